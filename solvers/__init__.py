@@ -1,0 +1,1 @@
+"""The algorithms, their problems and their checkers. Private: import `solverlab` instead."""

@@ -1,0 +1,78 @@
+"""Compiled kernels on disk, keyed on every source file that a kernel can call.
+
+Numba's own cache looks at the kernel's file alone, so it keeps running old code after a callee
+is edited. Here a folder is named after the contents of the core and the kernel's own package.
+The cache is only a convenience: a damaged entry is compiled again, and a full or read-only disk
+means compiling in every process.
+"""
+
+import contextlib
+import functools
+import hashlib
+import pickle
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.serialize import dumps
+
+from solvers.caches import cache_folder, digest_files, keep_recent
+from solvers.core.types import CHECKED
+from solvers.files import replacing
+
+_CORE = Path(__file__).parent
+_CHECKSUM_BYTES = 32
+
+
+@functools.cache
+def _folder(package: Path) -> Path:
+    sources = sorted(_CORE.glob("*.py")) + sorted(package.rglob("*.py"))
+    return cache_folder(package.name, digest_files(sources))
+
+
+def _package(source: Path) -> Path:
+    """The family that a file belongs to, however deep inside it the file lies."""
+    families = _CORE.parent
+    if source.is_relative_to(families):
+        return families / source.relative_to(families).parts[0]
+    return source.parent
+
+
+class KernelCache(NullCache):
+    """One checksummed file for one kernel."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        # The sources are read now, at import: a later edit must not name the code already loaded.
+        self._folder = _folder(_package(Path(function.__code__.co_filename)))
+        self._name = f"{function.__module__}.{function.__name__}"
+
+    def _path(self, codegen: Any) -> Path:
+        target = (sys.version, numba.__version__, codegen.magic_tuple(), CHECKED)
+        return (
+            self._folder / f"{self._name}.{hashlib.sha256(repr(target).encode()).hexdigest()[:8]}"
+        )
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            stored = self._path(context.codegen()).read_bytes()
+        except OSError:
+            return None
+        checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+        if hashlib.sha256(payload).digest() != checksum:
+            return None
+        keep_recent(self._folder)
+        return CompileResult._rebuild(context, *pickle.loads(payload))
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if compiled.library.has_dynamic_globals:
+            return  # it holds addresses of this process
+        payload = dumps(compiled._reduce())
+        with contextlib.suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            keep_recent(self._folder)
+            with replacing(self._path(compiled.codegen)) as file:
+                file.write(hashlib.sha256(payload).digest() + payload)

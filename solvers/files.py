@@ -1,0 +1,86 @@
+"""Reading text as people really save it, and writing files without ever losing the old one."""
+
+import codecs
+import contextlib
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from solvers.errors import InputError
+
+StrPath = str | os.PathLike[str]
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_bytes(path: StrPath, max_bytes: int) -> bytes:
+    """A file's contents; one past the limit is refused before it is read."""
+    try:
+        with open(path, "rb") as file:
+            size = os.fstat(file.fileno()).st_size  # 0 for a pipe
+            if size <= max_bytes:
+                data = file.read() if size else file.read(max_bytes + 1)
+                if len(data) <= max_bytes:
+                    return data
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {path}: {reason(error)}") from None
+    raise InputError(f"{path} is larger than the limit of {max_bytes / 2**20:g} MiB")
+
+
+def decode(data: bytes) -> str:
+    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with no BOM and `\\n` for line ends."""
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
+    if encoding is None and len(data) > 1 and (data[0] == 0) != (data[1] == 0):
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        text = data.decode(encoding or "cp1252", errors="replace")
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def read_text(path: StrPath, max_bytes: int) -> str:
+    return decode(read_bytes(path, max_bytes))
+
+
+@contextlib.contextmanager
+def replacing(path: StrPath) -> Iterator[BinaryIO]:
+    """A binary file that takes the place of `path` only once it is whole."""
+    if Path(path).exists() and not Path(path).is_file():  # a device or a pipe stays what it is
+        with open(path, "wb") as file:
+            yield file
+        return
+    target = Path(path).resolve()
+    draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            yield file
+        if target.exists():
+            shutil.copymode(target, draft)
+        os.replace(draft, target)
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+@contextlib.contextmanager
+def writing(path: StrPath) -> Iterator[BinaryIO]:
+    """`replacing` for a file that the user named, so that a failure is theirs to read."""
+    try:
+        with replacing(path) as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {reason(error)}") from None
+
+
+def reason(error: Exception) -> str:
+    """Why a file could not be used, without the path and the number."""
+    return (getattr(error, "strerror", None) or str(error)).lower()

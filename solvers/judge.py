@@ -1,0 +1,49 @@
+"""Holding a result to its task's checker."""
+
+import numbers
+import typing
+from collections.abc import Mapping
+
+from solvers.errors import WrongAnswer, shown
+from solvers.interface import Figures, Problem, Result, Status
+from solvers.registry import task_named
+
+
+def judge(problem: Problem, result: Result) -> Result:
+    """Check a result in place: it ends up verified, with its task's figures, or `wrong`."""
+    task = task_named(problem.task)
+    try:
+        _check_form(result)
+        if result.status == "solved":
+            result.answer = task.accept(problem, result.answer)
+            result.verified = task.check(problem, result.answer)
+            result.figures |= task.figures(problem, result.answer)
+        elif result.status == "impossible":
+            result.verified = task.check_impossible(problem)
+    except WrongAnswer as fault:
+        result.status, result.message, result.verified = "wrong", str(fault), "none"
+        result.answer, result.nodes, result.figures = None, None, {}
+    return result
+
+
+def _check_form(result: Result) -> None:
+    """Anyone's solver may have filled the fields, so they are held to their types."""
+    if result.status not in typing.get_args(Status):
+        raise WrongAnswer(f"{shown(result.status)} is not a status")
+    if result.nodes is not None:
+        if not isinstance(result.nodes, numbers.Integral) or result.nodes < 0:
+            raise WrongAnswer(f"nodes must be a count or None, not {shown(result.nodes)}")
+        result.nodes = int(result.nodes) or None
+    result.figures = _figures(result.figures)
+    result.message, result.verified = str(result.message), "none"
+
+
+def _figures(given: object) -> Figures:
+    if not isinstance(given, Mapping) or not all(
+        isinstance(value, numbers.Real) for value in given.values()
+    ):
+        raise WrongAnswer(f"figures must map names to numbers, not {shown(given)}")
+    return {
+        str(name): int(value) if isinstance(value, numbers.Integral) else float(value)
+        for name, value in given.items()
+    }
