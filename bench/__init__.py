@@ -1,0 +1,1 @@
+"""The lab: run, store, analyse, report and gate. Private: import `solverlab` instead."""

@@ -1,0 +1,3 @@
+from solverlab._cli.app import main
+
+main()

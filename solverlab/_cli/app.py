@@ -1,0 +1,71 @@
+"""The `solverlab` command: its subcommands, and how each way of ending becomes an exit status."""
+
+import importlib
+import os
+import sys
+from importlib import metadata
+from typing import NoReturn
+
+from cyclopts import App, CycloptsError, Group, Parameter
+
+from solverlab._cli import output
+from solvers.errors import InputError
+from solvers.files import reason
+
+# Each module lists its commands in COMMANDS, a mapping from name to function.
+_MODULES = {
+    "Solve": ("knight", "maze", "mnk"),
+    "Measure": ("lab", "report", "gate"),
+    "Explore": ("listing", "play"),
+}
+
+
+def build() -> App:
+    app = App(
+        name="solverlab",
+        help="Compare search algorithms and trust the numbers.\n\nExample: solverlab tour 8x8",
+        help_format="markdown",
+        version=lambda: metadata.version("solverlab"),
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+    )
+    for order, (title, modules) in enumerate(_MODULES.items()):
+        group = Group(title, sort_key=order)
+        for module in modules:
+            if not os.path.exists(os.path.join(os.path.dirname(__file__), module + ".py")):
+                continue
+            for name, command in importlib.import_module(
+                f"solverlab._cli.{module}"
+            ).COMMANDS.items():
+                app.command(command, name=name, group=group)
+    return app
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command line and return its exit status."""
+    try:
+        status = build()(arguments, exit_on_error=False, print_error=False)
+        sys.stdout.flush()
+    except (InputError, CycloptsError) as error:
+        output.error(str(error))
+        return 2
+    except MemoryError as error:
+        output.error(f"out of memory: {error}".removesuffix(": "))
+        return 1
+    except KeyboardInterrupt:
+        output.note("interrupted")
+        return 130
+    except BrokenPipeError:  # as in `solverlab list | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:
+        output.error(f"{error.filename}: {reason(error)}" if error.filename else reason(error))
+        return 2
+    return status or 0
+
+
+def main() -> NoReturn:
+    sys.set_int_max_str_digits(0)  # a long board's tour count has thousands of digits
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,33 @@
+"""The terminal. Results go to standard output; notes, progress and errors to standard error."""
+
+import json
+from typing import Annotated
+
+from cyclopts import Parameter
+from rich.console import Console
+from rich.text import Text
+
+from bench.text import one_line
+
+Json = Annotated[bool, Parameter(help="Print one JSON value and nothing else.")]
+
+# Markup is off, so that a user's text stays text. Build a rich Text to add style.
+out = Console(markup=False, emoji=False, highlight=False)
+err = Console(markup=False, emoji=False, highlight=False, stderr=True)
+
+
+def say(line: str | Text = "") -> None:
+    """Print a line of the result, never wrapped."""
+    out.print(line, soft_wrap=True)
+
+
+def note(message: str) -> None:
+    err.print(Text(one_line(message), "yellow"), soft_wrap=True)
+
+
+def error(message: str) -> None:
+    err.print(Text.assemble(("error: ", "bold red"), one_line(message)), soft_wrap=True)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, allow_nan=False))
