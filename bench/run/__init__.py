@@ -1,0 +1,1 @@
+"""Running a suite: worker processes, samples, and the checks between rivals."""

@@ -1,0 +1,1 @@
+"""The results CSV: its columns, and writing and reading it."""
