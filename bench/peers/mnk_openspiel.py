@@ -1,0 +1,31 @@
+"""OpenSpiel's alpha-beta on its own `mnk` game. The rules are C++, and the search is Python: the
+package offers no other."""
+
+import itertools
+from typing import Any
+
+from bench import peers
+from solvers import clock
+from solvers.budget import Budget
+from solvers.mnk.answers import finished
+from solvers.mnk.board import cells_of
+from solvers.mnk.problems import Game
+from solvers.registry import solver
+
+
+@solver("game", "openspiel:alphabeta", limits=lambda _: peers.missing("pyspiel"))
+def alphabeta(game: Game, budget: Budget, seed: int) -> Any:
+    """OpenSpiel's alpha-beta search."""
+    if not game._free:
+        return finished(game)
+    with clock.untimed():
+        import pyspiel
+        from open_spiel.python.algorithms.minimax import alpha_beta_search
+
+        rules = pyspiel.load_game("mnk", {"m": game.cols, "n": game.rows, "k": game.k})
+        state = rules.new_initial_state()
+        sides = sorted((game._mine, game._theirs), key=int.bit_count, reverse=True)
+        for cell in itertools.chain(*itertools.zip_longest(*map(cells_of, sides))):
+            if cell is not None:
+                state.apply_action(cell)
+    return alpha_beta_search(rules, state, maximum_depth=game.size)
