@@ -1,0 +1,1 @@
+"""Statistics, as pure functions from a data frame to a data frame."""
