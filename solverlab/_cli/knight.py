@@ -1,0 +1,113 @@
+"""The `tour` and `count` commands."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+from rich.text import Text
+
+from bench.text import counted, one_line
+from solverlab._cli import output
+from solverlab._cli.solving import Options, finish, solve
+
+if TYPE_CHECKING:
+    from solvers.knight.problems import Tour
+    from solvers.knight.squares import Squares
+
+_BOARD = Parameter(help="Rows x columns, such as 8x8.", allow_leading_hyphen=True)
+_SQUARE = "Row,column from the top left, from 0, or a chess square (a1 is bottom left)."
+_DEFAULTS = Options()
+_SHOWN_ROWS = 100
+
+
+def tour(
+    board: Annotated[str | None, _BOARD] = None,
+    *,
+    start: Annotated[
+        str | None, Parameter(help=f"{_SQUARE} Default: 0,0.", allow_leading_hyphen=True)
+    ] = None,
+    closed: Annotated[bool, Parameter(help="End one move from the start.")] = False,
+    played: Annotated[
+        str | None, Parameter(help='Continue these squares, such as "a1 b3 c5" or "0,0 2,1".')
+    ] = None,
+    out: Annotated[
+        Path | None, Parameter(help="Write the tour as .csv, .json, .npy, .svg or .png.")
+    ] = None,
+    options: Options = _DEFAULTS,
+) -> int:
+    """Find a knight's tour, on 8x8 unless a board is given.
+
+    Example: `solverlab tour 8x8 --start a1 --closed --out tour.svg`
+    """
+    from solvers.knight import writing
+    from solvers.knight.problems import Tour
+
+    problem = Tour("8x8" if board is None else board, start, closed, played)
+    if out:
+        writing.check_target(out, problem)
+    result = solve(problem, options)
+    squares = result.answer if result.status == "solved" else None
+    if out and squares:
+        writing.save(out, problem, squares)
+    if options.json:
+        keys = {} if out else {"tour": list(squares) if squares else None}
+        return finish("tour", result, options, **keys)
+    if squares:
+        _show(problem, squares, saved=bool(out))
+        if out:
+            output.say(one_line(f"wrote {out}"))
+    return finish("tour", result, options)
+
+
+def count(
+    board: Annotated[str, _BOARD],
+    *,
+    start: Annotated[
+        str | None, Parameter(help=f"{_SQUARE} Default: all.", allow_leading_hyphen=True)
+    ] = None,
+    closed: Annotated[
+        bool, Parameter(help="Count closed tours, as cycles without a start or a direction.")
+    ] = False,
+    threads: Annotated[
+        str, Parameter(help="For `pruned` and `frontier`.", allow_leading_hyphen=True)
+    ] = "1",
+    options: Options = _DEFAULTS,
+) -> int:
+    """Count knight's tours exactly.
+
+    Example: `solverlab count 6x6 --closed`
+    """
+    from solvers.knight.problems import Count
+    from solvers.knight.squares import label
+
+    problem = Count(board, start, closed, threads)
+    result = solve(problem, options)
+    total = result.answer if result.status == "solved" else None
+    if total is not None and not options.json:
+        tours = counted(total, "closed tour" if closed else "open tour")
+        origin = f" from {label(problem.start)}" if problem.start else ""
+        output.say(Text.assemble((tours, "bold"), f" of the {problem._board} board{origin}"))
+    return finish("count", result, options, count=total)
+
+
+def _show(problem: "Tour", squares: "Squares", saved: bool) -> None:
+    """The numbered board, where it fits the terminal."""
+    from solvers.knight.drawing import numbered
+    from solvers.knight.squares import label
+
+    width = len(str(problem.size)) + 2
+    if problem.cols * width > output.out.width or problem.rows > _SHOWN_ROWS:
+        ends = f"from {label(squares[0])} to {label(squares[-1])}"
+        hint = "" if saved else "; too large to show here, so use --out FILE"
+        output.say(f"a tour of {counted(problem.size, 'square')} {ends}{hint}")
+        return
+    marked = {1: "bold white on #205ec4", problem.size: "bold white on #c2570c"}
+    colours = ("#22252a on #f7f4ec", "#22252a on #d5cdb6")
+    for row, numbers in enumerate(numbered(squares, problem.rows, problem.cols).tolist()):
+        line = Text()
+        for col, number in enumerate(numbers):
+            line.append(f"{number:>{width - 1}} ", marked.get(number, colours[(row + col) % 2]))
+        output.say(line)
+
+
+COMMANDS = {"tour": tour, "count": count}

@@ -1,0 +1,3 @@
+"""Knight's tours: finding one, and counting them all."""
+
+TASKS = ("tour", "count")

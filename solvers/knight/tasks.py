@@ -1,0 +1,75 @@
+"""What the lab needs to know about finding and counting tours."""
+
+import numbers
+
+from solvers.errors import WrongAnswer, shown
+from solvers.interface import Task, Verified, digest
+from solvers.knight import check, drawing
+from solvers.knight.existence import obstacle
+from solvers.knight.problems import Count, Tour
+from solvers.knight.published import published_count
+from solvers.knight.squares import Squares
+
+_PICTURED_SQUARES = 1024
+_SUMMARY_BITS = 1024
+
+
+class TourTask(Task[Tour, Squares]):
+    problem = Tour
+    examples = ({"board": "3x4"}, {"board": "5x5"})
+
+    def best(self, problem: Tour) -> str:
+        return "warnsdorff"
+
+    def accept(self, problem: Tour, answer: object) -> Squares:
+        return check.as_squares(answer, problem.rows, problem.cols)
+
+    def check(self, problem: Tour, answer: Squares) -> Verified:
+        check.check_tour(problem, answer)
+        return "certificate"
+
+    def check_impossible(self, problem: Tour) -> Verified:
+        return check.check_no_tour(problem)
+
+    def summary(self, answer: Squares) -> str:
+        return digest(answer._flat)
+
+    def picture(self, problem: Tour, answer: Squares) -> str | None:
+        if problem.size > _PICTURED_SQUARES:
+            return None
+        return drawing.svg(answer, problem.rows, problem.cols, problem.closed)
+
+
+class CountTask(Task[Count, int]):
+    problem = Count
+    examples = ({"board": "3x4"}, {"board": "3x7", "start": "0,0"})
+
+    def best(self, problem: Count) -> str:
+        return "iterative"
+
+    def accept(self, problem: Count, answer: object) -> int:
+        if not isinstance(answer, numbers.Integral) or isinstance(answer, bool) or answer < 0:
+            raise WrongAnswer(f"a count is a whole number from 0 up, not {shown(answer)}")
+        return int(answer)
+
+    def check(self, problem: Count, answer: int) -> Verified:
+        reason = obstacle(problem.rows, problem.cols, problem.start, problem.closed)
+        if reason and answer:
+            raise WrongAnswer(f"it counts {shown(answer)}, but {reason}")
+        expected = 0 if reason else published_count(problem)
+        if expected is None and answer == 0:
+            raise WrongAnswer("it counts 0, but there is such a tour")
+        if expected is not None and answer != expected:
+            raise WrongAnswer(f"it counts {shown(answer)}, but the published count is {expected}")
+        return "none" if expected is None else "published"
+
+    def check_impossible(self, problem: Count) -> Verified:
+        raise WrongAnswer("a count always exists: where there is no tour, it is 0")
+
+    def summary(self, answer: int) -> str:
+        if answer.bit_length() > _SUMMARY_BITS:  # pandas could not read it as a number
+            return digest(hex(answer).encode())
+        return f"{answer:_}" if answer >= 10**15 else str(answer)
+
+
+ALL = [TourTask(), CountTask()]
