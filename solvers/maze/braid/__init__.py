@@ -1,0 +1,1 @@
+"""Braiders: each opens dead ends of a perfect maze, which makes loops."""

@@ -1,0 +1,51 @@
+"""A Pac-Man board: open every dead end that can be opened.
+
+One pass in reading order, with a local test for an open 3x3 block, so the time is linear. A node
+is a wall opened.
+"""
+
+import numpy as np
+
+from solvers.budget import Budget
+from solvers.core.jit import jit
+from solvers.core.stop import Flag, stopped
+from solvers.core.types import Bits, I64s, U8s, U32s
+from solvers.interface import Result
+from solvers.maze.braid.opening import (
+    braided,
+    is_dead_end,
+    list_dead_ends,
+    open_dead_end,
+    openable,
+    refusal,
+)
+from solvers.maze.grid import unpacked
+from solvers.maze.problems import Braid
+from solvers.maze.sides import S
+from solvers.registry import solver
+
+
+@jit
+def _braid(cells: U8s, size: int, steps: I64s, ends: U32s, state: Bits, flag: Flag) -> int:
+    stride, opened = steps[S], 0
+    for row in range(stride, size - stride, stride):
+        for index in range(list_dead_ends(cells, row, row + stride, ends)):
+            cell = ends[index]
+            sides = openable(cells, cell, stride)
+            if sides and is_dead_end(cells[cell]):  # its neighbour may just have opened it
+                state, _ = open_dead_end(cells, steps, cell, sides, state)
+                opened += 1
+        if stopped(flag):
+            break
+    return opened
+
+
+@solver("braid", "pacman", random=True)
+def pacman(problem: Braid, budget: Budget, seed: int) -> Result:
+    """Open every avoidable dead end, in one pass."""
+    if verdict := refusal(problem):
+        return verdict
+    grid = unpacked(problem, budget)
+    ends = np.empty(grid.stride, np.uint32)
+    opened = _braid(grid.cells, len(grid.cells), grid.steps, ends, seed, budget.flag)
+    return braided(problem, grid, opened)

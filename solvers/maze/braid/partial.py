@@ -1,0 +1,66 @@
+"""Partial braiding: open dead ends in random order until the chosen share of them is gone.
+
+One wall can remove two dead ends, so the share may be passed by one. Linear time. A node is a wall
+opened.
+"""
+
+from solvers.budget import Budget
+from solvers.core.jit import jit
+from solvers.core.rng import below
+from solvers.core.stop import Flag, poll, stopped
+from solvers.core.types import Bits, I64s, U8s, U32s
+from solvers.interface import Result
+from solvers.maze.braid.opening import (
+    braided,
+    is_dead_end,
+    list_dead_ends,
+    open_dead_end,
+    openable,
+    refusal,
+)
+from solvers.maze.grid import unpacked
+from solvers.maze.problems import Braid
+from solvers.maze.sides import S
+from solvers.registry import solver
+
+
+@jit
+def _list_avoidable(cells: U8s, size: int, stride: int, ends: U32s, flag: Flag) -> int:
+    count = 0
+    for row in range(stride, size - stride, stride):
+        for index in range(count, count + list_dead_ends(cells, row, row + stride, ends[count:])):
+            ends[count] = ends[index]
+            count += openable(cells, ends[index], stride) != 0
+        if stopped(flag):
+            return 0
+    return count
+
+
+@jit
+def _braid(
+    cells: U8s, size: int, steps: I64s, ends: U32s, share: float, state: Bits, flag: Flag
+) -> int:
+    count = _list_avoidable(cells, size, steps[S], ends, flag)
+    to_remove, opened = int(share * count + 0.5), 0
+    while to_remove > 0 and not poll(flag, count):
+        state, index = below(state, count)
+        cell = ends[index]
+        count -= 1
+        ends[index] = ends[count]
+        if is_dead_end(cells[cell]):
+            sides = openable(cells, cell, steps[S])
+            state, removed = open_dead_end(cells, steps, cell, sides, state)
+            to_remove -= removed
+            opened += 1
+    return opened
+
+
+@solver("braid", "partial", random=True)
+def partial(problem: Braid, budget: Budget, seed: int) -> Result:
+    """Open dead ends in random order until a share of them is gone."""
+    if verdict := refusal(problem):
+        return verdict
+    grid = unpacked(problem, budget, extra_bytes=4)
+    size, ends = len(grid.cells), grid.per_cell()
+    opened = _braid(grid.cells, size, grid.steps, ends, problem.share, seed, budget.flag)
+    return braided(problem, grid, opened)

@@ -1,0 +1,48 @@
+"""Depth-first carving, the "recursive backtracker", with a stack of its own.
+
+Walk to a random free neighbour until there is none, then go back to the last cell that still had
+a choice. It makes long winding corridors and few dead ends. Linear time; a node is a cell.
+"""
+
+from solvers.budget import Budget
+from solvers.core.jit import jit
+from solvers.core.stop import Flag, poll
+from solvers.core.types import Bits, I64s, U8s, U32s
+from solvers.interface import Result
+from solvers.maze.carve.growing import FREE, carved, flagged_sides, random_cell
+from solvers.maze.grid import filled, opposite, pick
+from solvers.maze.problems import Carve
+from solvers.maze.sides import S
+from solvers.registry import solver
+
+
+@jit
+def _carve(cells: U8s, size: int, steps: I64s, stack: U32s, state: Bits, flag: Flag) -> int:
+    stride = steps[S]
+    state, cell = random_cell(state, cells, size)
+    cells[cell] = 0
+    nodes, depth = 1, 0
+    while True:
+        free = flagged_sides(cells, cell, stride)
+        if free:
+            state, side = pick(state, free)
+            stack[depth] = cell
+            depth += free != side  # a cell with no other way out is not worth coming back to
+            cell += steps[side]
+            cells[cell] = opposite(side)
+            nodes += 1
+            if poll(flag, nodes):
+                return -1
+        elif depth:
+            depth -= 1
+            cell = stack[depth]
+        else:
+            return nodes
+
+
+@solver("carve", "dfs", random=True)
+def dfs(problem: Carve, budget: Budget, seed: int) -> Result:
+    """Depth-first walk with its own stack: long, winding corridors."""
+    grid = filled(problem, FREE, budget, extra_bytes=4)
+    nodes = _carve(grid.cells, len(grid.cells), grid.steps, grid.per_cell(), seed, budget.flag)
+    return carved(problem, grid, nodes)

@@ -1,0 +1,42 @@
+"""What the carvers that grow one tree share.
+
+A cell starts FREE. When it joins the tree, its byte becomes the side that leads to its parent,
+so a passage costs one store.
+"""
+
+from solvers.core.jit import jit
+from solvers.core.rng import below
+from solvers.core.types import Bits, U8s
+from solvers.interface import Result
+from solvers.maze.grid import Grid, packed
+from solvers.maze.problems import Carve
+from solvers.maze.sides import E, N, S, W
+
+FREE = 0xF0
+
+
+@jit
+def flagged_sides(cells: U8s, cell: int, stride: int) -> int:
+    """The sides whose neighbour has its high four bits set, as a FREE cell has."""
+    upright = cells[cell - stride] & (N << 4) | cells[cell + stride] & (S << 4)
+    level = cells[cell + 1] & (E << 4) | cells[cell - 1] & (W << 4)
+    return (upright | level) >> 4
+
+
+@jit
+def random_cell(state: Bits, cells: U8s, size: int) -> tuple[Bits, int]:
+    """The next state, and any cell that is neither a guard nor in the "42"."""
+    while True:
+        state, cell = below(state, size)
+        if cells[cell]:
+            return state, cell
+
+
+def cell_count(problem: Carve) -> int:
+    """How many cells the tree must span."""
+    return problem.size - len(problem.pattern)
+
+
+def carved(problem: Carve, grid: Grid, nodes: int) -> Result:
+    """The result of a kernel, which returns -1 for its nodes when it was stopped."""
+    return Result(answer=packed(problem, grid), nodes=nodes) if nodes >= 0 else Result("timeout")

@@ -1,0 +1,1 @@
+"""A maze for the eye: in the terminal, as SVG and as PNG."""

@@ -1,0 +1,1 @@
+"""The files of the maze world: configs, hex mazes and micromouse mazes."""

@@ -1,0 +1,103 @@
+"""The A-Maze-ing output file: a hex digit a cell, an empty line, the entry, the exit and a path.
+
+D53
+D52         A set bit is a closed wall: N = 1, E = 2, S = 4, W = 8.
+
+0,0
+2,1
+EES
+"""
+
+import re
+from typing import BinaryIO
+
+import numpy as np
+
+from solvers import parse
+from solvers.errors import InputError, shown
+from solvers.maze.formats.mazefile import MazeFile
+from solvers.maze.maze import Maze
+from solvers.maze.sides import Cell, cell_text
+from solvers.maze.sizes import MAX_SIDE, parse_size
+from solvers.maze.walls import WallGrid, Walls
+
+_DIGITS = b"0123456789ABCDEF"
+_NO_DIGIT = 255
+_NEWLINE = 16
+_TO_TEXT = (_DIGITS + b"\n").ljust(256)
+_TO_WALLS = bytes(_DIGITS.find(bytes([code]).upper()) % 256 for code in range(256))
+_CELLS_AT_ONCE = 2**18
+_MAX_FOOTER_LINES = 1000
+
+_LINE = re.compile(rb"[^\n]*\n?")
+_LABEL = re.compile(r"^[A-Za-z_ ]{3,20}[:=]\s*")  # as in `entry: 0,0`
+
+
+def write_hex(file: BinaryIO, maze: Maze, entry: Cell, exit: Cell, path: str) -> None:
+    band = max(1, _CELLS_AT_ONCE // maze.width)
+    for top in range(0, maze.height, band):
+        walls = maze._wall_grid(top, top + band)
+        lines = np.full((len(walls), maze.width + 1), _NEWLINE, np.uint8)
+        lines[:, :-1] = walls
+        file.write(lines.tobytes().translate(_TO_TEXT))
+    file.write(f"\n{cell_text(entry)}\n{cell_text(exit)}\n{path}\n".encode())
+
+
+def parse_hex(text: bytes, first_line: int = 1) -> MazeFile:
+    """Read UTF-8 with `\\n` line ends that starts at the first row, on line `first_line`."""
+    grid, end = _rows(text, first_line)
+    height, width = grid.shape
+    cells, path, faults = _footer(text[end:], first_line + height)
+    quirks = {
+        "the digits are in lower case": any(text.find(d, 0, end) >= 0 for d in b"abcdef"),
+        "no empty line follows the rows": bool(cells) and text[end : end + 1] != b"\n",
+        "the entry or exit is not plain x,y": any(
+            f"\n{cell_text(cell)}".encode() not in text[end - 1 : end + 999] for cell in cells
+        ),
+        "the last line has no line end": not text.endswith(b"\n"),
+    }
+    found = tuple(quirk for quirk, holds in quirks.items() if holds)
+    entry, goals = (cells[0] if cells else None), tuple(cells[1:])
+    return MazeFile("hex", width, height, Walls.from_grid(grid), entry, goals, path, faults, found)
+
+
+def _rows(text: bytes, first_line: int) -> tuple[WallGrid, int]:
+    """The walls, and the offset at which their lines end."""
+    walls, width, height, end = bytearray(), 0, 0, 0
+    for match in _LINE.finditer(text):
+        where = f"line {first_line + height}"
+        if match.end() - match.start() > 4 * MAX_SIDE:
+            raise InputError(f"{where} is past the limit of {MAX_SIDE:,} cells a row")
+        line = match[0].strip()
+        if not line or (height and b"," in line):
+            break
+        row = line.translate(_TO_WALLS, delete=b" \t")
+        if _NO_DIGIT in row:
+            stray = re.sub(r"[0-9A-Fa-f \t]", "", line.decode(errors="replace"))[0]
+            raise InputError(f"{where}: {shown(stray)} is not a hex digit, so this is no maze row")
+        if height and len(row) != width:
+            raise InputError(f"{where} has {len(row):,} cells, and the first row has {width:,}")
+        width, height = parse_size(len(row), height + 1)
+        walls += row
+        end = match.end()
+    return np.frombuffer(walls, np.uint8).reshape(height, width), end
+
+
+def _footer(text: bytes, first_line: int) -> tuple[list[Cell], str | None, tuple[str, ...]]:
+    """The entry and exit as far as they go, the path, and what could not be read."""
+    lines = enumerate(text.split(b"\n", _MAX_FOOTER_LINES), first_line)
+    values = [(number, value) for number, line in lines if (value := _value(line))]
+    cells: list[Cell] = []
+    for name, (number, value) in zip(("the entry", "the exit"), values, strict=False):
+        try:
+            cells.append(parse.pair(name, value, "x,y"))
+        except InputError as error:
+            return cells, None, (f"line {number}: {error}",)
+    path = "".join(value for _, value in values[2:]).upper()
+    for separator in " \t,":
+        path = path.replace(separator, "")
+    return cells, path or None, ()
+
+
+def _value(line: bytes) -> str:
+    return _LABEL.sub("", line.partition(b"#")[0].decode(errors="replace").strip()).strip("\"'")

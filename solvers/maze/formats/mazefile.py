@@ -1,0 +1,39 @@
+"""What a maze file says, whether or not that keeps the rules."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from solvers.errors import InputError
+from solvers.maze.maze import Maze
+from solvers.maze.sides import Cell
+from solvers.maze.sizes import parse_cell
+from solvers.maze.walls import Walls
+
+
+@dataclass(frozen=True)
+class MazeFile:
+    kind: Literal["hex", "micromouse"]
+    width: int
+    height: int
+    walls: Walls
+    entry: Cell | None = None  # these may lie outside the maze
+    goals: tuple[Cell, ...] = ()
+    path: str | None = None
+    faults: tuple[str, ...] = ()  # lines that could not be read, though the walls could
+    quirks: tuple[str, ...] = ()  # harmless departures from the format
+
+    def maze(self) -> Maze:
+        """The maze to walk in: a wall closed on either side is closed, and so is the border."""
+        return Maze._from_planes(self.width, self.height, None, *self.walls.passages())
+
+    def ends(self, entry: object = None, exit: object = None) -> tuple[Cell, tuple[Cell, ...]]:
+        """The entry and the goals: those given, or else the file's own."""
+        start = self.entry if entry is None else entry
+        goals = self.goals if exit is None else (exit,)
+        missing = ["entry"] * (start is None) + ["exit"] * (not goals)
+        if missing:
+            flags = " and ".join(f"--{name} X,Y" for name in missing)
+            cause = self.faults[0] if self.faults else f"the maze has no {' or '.join(missing)}"
+            raise InputError(f"{cause}; give {flags}")
+        size = self.width, self.height
+        return parse_cell("entry", start, *size), tuple(parse_cell("exit", g, *size) for g in goals)

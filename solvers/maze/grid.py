@@ -1,0 +1,129 @@
+"""The kernels' scratch form of a maze: one byte a cell, with guards all round.
+
+    0 0 0 0 0 0 0 0      A cell is an index, and a move adds `steps[side]` to it. Guards and the
+    . . . . . 0 0 0      "42" are 0, so no kernel tests a coordinate. A row is a whole number of
+    . . . . . 0 0 0      words, so the grid turns into bit planes and back eight cells at a time.
+    0 0 0 0 0 0 0 0
+
+The low four bits of a byte are open sides. The high four are the kernel's own.
+"""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solvers.budget import Budget
+from solvers.core.jit import jit
+from solvers.core.rng import below
+from solvers.core.types import Bits, U8s, U64s, u64
+from solvers.maze.maze import Maze
+from solvers.maze.problems import Braid, Carve, Route
+from solvers.maze.sides import SIDES, STEPS, Cell, E, N, S, W
+
+_LOW_BITS = u64(0x0101010101010101)
+_GATHER = u64(0x0102040810204080)  # times this, the low bits of eight bytes land in the top byte
+_SPREAD = np.array([sum((b >> i & 1) << 8 * i for i in range(8)) for b in range(256)], np.uint64)
+
+_OPPOSITE = np.array([0, S, W, 0, N, 0, 0, 0, E], np.uint8)
+_CHOICES = [[side for side in SIDES if sides & side] or [0] for sides in range(16)]
+# Twelve lots divide evenly among one to four sides, so the draw need not wait for the count.
+_PICKS = np.array([[c[lot % len(c)] for c in _CHOICES] for lot in range(12)], np.uint8).ravel()
+
+
+class Grid(NamedTuple):
+    cells: NDArray[np.uint8]
+    steps: NDArray[np.int64]
+    stride: int
+
+    def index(self, cell: Cell) -> int:
+        return (cell[1] + 1) * self.stride + cell[0]
+
+    def per_cell(self) -> NDArray[np.uint32]:
+        """Room for a stack or queue that may come to hold every cell."""
+        return np.empty(len(self.cells), np.uint32)
+
+
+def filled(problem: Carve, value: int, budget: Budget, extra_bytes: int = 0) -> Grid:
+    """A grid with `value` in each cell to be carved. `extra_bytes` a cell are reserved with it."""
+    grid = _empty(problem, budget, extra_bytes)
+    grid.cells.reshape(-1, grid.stride)[1:-1, : problem.width] = value
+    for cell in problem.pattern:
+        grid.cells[grid.index(cell)] = 0
+    return grid
+
+
+def unpacked(problem: Braid | Route, budget: Budget, extra_bytes: int = 0) -> Grid:
+    """A grid of the problem's maze, with each passage in both of its cells."""
+    grid, maze = _empty(problem, budget, extra_bytes), problem.maze
+    east, south = maze._east.view(np.uint8), maze._south.view(np.uint8)
+    _unpack(east, south, problem.width, problem.height, grid.cells.view(np.uint64))
+    return grid
+
+
+def packed(problem: Carve | Braid, grid: Grid) -> Maze:
+    """The maze in a grid. A passage need only be marked in one of its two cells."""
+    width, height = problem.width, problem.height
+    planes = np.zeros((2, height, (width + 63) // 64), np.uint64)
+    _pack(grid.cells.view(np.uint64), width, height, planes.view(np.uint8))
+    return Maze._from_planes(width, height, problem._place, planes[0], planes[1])
+
+
+def _empty(problem: Carve | Braid | Route, budget: Budget, extra_bytes: int) -> Grid:
+    stride = (problem.width | 7) + 1
+    size = stride * (problem.height + 2)
+    budget.reserve(size * (1 + extra_bytes) + size // 4)
+    return Grid(np.zeros(size, np.uint8), _steps(stride), stride)
+
+
+@functools.lru_cache(maxsize=64)
+def _steps(stride: int) -> NDArray[np.int64]:
+    steps = np.zeros(W + 1, np.int64)
+    for side, (dx, dy) in STEPS.items():
+        steps[side] = dy * stride + dx
+    return steps
+
+
+@jit
+def opposite(side: int) -> int:
+    return _OPPOSITE[side]
+
+
+@jit(inline=True)
+def pick(state: Bits, sides: int) -> tuple[Bits, int]:
+    """The next state, and one of these sides with equal chances."""
+    state, lot = below(state, 12)
+    return state, _PICKS[16 * lot + sides]
+
+
+@jit
+def _gather(eight_cells: Bits) -> Bits:
+    return ((eight_cells & _LOW_BITS) * _GATHER) >> 56
+
+
+@jit
+def _pack(grid: U64s, width: int, height: int, planes: U8s) -> None:
+    stride, row_bytes = (width >> 3) + 1, 8 * ((width + 63) >> 6)
+    for y in range(height):
+        row, east, south = grid[(y + 1) * stride :], y * row_bytes, (height + y) * row_bytes
+        for group in range((width + 7) >> 3):
+            here = row[group]
+            to_the_east = (here >> 8) | (row[group + 1] << 56)
+            planes[east + group] = _gather((here >> 1) | (to_the_east >> 3))
+            planes[south + group] = _gather((here >> 2) | row[group + stride])
+
+
+@jit
+def _unpack(east: U8s, south: U8s, width: int, height: int, grid: U64s) -> None:
+    stride, row_bytes = (width >> 3) + 1, 8 * ((width + 63) >> 6)
+    for y in range(height):
+        row, carry = grid[(y + 1) * stride :], 0
+        for group in range((width + 7) >> 3):
+            index = y * row_bytes + group
+            across, up = east[index], south[index - row_bytes] if y else 0
+            back = (across << 1 | carry) & 255
+            row[group] = (
+                _SPREAD[up] | _SPREAD[across] << 1 | _SPREAD[south[index]] << 2 | _SPREAD[back] << 3
+            )
+            carry = across >> 7

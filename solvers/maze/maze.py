@@ -1,0 +1,222 @@
+"""The maze, which guards its own rules."""
+
+import operator
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from solvers.core.bits import ZERO, low_bits
+from solvers.core.jit import jit
+from solvers.core.planes import Plane, cells_of, new_plane
+from solvers.core.types import U64s
+from solvers.errors import InputError, shown
+from solvers.maze import survey
+from solvers.maze.pattern import cells_at, choose_place
+from solvers.maze.sides import ALL_WALLS, NAMES, SIDE_OF, SIDES, Cell, E, N, S, W, beyond, cell_text
+from solvers.maze.sizes import parse_size
+from solvers.maze.walls import WallGrid, Walls, wall_grid
+
+
+class Maze:
+    """A grid of cells that starts with every wall closed.
+
+    A cell is (x, y) from the top left. A side is `Maze.N`, `E`, `S` or `W` (1, 2, 4, 8), or its
+    letter. Three rules always hold: neighbours agree on their wall, the border is closed, and the
+    cells of the "42" keep all four walls. Whatever would break one raises InputError.
+
+    `pattern` is True for a "42" in the middle, if there is room, or the x,y of its top left cell.
+    """
+
+    __slots__ = ("_east", "_height", "_place", "_south", "_width")
+
+    N, E, S, W, ALL_WALLS = N, E, S, W, ALL_WALLS
+
+    def __init__(self, width: int, height: int | None = None, pattern: object = False) -> None:
+        self._width, self._height = size = parse_size(width, height)
+        self._place = choose_place(pattern, *size)
+        self._east, self._south = new_plane(*size), new_plane(*size)
+
+    @classmethod
+    def from_rows(cls, rows: object, pattern: object = False) -> "Maze":
+        """The maze with these walls: a list of rows or a 2-D array, as `rows` returns."""
+        grid = _as_wall_grid(rows)
+        width, height = parse_size(*grid.shape[::-1])
+        walls = Walls.from_grid(grid)
+        for fault in chain(walls.disagreements(), walls.border_gaps()):
+            raise InputError(fault)
+        place = choose_place(pattern, width, height)
+        return cls._from_planes(width, height, place, *walls.passages())
+
+    @classmethod
+    def _from_planes(
+        cls, width: int, height: int, place: Cell | None, east: Plane, south: Plane
+    ) -> "Maze":
+        """The one door for walls in bulk. The maze takes the planes over, once they pass."""
+        if not east.shape == south.shape == (height, (width + 63) // 64):
+            raise InputError(f"the planes are not those of a {width}x{height} maze")
+        if _leaks(east, south, width, height):
+            raise InputError("a passage leads through the border")
+        maze = cls.__new__(cls)
+        maze._width, maze._height, maze._place = width, height, place
+        maze._east, maze._south = east, south
+        for cell in cells_at(place):
+            if maze.walls(cell) != ALL_WALLS:
+                raise InputError(f'cell {cell_text(cell)} of the "42" has an open wall')
+        return maze
+
+    @property
+    def width(self) -> int:
+        return self._width
+
+    @property
+    def height(self) -> int:
+        return self._height
+
+    @property
+    def pattern(self) -> frozenset[Cell]:
+        """The cells of the "42"; empty without one."""
+        return cells_at(self._place)
+
+    def __contains__(self, cell: Any) -> bool:
+        try:
+            x, y = map(operator.index, cell)
+        except (TypeError, ValueError):
+            return False
+        return 0 <= x < self._width and 0 <= y < self._height
+
+    def cells(self) -> Iterator[Cell]:
+        """Every cell in reading order, those of the "42" too."""
+        return ((x, y) for y in range(self._height) for x in range(self._width))
+
+    def walls(self, cell: Cell) -> int:
+        """The sum of a cell's closed sides."""
+        x, y = self._cell(cell)
+        east, south, word, shift = self._east.item, self._south.item, x >> 6, x & 63
+        opened = (east(y, word) >> shift & 1) * E + (south(y, word) >> shift & 1) * S
+        if x:
+            opened += (east(y, (x - 1) >> 6) >> ((x - 1) & 63) & 1) * W
+        if y:
+            opened += (south(y - 1, word) >> shift & 1) * N
+        return ALL_WALLS - opened
+
+    def neighbour(self, cell: Cell, side: int | str) -> Cell | None:
+        """The cell across a side, wall or no wall; None at the border."""
+        other = beyond(self._cell(cell), _side(side))
+        return other if other in self else None
+
+    def is_open(self, cell: Cell, side: int | str) -> bool:
+        return not self.walls(cell) & _side(side)
+
+    def passages(self, cell: Cell) -> list[Cell]:
+        """The cells one move away."""
+        walls = self.walls(cell)
+        return [beyond(cell, side) for side in SIDES if not walls & side]
+
+    def closed_sides(self, cell: Cell) -> list[int]:
+        walls = self.walls(cell)
+        return [side for side in SIDES if walls & side]
+
+    def open_wall(self, cell: Cell, side: int | str) -> None:
+        """Open a wall, from both sides."""
+        cell, side = self._cell(cell), _side(side)
+        other = beyond(cell, side)
+        if other not in self or cell in self.pattern or other in self.pattern:
+            owner = 'the "42"' if other in self else "the border"
+            raise InputError(f"the {NAMES[side]} wall of {cell_text(cell)} is part of {owner}")
+        self._store(min(cell, other), side, True)
+
+    def close_wall(self, cell: Cell, side: int | str) -> None:
+        """Close a wall, from both sides."""
+        cell, side = self._cell(cell), _side(side)
+        if (other := beyond(cell, side)) in self:
+            self._store(min(cell, other), side, False)
+
+    def dead_ends(self) -> list[Cell]:
+        """The cells with exactly one passage, in reading order."""
+        return list(cells_of(survey.dead_ends(self._east, self._south)))
+
+    def loop_count(self) -> int:
+        """How many independent loops there are: 0 in a perfect maze."""
+        return survey.loop_count(self._east, self._south)
+
+    def has_open_3x3(self) -> bool:
+        """Has any 3x3 block all of its 12 inner walls open?"""
+        return bool(survey.open_blocks(self._east, self._south).any())
+
+    def rows(self) -> list[list[int]]:
+        """A copy of every cell's walls, as `rows[y][x]`."""
+        return self._wall_grid(0, self._height).tolist()
+
+    def copy(self) -> "Maze":
+        """A maze of its own, which may be changed."""
+        east, south = self._east.copy(), self._south.copy()
+        return Maze._from_planes(self._width, self._height, self._place, east, south)
+
+    __copy__ = copy
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Maze)
+            and (self._width, self._place) == (other._width, other._place)
+            and np.array_equal(self._east, other._east)
+            and np.array_equal(self._south, other._south)
+        )
+
+    def __repr__(self) -> str:
+        return f"<Maze {self._width}x{self._height}>"
+
+    def _frozen(self) -> "Maze":
+        """A copy that nobody can change, for rival solvers and their checker to share."""
+        maze = self.copy()
+        maze._east.flags.writeable = maze._south.flags.writeable = False
+        return maze
+
+    def _wall_grid(self, top: int, bottom: int) -> WallGrid:
+        return wall_grid(self._east, self._south, self._width, top, bottom)
+
+    def _cell(self, cell: Cell) -> Cell:
+        if cell not in self:
+            raise InputError(f"{shown(cell)} is not a cell of a {self._width}x{self._height} maze")
+        return int(cell[0]), int(cell[1])
+
+    def _store(self, cell: Cell, side: int, is_open: bool) -> None:
+        """Write a wall, given the cell to its north or west."""
+        x, y = cell
+        plane = self._east if side in (E, W) else self._south
+        if not plane.flags.writeable:
+            raise InputError("a problem's maze is shared and cannot be changed; change its copy()")
+        plane[y, x >> 6] = plane.item(y, x >> 6) & ~(1 << (x & 63)) | is_open << (x & 63)
+
+
+def _side(side: Any) -> int:
+    if isinstance(side, str) and side.upper() in SIDE_OF:
+        return SIDE_OF[side.upper()]
+    if isinstance(side, int | np.integer) and side in SIDES:
+        return int(side)
+    raise InputError(f"a side is N, E, S or W (1, 2, 4 or 8), not {shown(side)}")
+
+
+def _as_wall_grid(rows: Any) -> WallGrid:
+    try:
+        grid = np.asarray(rows)
+    except (ValueError, TypeError, OverflowError):
+        grid = np.empty(0)
+    if grid.ndim != 2 or not grid.size or grid.dtype.kind not in "iu":
+        raise InputError(f"a maze is equally long rows of whole numbers, not {shown(rows)}")
+    if grid.min() < 0 or grid.max() > ALL_WALLS:
+        raise InputError(f"a cell's walls are a number from 0 to {ALL_WALLS}")
+    return grid.astype(np.uint8, copy=False)
+
+
+@jit
+def _leaks(east: U64s, south: U64s, width: int, height: int) -> bool:
+    """Does a passage leave the maze, or lie past its width?"""
+    words, last = (width + 63) >> 6, (width - 1) & 63
+    stray = ZERO
+    for index in range(words - 1, height * words, words):
+        stray |= (east[index] & ~low_bits(last)) | (south[index] & ~low_bits(last + 1))
+    for index in range((height - 1) * words, height * words):
+        stray |= south[index]
+    return stray != ZERO

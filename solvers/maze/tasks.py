@@ -1,0 +1,166 @@
+"""How the lab accepts, checks and describes the answers of the three maze tasks."""
+
+import math
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Any, TypeVar
+
+from solvers.core.planes import cells_of, count_cells
+from solvers.errors import InputError, WrongAnswer, shown
+from solvers.interface import Figures, Task, Verified, digest
+from solvers.maze import checks, survey
+from solvers.maze.drawing.pictures import svg
+from solvers.maze.drawing.scene import Scene
+from solvers.maze.maze import Maze
+from solvers.maze.problems import Braid, Carve, Route
+from solvers.maze.sides import SIDE_OF, STEPS, cell_text
+
+MAX_PICTURE_CELLS = 64 * 64
+
+P = TypeVar("P", Carve, Braid)
+
+_LETTER_OF_STEP = {STEPS[side]: letter for letter, side in SIDE_OF.items()}
+
+
+class _MazeTask(Task[P, Maze]):
+    """A task whose answer is a maze."""
+
+    def accept(self, problem: P, answer: object) -> Maze:
+        try:
+            maze = answer if isinstance(answer, Maze) else Maze.from_rows(answer)
+            if (maze.width, maze.height) != (problem.width, problem.height):
+                size = f"{problem.width}x{problem.height}"
+                raise WrongAnswer(f"the maze is {maze.width}x{maze.height}, not {size}")
+            east, south = maze._east.copy(), maze._south.copy()
+            return Maze._from_planes(maze.width, maze.height, problem._place, east, south)
+        except InputError as fault:
+            raise WrongAnswer(str(fault)) from None
+
+    def summary(self, answer: Maze) -> str:
+        return digest(answer._east, answer._south)
+
+    def figures(self, problem: P, answer: Maze) -> Figures:
+        counts = survey.texture(answer._east, answer._south)
+        cells = problem.size - len(problem.pattern)
+        shares = {f"{kind}_share": round(count / cells, 5) for kind, count in counts.items()}
+        return {"dead_ends": counts["dead_end"], **shares}
+
+    def picture(self, problem: P, answer: Maze) -> str | None:
+        return svg(Scene(answer)) if problem.size <= MAX_PICTURE_CELLS else None
+
+
+class CarveTask(_MazeTask[Carve]):
+    problem = Carve
+    examples = ({"width": 4, "height": 3}, {"width": 11, "height": 9, "pattern": True})
+
+    def best(self, problem: Carve) -> str:
+        return "dfs"  # the row-wise carvers are faster, but their mazes solve themselves
+
+    def check(self, problem: Carve, answer: Maze) -> Verified:
+        if loops := _loops_if_connected(answer):
+            raise WrongAnswer(f"a perfect maze has no loop, and this one has {loops:,}")
+        return "certificate"
+
+    def check_impossible(self, problem: Carve) -> Verified:
+        raise WrongAnswer("every size has a perfect maze")
+
+
+class BraidTask(_MazeTask[Braid]):
+    problem = Braid
+    examples = ({"width": 4, "height": 3}, {"width": 11, "height": 9, "pattern": True})
+
+    def best(self, problem: Braid) -> str:
+        return "pacman" if problem.share == 1 else "partial"
+
+    def check(self, problem: Braid, answer: Maze) -> Verified:
+        loops = _loops_if_connected(answer)
+        _refuse_any(checks.open_blocks(answer))
+        before, left = (checks.avoidable_dead_ends(maze) for maze in (problem.maze, answer))
+        had, has = count_cells(before), count_cells(left)
+        if has > had - math.floor(problem.share * had + 0.5):
+            raise WrongAnswer(
+                f"{has:,} avoidable dead ends are left of {had:,}, "
+                f"the first at {cell_text(next(cells_of(left)))}"
+            )
+        if problem.share == 1:
+            _refuse_any(checks.blocked_landmarks(answer))
+            if loops < checks.MIN_PACMAN_LOOPS:
+                raise WrongAnswer(f"a Pac-Man board needs 2 loops, and this one has {loops}")
+        closed = count_cells(problem.maze._east & ~answer._east)
+        closed += count_cells(problem.maze._south & ~answer._south)
+        if closed > had + checks.MIN_PACMAN_LOOPS:
+            raise WrongAnswer(f"it closes {closed:,} passages, so it is another maze, not a braid")
+        return "certificate"
+
+    def check_impossible(self, problem: Braid) -> Verified:
+        if problem.share < 1 or not checks.why_no_pacman(problem.width, problem.height):
+            raise WrongAnswer("this maze can be braided")
+        return "certificate"
+
+    def figures(self, problem: Braid, answer: Maze) -> Figures:
+        tree = problem.size - len(problem.pattern) - 1
+        return super().figures(problem, answer) | {"loops": checks.passage_count(answer) - tree}
+
+
+class RouteTask(Task[Route, str]):
+    problem = Route
+    examples = ({"width": 4, "height": 3}, {"width": 5, "height": 5, "braider": "pacman"})
+
+    def best(self, problem: Route) -> str:
+        return "bfs"
+
+    def accept(self, problem: Route, answer: Any) -> str:
+        if isinstance(answer, str):
+            return str(answer)
+        try:
+            items = list(answer)
+            if all(isinstance(item, str) for item in items):
+                return "".join(items)
+            cells = [(x, y) for x, y in items]
+            if cells[0] != problem.entry:
+                raise WrongAnswer(f"the path starts at {shown(cells[0])}, not at the entry")
+            steps = [(x - from_x, y - from_y) for (from_x, from_y), (x, y) in pairwise(cells)]
+            return "".join(_LETTER_OF_STEP[step] for step in steps)
+        except KeyError:
+            raise WrongAnswer("the path jumps between cells that are not neighbours") from None
+        except (TypeError, ValueError, OverflowError):
+            raise WrongAnswer(f"a path is letters or (x, y) cells, not {shown(answer)}") from None
+
+    def check(self, problem: Route, answer: str) -> Verified:
+        if fault := checks.path_fault(problem.maze, problem.entry, problem.goals, answer):
+            raise WrongAnswer(fault)
+        if len(answer) != problem._fewest_moves:
+            raise WrongAnswer(f"the path has {len(answer):,} moves; {problem._fewest_moves:,} do")
+        return "certificate"
+
+    def check_impossible(self, problem: Route) -> Verified:
+        if problem._fewest_moves is not None:
+            raise WrongAnswer(f"there is a route of {problem._fewest_moves:,} moves")
+        return "certificate"
+
+    def summary(self, answer: str) -> str:
+        return str(len(answer))
+
+    def figures(self, problem: Route, answer: str) -> Figures:
+        return {"moves": len(answer)}
+
+    def picture(self, problem: Route, answer: str) -> str | None:
+        if problem.size > MAX_PICTURE_CELLS:
+            return None
+        return svg(Scene(problem.maze, problem.entry, problem.goals, answer))
+
+
+def _loops_if_connected(maze: Maze) -> int:
+    loops = maze.loop_count()
+    regions = checks.region_count(maze, len(maze.pattern), loops)
+    if regions > 1:
+        raise WrongAnswer(f"the maze falls into {regions:,} parts")
+    return loops
+
+
+def _refuse_any(faults: Iterable[str]) -> None:
+    for fault in faults:
+        raise WrongAnswer(fault)
+
+
+ALL = [CarveTask(), BraidTask(), RouteTask()]
