@@ -17,6 +17,9 @@ from solvers.caches import cache_folder, digest_files, keep_recent
 from solvers.errors import InputError
 from solvers.files import StrPath
 
+_OURS = ("solverlab", "bench", "solvers")
+_NUMBA_CACHE_DIR = os.environ.get("NUMBA_CACHE_DIR")  # as it was before any plug-in
+
 
 def find(paths: Iterable[StrPath]) -> list[Path]:
     """The plug-in files that paths name. A folder stands for the Python files directly in it."""
@@ -36,7 +39,7 @@ def find(paths: Iterable[StrPath]) -> list[Path]:
 
 def load(plugin: Path) -> None:
     """Import a plug-in, which registers its solvers. Any failure becomes one line."""
-    _reach_neighbours(plugin.parent)
+    reach(plugin.parent)
     # Not its own name, which may be `solvers` or `bench`.
     name = "solverlab_plugin_" + hashlib.sha256(os.fsencode(plugin.name)).hexdigest()[:8]
     loader = importlib.machinery.SourceFileLoader(name, str(plugin))
@@ -73,9 +76,6 @@ def sources(plugin: Path) -> list[Path]:
     return found
 
 
-_OURS = ("solverlab", "bench", "solvers")
-
-
 def _imported_names(source: Path) -> Iterator[str]:
     with contextlib.suppress(SyntaxError, ValueError, OSError):  # importing it will say so
         for node in ast.walk(ast.parse(source.read_bytes())):
@@ -85,8 +85,8 @@ def _imported_names(source: Path) -> Iterator[str]:
                 yield node.module.partition(".")[0]
 
 
-def _reach_neighbours(folder: Path) -> None:
-    """Put the folder after the standard library, which a neighbour must not shadow."""
+def reach(folder: Path) -> None:
+    """Make a folder importable: after the standard library, before the installed packages."""
     if str(folder) not in sys.path:
         standard = sysconfig.get_path("stdlib")
         ends = [i for i, entry in enumerate(sys.path) if entry in (standard, _extensions(standard))]
@@ -103,7 +103,7 @@ def _key_numba_cache(plugin: Path) -> None:
 
     files = sources(plugin)
     if any("cache=" in file.read_text(errors="replace").replace(" ", "") for file in files):
-        folder = cache_folder(f"plugin-{plugin.stem}", digest_files(files))
+        folder = cache_folder(f"plugin-{plugin.stem}", digest_files(files), _NUMBA_CACHE_DIR)
         with contextlib.suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
         keep_recent(folder)

@@ -21,9 +21,9 @@ def digest_files(paths: Iterable[Path]) -> str:
     return digest.hexdigest()[:16]
 
 
-def cache_folder(group: str, version: str) -> Path:
+def cache_folder(group: str, version: str, root: str | None = None) -> Path:
     """The folder for one version of one group of sources. It may not exist yet."""
-    root = os.environ.get("SOLVERLAB_CACHE") or platformdirs.user_cache_dir("solverlab")
+    root = root or os.environ.get("SOLVERLAB_CACHE") or platformdirs.user_cache_dir("solverlab")
     return Path(root).absolute() / "compiled" / group / version
 
 

@@ -1,5 +1,6 @@
 """The one interface: problems, results, solvers, and the tasks that judge them."""
 
+import functools
 import hashlib
 import inspect
 from abc import ABC, abstractmethod
@@ -49,8 +50,13 @@ class Problem(ABC):
         """The keys in normal form, as JSON scalars, without those left unset and without paths."""
 
     @classmethod
+    @functools.cache
+    def _key_names(cls) -> Mapping[str, inspect.Parameter]:
+        return inspect.signature(cls).parameters
+
+    @classmethod
     def _from_keys(cls, keys: Mapping[str, Any]) -> Self:
-        parameters = inspect.signature(cls).parameters
+        parameters = cls._key_names()
         for key in keys.keys() - parameters.keys():
             raise unknown(f"{cls.task} key", key, parameters)
         for key, parameter in parameters.items():
@@ -113,6 +119,14 @@ class Solver:
     limits: Limits | None = None  # says why a problem is refused, or None
     random: bool = False  # does the outcome depend on the seed?
     plugin: Path | None = None
+
+    @property
+    def module(self) -> str:
+        return getattr(self.function, "__module__", None) or ""
+
+    @property
+    def built_in(self) -> bool:
+        return self.module.startswith("solvers.")
 
     def refusal(self, problem: Problem) -> str | None:
         return self.limits(problem) if self.limits else None

@@ -39,6 +39,13 @@ def seconds(name: str, value: object) -> float:
     return real(name, value, 1e-6, 1e7)
 
 
+def percentage(name: str, value: object) -> float:
+    """A share, from `5%`, `5` or `0.05`: a bare number below 1 is the share itself."""
+    text = str(value).strip()
+    number = real(name, text.removesuffix("%"), 0.001, 1000)
+    return number / 100 if text.endswith("%") or number >= 1 else number
+
+
 def boolean(name: str, value: object) -> bool:
     truth = _TRUTHS.get(str(value).strip().lower())
     if truth is None:

@@ -35,20 +35,25 @@ def solver(
         raise InputError(f"a solver's name has at most {MAX_NAME_LENGTH} characters")
 
     def register(function: F) -> F:
-        if not _is_built_in(function):
-            rival = solvers_for(task).get(name)
-            if rival and _is_built_in(rival.function):
-                raise InputError(f"{name!r} is a built-in {task} solver; choose another name")
         description = (inspect.getdoc(function) or "").partition("\n")[0]
-        plugin = loading_plugin.get()
-        _solvers[task, name] = Solver(task, name, description, function, limits, random, plugin)
+        new = Solver(task, name, description, function, limits, random, loading_plugin.get())
+        if not new.built_in:
+            old = solvers_for(task).get(name)
+            if old and old.built_in:
+                raise InputError(f"{name!r} is a built-in {task} solver; choose another name")
+        add(new)
         return function
 
     return register
 
 
-def _is_built_in(function: SolveFunction) -> bool:
-    return (getattr(function, "__module__", None) or "").startswith("solvers.")
+def add(new: Solver) -> None:
+    _solvers[new.task, new.name] = new
+
+
+def outsiders() -> list[Solver]:
+    """The solvers registered so far that are not built in."""
+    return [found for found in _solvers.values() if not found.built_in]
 
 
 @functools.cache

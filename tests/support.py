@@ -35,7 +35,7 @@ def reference_rows(name):
 def built_in(task):
     """The names of a task's own solvers, without peers and plug-ins that other tests loaded."""
     solvers = solvers_for(task).values()
-    return [s.name for s in solvers if s.function.__module__.startswith("solvers.")]
+    return [s.name for s in solvers if s.built_in]
 
 
 @dataclass

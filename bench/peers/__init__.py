@@ -4,9 +4,14 @@ They register like any plug-in. Each imports its library only when it solves, an
 missing library as its limit, so that it is skipped with that reason.
 """
 
+import functools
 import importlib
 import importlib.util
 import pkgutil
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from solvers.interface import Solver
 
 
 def load() -> None:
@@ -15,12 +20,17 @@ def load() -> None:
         importlib.import_module(module.name)
 
 
-def library_of(solver: str) -> str | None:
-    """The library in a peer's name; None for any other solver."""
+def is_peer(solver: "Solver") -> bool:
+    return solver.module.startswith(__name__ + ".")
+
+
+def library_of(solver: str) -> str:
+    """The library in a peer's name; empty for any other name."""
     library, colon, _ = solver.partition(":")
-    return library if colon else None
+    return library if colon else ""
 
 
+@functools.cache
 def missing(module: str) -> str | None:
     """Why a library cannot be used, or None when it is installed."""
     if importlib.util.find_spec(module) is None:

@@ -3,7 +3,6 @@
 import importlib
 import os
 import sys
-from importlib import metadata
 from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Group, Parameter
@@ -25,7 +24,7 @@ def build() -> App:
         name="solverlab",
         help="Compare search algorithms and trust the numbers.\n\nExample: solverlab tour 8x8",
         help_format="markdown",
-        version=lambda: metadata.version("solverlab"),
+        version=_version,
         default_parameter=Parameter(negative=()),
         result_action="return_value",
     )
@@ -39,6 +38,12 @@ def build() -> App:
             ).COMMANDS.items():
                 app.command(command, name=name, group=group)
     return app
+
+
+def _version() -> str:
+    from bench.machine import version
+
+    return version()
 
 
 def run(arguments: list[str]) -> int:

@@ -1,6 +1,8 @@
 """The terminal. Results go to standard output; notes, progress and errors to standard error."""
 
+import contextlib
 import json
+from collections.abc import Callable, Iterator
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -31,3 +33,23 @@ def error(message: str) -> None:
 
 def print_json(value: object) -> None:
     print(json.dumps(value, allow_nan=False))
+
+
+@contextlib.contextmanager
+def progress() -> Iterator[Callable[[str, int, int | None], None]]:
+    """A progress bar on a terminal, and `show(doing, done, total)` to move it."""
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    if not err.is_terminal:
+        yield lambda *_: None
+        return
+    words = TextColumn("{task.description}", markup=False)
+    columns = BarColumn(), TaskProgressColumn(), TimeElapsedColumn(), words
+    # Drawn seldom: it shares the machine with a measurement.
+    with Progress(
+        *columns, console=err, transient=True, refresh_per_second=2, redirect_stdout=False
+    ) as bar:
+        line = bar.add_task("starting", total=None)
+        yield lambda doing, done, total: bar.update(
+            line, description=one_line(doing)[:50], completed=done, total=total
+        )

@@ -107,25 +107,15 @@ class _OnlyThisThread:
 
 
 def _run_watched(thread: threading.Thread, name: str, budget: "Budget", its: clock.Clock) -> None:
-    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
-
-    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), BarColumn()
-    bar = Progress(
-        *columns,
-        TimeElapsedColumn(),
-        console=output.err,
-        transient=True,
-        disable=not output.err.is_terminal,
-    )
-    line, overdue_seconds = bar.add_task(name, total=None), 0.0
+    overdue_seconds = 0.0
     try:
         thread.start()
         thread.join(_QUIET_SECONDS)
-        with bar if thread.is_alive() and not bar.disable else contextlib.nullcontext():
+        if not thread.is_alive():
+            return
+        with output.progress() as show:
             while thread.is_alive() and overdue_seconds < _GRACE_SECONDS:
-                done, total = budget.progress or (0, None)
-                doing = f"setting up {name}" if its.paused else name
-                bar.update(line, description=doing, completed=done, total=total)
+                show(f"compiling {name}" if its.paused else name, *(budget.progress or (0, None)))
                 thread.join(0.1)
                 overdue_seconds += 0.1 * budget.expired
     except KeyboardInterrupt:

@@ -1,0 +1,71 @@
+"""Holding answers that no checker could settle against the rivals'."""
+
+import json
+from collections import defaultdict
+
+from bench.run.crew import Crew
+from bench.run.lineup import Entrant, Heat, Home
+from bench.run.protocol import Outcome
+from solvers.interface import ANSWERED
+from solvers.registry import solver_named, task_named
+
+Claim = tuple[Entrant, Outcome]
+
+
+def settle(crew: Crew, heat: Heat, outcomes: list[tuple[Entrant, int, Outcome]]) -> None:
+    """Mark each unverified answer, in place, as agreed or as wrong. A lone one stays as it is."""
+    questions: defaultdict[int | None, list[Claim]] = defaultdict(list)
+    for entrant, seed, outcome in outcomes:
+        if outcome.status in ANSWERED:
+            questions[seed if heat.case.random else None].append((entrant, outcome))
+    for claims in questions.values():
+        _follow_up(crew, heat, _compare(claims))
+
+
+def _says(outcome: Outcome) -> str:
+    return outcome.answer or outcome.status
+
+
+def _compare(claims: list[Claim]) -> list[Claim]:
+    """Reject what a verified answer contradicts or, failing one, all that disagree.
+
+    Returns the unverified claims that stand.
+    """
+    proven = {_says(outcome) for _, outcome in claims if outcome.verified != "none"}
+    open_claims = [(entrant, outcome) for entrant, outcome in claims if outcome.verified == "none"]
+    voices = {(entrant.label, _says(outcome)): None for entrant, outcome in claims}
+    disputed = len({answer for _, answer in voices}) > 1
+    heard = "; ".join(f"{label} says {answer}" for label, answer in voices)
+    for _, outcome in open_claims:
+        if disputed and _says(outcome) not in proven:
+            _reject(outcome, f"the solvers disagree: {heard}")
+        elif len(voices) > 1:
+            outcome.verified = "agreement"
+    return [(entrant, outcome) for entrant, outcome in open_claims if outcome.status != "wrong"]
+
+
+def _follow_up(crew: Crew, heat: Heat, claims: list[Claim]) -> None:
+    """Where right answers may differ, as moves do, a built-in solver tests what each implies."""
+    backers: defaultdict[str, list[Claim]] = defaultdict(list)
+    for entrant, outcome in claims:
+        if outcome.follow_up:
+            backers[json.dumps(outcome.follow_up)].append((entrant, outcome))
+    for implied, its_claims in backers.items():
+        keys, expected = json.loads(implied)
+        task = task_named(heat.case.settings.task)
+        best = solver_named(task.problem.task, task.best(task.problem._from_keys(keys)))
+        referee = Entrant.of(best, Home())
+        ruling = crew.solve(referee, heat.case.settings, keys, heat.seeds[0])
+        for _, outcome in its_claims:
+            if ruling.status not in ANSWERED:
+                outcome.verified = "none"
+            elif _says(ruling) != expected:
+                _reject(
+                    outcome,
+                    f"the answer implies {expected} one step on, where {best.name} "
+                    f"finds {_says(ruling)}",
+                )
+
+
+def _reject(outcome: Outcome, why: str) -> None:
+    outcome.status, outcome.verified, outcome.message = "wrong", "none", why

@@ -1,0 +1,59 @@
+"""The workers of one job: one for each home, started when needed and replaced when lost."""
+
+import threading
+from collections import defaultdict
+
+from bench.run.lineup import Entrant, Home
+from bench.run.process import Worker
+from bench.run.protocol import Message, Outcome
+from bench.suite import Settings
+from solvers.interface import Keys
+from solvers.room import free_bytes
+
+
+class Dismissed(Exception):
+    """The run was stopped from another thread."""
+
+
+class Crew:
+    """It also keeps what the job learns about solvers from case to case."""
+
+    def __init__(self, jobs: int = 1) -> None:
+        self.warmup_seconds: defaultdict[Entrant, float] = defaultdict(float)
+        self.remembering: set[Entrant] = set()
+        self._room_bytes = free_bytes() // jobs
+        self._workers: dict[Home, Worker] = {}
+        self._lock = threading.Lock()
+        self._dismissed = False
+
+    def start(self, home: Home) -> Message:
+        """Give a home a fresh worker, and return what that loaded."""
+        with self._lock:
+            if self._dismissed:
+                raise Dismissed
+            if home in self._workers:
+                self._workers[home].close()
+            self._workers[home] = worker = Worker()
+        reply = worker.load([home.plugin] if home.plugin else [], bool(home.library), home.pickled)
+        if "refused" in reply or (home.plugin and not reply["solvers"]):
+            worker.close()
+        return reply
+
+    def solve(
+        self, entrant: Entrant, settings: Settings, keys: Keys, seed: int, **options: object
+    ) -> Outcome:
+        worker = self._workers.get(entrant.home)
+        if (worker is None or worker.closed) and "refused" in (reply := self.start(entrant.home)):
+            return Outcome.from_reply(reply)
+        request = {"task": entrant.task, "solver": entrant.name, "keys": keys, "seed": seed}
+        limits = {
+            "time_limit": settings.time_limit,
+            "memory_bytes": min(settings.memory_bytes, self._room_bytes),
+        }
+        return self._workers[entrant.home].solve(request | limits | options)
+
+    def close(self) -> None:
+        with self._lock:
+            self._dismissed = True
+            for worker in self._workers.values():
+                worker.close()

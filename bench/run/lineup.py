@@ -1,0 +1,139 @@
+"""Who races in which case, and in what kind of worker each solver lives."""
+
+import fnmatch
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from bench import peers
+from bench.suite import Case, Suite
+from solvers.errors import InputError, shown, unknown
+from solvers.interface import Solver
+from solvers.registry import solvers_for
+
+DEFAULT_SEEDS = (0, 1, 2)
+
+
+@dataclass(frozen=True)
+class Home:
+    """What a worker loads besides the built-in solvers. Solvers of one home share a worker."""
+
+    plugin: str = ""  # a user's file
+    library: str = ""  # a peer's: foreign libraries do not always get on in one process
+    pickled: str = ""  # solvers defined in the calling script or notebook
+
+    @property
+    def is_users(self) -> bool:
+        return bool(self.plugin or self.pickled)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A solver as the parent knows it, without importing its code."""
+
+    task: str
+    name: str
+    label: str  # in the results: the name, with its file where two files use one name
+    random: bool
+    home: Home
+
+    @classmethod
+    def of(cls, solver: Solver, home: Home) -> "Entrant":
+        return cls(solver.task, solver.name, solver.name, solver.random, home)
+
+
+@dataclass(frozen=True)
+class Heat:
+    """A case with its rivals."""
+
+    case: Case
+    entrants: tuple[Entrant, ...]
+
+    def name_of(self, entrant: Entrant) -> str:
+        return f"{entrant.task}/{self.case.instance}/{entrant.label}"
+
+    @property
+    def seeds(self) -> tuple[int, ...]:
+        """As the suite says; else several, unless nothing can depend on them."""
+        matter = self.case.random or any(e.random or e.home.is_users for e in self.entrants)
+        return self.case.settings.seeds or (DEFAULT_SEEDS if matter else DEFAULT_SEEDS[:1])
+
+
+def own_entrants(suite: Suite) -> list[Entrant]:
+    """The built-in solvers of the suite's tasks, and the peers if it names one."""
+    settings = {case.settings for case in suite.cases}
+    if any(peers.library_of(name) for each in settings for name in each.solvers or ()):
+        peers.load()
+    entrants = []
+    for task in sorted({each.task for each in settings}):
+        for solver in solvers_for(task).values():
+            if solver.built_in:
+                entrants.append(Entrant.of(solver, Home()))
+            elif peers.is_peer(solver):
+                entrants.append(Entrant.of(solver, Home(library=peers.library_of(solver.name))))
+    return entrants
+
+
+def line_up(suite: Suite, entrants: Iterable[Entrant], lenient: bool = False) -> list[Heat]:
+    """Give each case its rivals. With `lenient`, a name that nobody has is passed over."""
+    everyone = _told_apart(list(entrants))
+    rivals = {
+        settings: _rivals(
+            [e for e in everyone if e.task == settings.task], settings.solvers, suite, lenient
+        )
+        for settings in dict.fromkeys(case.settings for case in suite.cases)
+    }
+    return [Heat(case, rivals[case.settings]) for case in suite.cases if rivals[case.settings]]
+
+
+def _rivals(
+    able: list[Entrant], names: tuple[str, ...] | None, suite: Suite, lenient: bool
+) -> tuple[Entrant, ...]:
+    if names is None:
+        return tuple(e for e in able if not e.home.library)
+    chosen = []
+    for name in names:
+        bearers = [e for e in able if name in (e.name, e.label)]
+        if not bearers and not lenient:
+            kind = f"{able[0].task} solver"
+            raise InputError(f"{suite.path.name}: {unknown(kind, name, (e.label for e in able))}")
+        chosen += bearers
+    if suite.built_in:  # it cannot name a user's solvers, so they join every case of their task
+        chosen += [e for e in able if e.home.is_users]
+    return tuple(dict.fromkeys(chosen))
+
+
+def _told_apart(entrants: list[Entrant]) -> list[Entrant]:
+    """Add as much of the file's path to a label as makes it unique."""
+    for depth in range(1, 6):
+        uses = Counter((e.task, e.label) for e in entrants)
+        entrants = [
+            replace(e, label=f"{e.name} ({'/'.join(Path(e.home.plugin).parts[-depth:])})")
+            if uses[e.task, e.label] > 1 and e.home.plugin
+            else e
+            for e in entrants
+        ]
+    return entrants
+
+
+def matches(only: str | None, name: str) -> bool:
+    return only is None or only == name or fnmatch.fnmatchcase(name, only)
+
+
+def no_match(only: str, example: str) -> InputError:
+    return InputError(
+        f"--only {shown(only)} matches no case; it is a glob on task/instance/solver, "
+        f"such as {example!r} or '{example.partition('/')[0]}/*'"
+    )
+
+
+def narrow(heats: list[Heat], only: str | None) -> list[Heat]:
+    """Keep what the glob matches."""
+    narrowed = []
+    for heat in heats:
+        kept = [e for e in heat.entrants if matches(only, heat.name_of(e))]
+        narrowed += [Heat(heat.case, tuple(kept))] if kept else []
+    if only is not None and heats and not narrowed:
+        raise no_match(only, heats[0].name_of(heats[0].entrants[0]))
+    return narrowed

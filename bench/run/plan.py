@@ -1,0 +1,71 @@
+"""What a run was asked to do, and the note beside its CSV through which it can be resumed."""
+
+import contextlib
+import json
+import os
+import shlex
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from bench import suite
+from solvers.errors import InputError
+
+RESULTS = Path("results")
+_NOTE_SUFFIX = ".unfinished.json"
+
+
+@dataclass(frozen=True)
+class Plan:
+    suite: str | None = None  # None: the default suite or, on resuming, the run's own
+    only: str | None = None
+    plugins: tuple[str, ...] = ()
+
+    def command(self) -> str:
+        """The command line that repeats the run, with no path of this machine."""
+        words = ["solverlab", "bench", _portable(self.suite or "default")]
+        words += ["--only", self.only] if self.only else []
+        for plugin in self.plugins:
+            words += ["--plugin", _portable(plugin)]
+        return shlex.join(words)
+
+    def leave_note(self, csv: Path) -> None:
+        name = self.suite or "default"
+        built_in = suite.locate(name).parent == suite.BUILT_IN
+        plugins = tuple(map(os.path.abspath, self.plugins))
+        anywhere = Plan(name if built_in else os.path.abspath(name), self.only, plugins)
+        with contextlib.suppress(OSError):  # without it, resuming needs the arguments again
+            _note(csv).write_text(json.dumps(asdict(anywhere)))
+
+    def completed_from(self, csv: Path) -> "Plan":
+        """This plan, with whatever it leaves open taken from the unfinished run's."""
+        try:
+            noted = json.loads(_note(csv).read_text())
+            plugins = self.plugins or tuple(noted["plugins"])
+            return Plan(self.suite or noted["suite"], self.only or noted["only"], plugins)
+        except (OSError, ValueError, KeyError, TypeError):
+            return self
+
+
+def remove_note(csv: Path) -> None:
+    _note(csv).unlink(missing_ok=True)
+
+
+def run_to_resume(out: Path | None) -> Path:
+    """The named CSV; else the newest unfinished one in results/; else the newest there."""
+    if out is not None:
+        if not out.is_file():
+            raise InputError(f"there is no run to resume in {out}")
+        return out
+    runs = [(_note(csv).exists(), csv.stat().st_mtime, csv) for csv in RESULTS.glob("*.csv")]
+    if not runs:
+        raise InputError(f"there is no run to resume in {RESULTS}/; name one with --out")
+    return max(runs)[-1]
+
+
+def _note(csv: Path) -> Path:
+    return csv.with_suffix(_NOTE_SUFFIX)
+
+
+def _portable(name: str) -> str:
+    path = Path(os.path.abspath(name))
+    return path.relative_to(Path.cwd()).as_posix() if path.is_relative_to(Path.cwd()) else path.name

@@ -1,0 +1,61 @@
+"""Learning which solvers users brought, without importing their files in this process."""
+
+import base64
+import pickle
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from bench import machine, peers
+from bench.run.crew import Crew
+from bench.run.lineup import Entrant, Home
+from bench.run.measure import tidy
+from bench.store.row import Row
+from solvers import registry
+from solvers.errors import InputError
+
+
+def plugin_entrants(crew: Crew, files: list[Path]) -> tuple[list[Entrant], list[Row]]:
+    """The solvers in each file, and an `error` row for each file that does not load."""
+    homes = [Home(plugin=str(file)) for file in files]
+    pool = ThreadPoolExecutor(2 * machine.cores())
+    try:
+        replies = list(pool.map(crew.start, homes))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    entrants, failures = [], []
+    for file, home, reply in zip(files, homes, replies, strict=True):
+        if "refused" in reply:
+            failures.append(_failure(file.name, reply["refused"]))
+        for found in reply.get("solvers", []):
+            name = found["name"]
+            entrants.append(Entrant(found["task"], name, name, found["random"], home))
+    if files and not entrants:
+        silent = f"{files[0].name} registers no solver; mark one with @solver(task, name)"
+        raise InputError(failures[0].message if failures else silent)
+    return entrants, failures
+
+
+def _failure(name: str, why: str) -> Row:
+    facts = machine.facts()
+    return Row(
+        task="plug-in", instance=name, solver=name, status="error", message=tidy(why), **facts
+    )
+
+
+def script_entrants() -> list[Entrant]:
+    """The solvers that the calling script or notebook registered. They travel pickled."""
+    import cloudpickle
+
+    solvers = [s for s in registry.outsiders() if not peers.is_peer(s) and s.plugin is None]
+    entrants = []
+    for solver in solvers:
+        try:
+            packed = pickle.dumps((sys.path, cloudpickle.dumps([solver])))
+        except Exception as error:
+            raise InputError(
+                f"the solver {solver.name!r} cannot be sent to a worker ({error}); "
+                "put it in a file and pass that as a plug-in"
+            ) from None
+        entrants.append(Entrant.of(solver, Home(pickled=base64.b64encode(packed).decode())))
+    return entrants

@@ -1,0 +1,106 @@
+"""Writing a results CSV case by case, so that whatever stops a run, its finished rows stand."""
+
+import contextlib
+import csv
+import hashlib
+import io
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from bench.store.row import COLUMNS, Row
+from solvers.errors import InputError
+from solvers.files import reason, writing
+
+MAX_PICTURES = 200  # of one run
+
+
+class ResultsFile:
+    """A results CSV that only this run writes to. It never overwrites one."""
+
+    def __init__(self, path: Path, resume: bool = False) -> None:
+        self.path = path
+        self.earlier: list[dict[str, str]] = []  # the rows found on resuming
+        self._pictures: set[str] = set()
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._file = path.open("r+b" if resume else "xb", buffering=0)
+        except OSError as error:
+            if isinstance(error, FileExistsError) and path.is_file():
+                raise InputError(
+                    f"{path} exists and results are never overwritten; "
+                    "choose another --out, or finish that run with --resume"
+                ) from None
+            raise InputError(f"cannot write {path}: {reason(error)}") from None
+        try:
+            self._lock()
+            if resume:
+                self._read_earlier()
+            if not self._file.tell():
+                self._append([COLUMNS])
+        except BaseException:
+            self._file.close()
+            raise
+        self.row_count = len(self.earlier)
+
+    def add(self, rows: list[Row], pictures: dict[str, str]) -> None:
+        for row in rows:
+            if row.solver in pictures and row.status == "solved" and row.seed == rows[0].seed:
+                row.picture = self._save_picture(pictures[row.solver])
+        self._append(row.cells() for row in rows)
+        self.row_count += len(rows)
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _append(self, records: Iterable[Iterable[str]]) -> None:
+        """All the lines or none: on a full disk, what was written of them is taken back."""
+        lines = io.StringIO()
+        csv.writer(lines, lineterminator="\n").writerows(records)
+        data, end = lines.getvalue().encode(errors="replace"), self._file.tell()
+        try:
+            while data:
+                data = data[self._file.write(data) :]
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                self._file.truncate(end)
+            raise InputError(
+                f"cannot write {self.path}: {reason(error)}; "
+                "the finished rows are kept, and --resume adds the rest"
+            ) from None
+
+    def _save_picture(self, svg: str) -> str:
+        name = f"{self.path.stem}.pictures/{hashlib.sha256(svg.encode()).hexdigest()[:12]}.svg"
+        if name not in self._pictures and len(self._pictures) < MAX_PICTURES:
+            with contextlib.suppress(OSError, InputError):  # a picture is optional
+                (self.path.parent / name).parent.mkdir(exist_ok=True)
+                with writing(self.path.parent / name) as file:
+                    file.write(svg.encode())
+                self._pictures.add(name)
+        return name if name in self._pictures else ""
+
+    def _lock(self) -> None:
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise InputError(f"another run is writing {self.path}") from None
+            except OSError:
+                pass  # some network file systems have no locks
+
+    def _read_earlier(self) -> None:
+        """Read the whole lines, and drop a last one that a crash cut."""
+        data = self._file.readall()
+        whole = data[: data.rfind(b"\n") + 1]
+        header = ",".join(COLUMNS).encode() + b"\n"
+        if not (data.startswith(header) or header.startswith(data)):
+            raise InputError(
+                f"cannot resume {self.path}: it was edited, or written by another version"
+            )
+        csv.field_size_limit(max(len(data), csv.field_size_limit()))
+        self.earlier = list(csv.DictReader(io.StringIO(whole.decode(errors="replace"))))
+        self._file.truncate(len(whole))
+        self._file.seek(0, os.SEEK_END)

@@ -1,0 +1,41 @@
+"""The public functions that no private package offers as they stand."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from bench.run import roster, runner
+from bench.run.plan import Plan
+from bench.store.reader import load
+from solvers.files import StrPath
+
+
+def run(
+    suite: StrPath | None = None,
+    *,
+    only: str | None = None,
+    plugins: StrPath | Iterable[StrPath] = (),
+    out: StrPath | None = None,
+    resume: bool = False,
+    jobs: int = 1,
+    cluster: str | None = None,
+) -> pd.DataFrame:
+    """Run a suite as `solverlab bench` does, and return its rows as `load` would.
+
+    Solvers that the calling script or notebook has registered take part like a plug-in's.
+    The CSV's path is in the frame's `attrs["csv"]`.
+    """
+    files = [plugins] if isinstance(plugins, str | os.PathLike) else plugins
+    finished = runner.run(
+        Plan(None if suite is None else str(suite), only, tuple(map(str, files))),
+        out=None if out is None else Path(out),
+        resume=resume,
+        jobs=jobs,
+        cluster=cluster,
+        guests=roster.script_entrants(),
+    )
+    frame = load(finished.csv)
+    frame.attrs["csv"] = str(finished.csv)
+    return frame
