@@ -1,0 +1,1 @@
+"""The regression check: the working tree beside a git commit, in one job. See docs/gate.md."""

@@ -1,0 +1,48 @@
+"""`make baseline`: rewrite bench/BASELINE, whose last commit is what our own CI checks against."""
+
+import contextlib
+import re
+from pathlib import Path
+
+from bench import suite
+from bench.run import lineup
+from bench.run.crew import Crew
+from solvers.files import writing
+from solvers.interface import ANSWERED
+
+PATH = Path(__file__).parent.parent / "BASELINE"
+
+_HEADER = """\
+# Node counts of the gate suite, summed over each case's seeds. `make baseline` rewrites this file.
+# `make check` compares with the last commit that changed it, so move it only in a commit that
+# says why. The revision lets it move when no count does.
+revision {revision}
+"""
+
+
+def node_counts() -> dict[str, int]:
+    gate = suite.load("gate")
+    counts = {}
+    with contextlib.closing(Crew()) as crew:
+        for heat in lineup.line_up(gate, lineup.own_entrants(gate)):
+            for entrant in heat.entrants:
+                name, case = heat.name_of(entrant), heat.case
+                outcomes = [crew.solve(entrant, case.settings, case.keys, s) for s in heat.seeds]
+                for outcome in outcomes:
+                    if outcome.status not in ANSWERED:
+                        raise SystemExit(f"{name}: {outcome.status} {outcome.message}")
+                counts[name] = sum(outcome.nodes or 0 for outcome in outcomes)
+    return counts
+
+
+def main() -> None:
+    last = re.search(r"^revision (\d+)$", PATH.read_text() if PATH.exists() else "", re.MULTILINE)
+    lines = [f"{name} {nodes or '-'}\n" for name, nodes in sorted(node_counts().items())]
+    with writing(PATH) as file:
+        file.write(_HEADER.format(revision=int(last[1]) + 1 if last else 1).encode())
+        file.write("".join(lines).encode())
+    print(f"Wrote {len(lines)} cases to bench/BASELINE. Commit it, and say why it moved.")
+
+
+if __name__ == "__main__":
+    main()

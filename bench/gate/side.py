@@ -1,0 +1,128 @@
+"""One side of the comparison: a tree of code, and workers that run that code and no other."""
+
+import contextlib
+import os
+import random
+import sysconfig
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench import plugins
+from bench.gate.trees import inside
+from bench.run import protocol
+from bench.run.process import ROOT, Lost, Worker
+from bench.run.protocol import Message, Outcome
+from solvers.errors import InputError
+
+_PACKAGES = ("solvers", "bench", "solverlab")
+
+
+def is_the_lab(tree: Path) -> bool:
+    """Is this Solverlab's own source, rather than a project that uses it?"""
+    return (tree / "solvers" / "interface.py").is_file() and (tree / "solverlab").is_dir()
+
+
+@dataclass(frozen=True)
+class Side:
+    name: str  # as messages call it
+    repo: Path
+    tree: Path
+    here: Path  # the user's folder, in the repository
+    plugin_paths: tuple[Path, ...]
+    own_lab: bool  # does the tree bring its own solverlab, or use the installed one?
+
+    def place(self, path: str | Path) -> Path:
+        return inside(self.tree, self.repo, self.here / path)
+
+    def plugin_files(self) -> list[str]:
+        placed = map(self.place, self.plugin_paths)
+        present = [path for path in placed if path.is_file() or any(path.glob("[!._]*.py"))]
+        return [str(file) for file in plugins.find(present)]
+
+    def start(self) -> Worker:
+        environment = dict(os.environ, NUMBA_CACHE_DIR=str(self.tree.with_suffix(".numba")))
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # the copy is ours to write in
+        entries = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
+        environment["PYTHONPATH"] = os.pathsep.join(str(self.place(entry)) for entry in entries)
+        folder = self.place(".")
+        folder.mkdir(parents=True, exist_ok=True)
+        root = self.tree if self.own_lab else ROOT
+        return Worker(root, [self.tree / "src", self.tree], folder, environment)
+
+    def load(self, worker: Worker) -> None:
+        reply = worker.load(self.plugin_files())
+        if "refused" in reply:
+            raise InputError(f"in {self.name}: {reply['refused']}")
+        if reply["protocol"] > protocol.VERSION:
+            raise InputError(f"{self.name} has a newer solverlab than this one; run check with it")
+        self.refuse_foreign_code(worker)
+
+    def refuse_foreign_code(self, worker: Worker) -> None:
+        """Left alone, both sides would import the same installed code and always tie."""
+        installed = [sysconfig.get_path(name) for name in ("purelib", "platlib", "scripts")]
+        lab = [ROOT / package for package in _PACKAGES]
+        for file in worker.ask({"do": "modules"})["files"]:
+            if _within(file, lab):
+                is_foreign = self.own_lab
+            else:  # an environment may lie inside the repository
+                is_foreign = _within(file, [self.repo]) and not _within(file, installed)
+            if is_foreign and not _within(file, [self.tree]):
+                raise InputError(
+                    f"{self.name} loaded {file} from outside its own copy, so both sides would "
+                    "run the same code; import it relative to the plug-in or the repository's "
+                    "top, or name its folder in PYTHONPATH"
+                )
+
+
+def _within(file: str, folders: Sequence[str | Path]) -> bool:
+    return file.startswith(tuple(f"{folder}{os.sep}" for folder in folders))
+
+
+class Runner:
+    """A side's worker, replaced when a solve costs its life."""
+
+    def __init__(self, side: Side) -> None:
+        self.side = side
+        self._worker = side.start()
+        self._loaded = False
+
+    @property
+    def worker(self) -> Worker:
+        if self._worker.closed:
+            self._worker, self._loaded = self.side.start(), False
+        if not self._loaded:
+            self.side.load(self._worker)
+            self._loaded = True
+        return self._worker
+
+    def cases(self, suite: str) -> Message:
+        try:
+            request = {"do": "cases", "suite": suite, "users_only": not self.side.own_lab}
+            return self.worker.ask(request)
+        except Lost as lost:
+            return {"refused": str(lost)}
+
+    def solve(self, case: Message, seed: int, min_seconds: float = 0.0) -> Outcome:
+        asked = {key: case[key] for key in ("task", "keys", "solver", "time_limit", "memory_bytes")}
+        return self.worker.solve(asked | {"seed": seed, "min_seconds": min_seconds})
+
+    def finish(self) -> None:
+        """Look again at what was loaded: a solver may import when it first runs."""
+        if self._loaded and not self._worker.closed:
+            self.side.refuse_foreign_code(self._worker)
+
+    def close(self) -> None:
+        self._worker.close()
+
+
+@contextlib.contextmanager
+def fresh_pair(old: Side, new: Side) -> Iterator[tuple[Runner, Runner]]:
+    """A new worker for each side, started in random order."""
+    runners = {}
+    with contextlib.ExitStack() as stack:
+        for side in random.sample([old, new], 2):
+            runners[side] = stack.enter_context(contextlib.closing(Runner(side)))
+        yield runners[old], runners[new]
+        for runner in runners.values():
+            runner.finish()
