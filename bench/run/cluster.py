@@ -1,0 +1,114 @@
+"""Spreading cases over a Dask cluster: the client's side. `remote` is the workers'."""
+
+import contextlib
+import itertools
+import secrets
+import time
+from collections import Counter
+from collections.abc import Generator, Iterator
+from types import TracebackType
+from typing import Any
+
+from bench.run import remote
+from bench.run.lineup import Heat
+from bench.run.measure import Measured
+from solvers.errors import InputError, shown
+
+CONNECT_SECONDS = 5
+WORKER_WAIT_SECONDS = 60  # for a first worker, or for another when the last one is gone
+QUEUED_PER_THREAD = 4  # cases are submitted as others finish, so a sweep's size costs nothing
+
+
+class Cluster:
+    """A connection to a scheduler whose workers run the same code as this process."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise InputError("--cluster needs Dask: install the `cluster` extra") from None
+        self._run = secrets.token_hex(8)
+        self._digest = remote.code_digest()
+        try:
+            self._client = distributed.Client(
+                address, timeout=CONNECT_SECONDS, set_as_default=False
+            )
+        except (OSError, ValueError) as error:
+            raise InputError(f"no Dask scheduler answers at {shown(address)}: {error}") from None
+
+    def __enter__(self) -> "Cluster":
+        try:
+            self._await_workers()
+            digests = self._client.run(remote.code_digest, on_error="return")
+            for worker, digest in digests.items():
+                if digest != self._digest:
+                    raise InputError(f"the worker {worker} {remote.OTHER_CODE}")
+        except BaseException:
+            self._client.close()
+            raise
+        return self
+
+    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
+        with contextlib.suppress(Exception):  # the cluster may be what failed
+            self._client.run(remote.dismiss, self._run, on_error="ignore", callback_timeout=0.5)
+        self._client.close(timeout=0.5)
+
+    def measure(self, heats: list[Heat]) -> Generator[Measured, None, None]:
+        """Each case's rows as it finishes. Dask runs a dead worker's cases again elsewhere."""
+        import distributed
+
+        waiting = iter(heats)
+        pending: set[Any] = set()
+        while True:
+            threads = self._await_workers()
+            room = QUEUED_PER_THREAD * sum(threads.values()) - len(pending)
+            pending.update(self._submit(waiting, room))
+            if not pending:
+                return
+            try:
+                done, pending = distributed.wait(pending, 1, return_when="FIRST_COMPLETED")
+            except TimeoutError:
+                continue
+            for future in done:
+                worker, measured = self._result(future)
+                for row in measured.rows:
+                    row.jobs = threads[_host(worker)] or 1
+                yield measured
+
+    def _submit(self, waiting: Iterator[Heat], count: int) -> Iterator[Any]:
+        for heat in itertools.islice(waiting, max(0, count)):
+            parcel = remote.pack(heat, self._run, self._digest)
+            key = f"case-{self._run}-{heat.case.number}"
+            yield self._client.submit(remote.measure_parcel, parcel, key=key, pure=False)
+
+    def _result(self, future: Any) -> tuple[str, Measured]:
+        try:
+            return future.result()
+        except InputError:
+            raise
+        except Exception as error:
+            raise _failed(f"{type(error).__name__}: {error}") from None
+        finally:
+            future.release()
+
+    def _await_workers(self) -> Counter[str]:
+        """How many cases each machine runs at once, as soon as there is a machine."""
+        give_up_at = time.monotonic() + WORKER_WAIT_SECONDS
+        while time.monotonic() < give_up_at:
+            if self._client.status != "running":
+                raise _failed("the scheduler is gone")
+            threads: Counter[str] = Counter()
+            for worker, count in self._client.nthreads().items():
+                threads[_host(worker)] += count
+            if threads:
+                return threads
+            time.sleep(0.2)
+        raise _failed(f"it has had no worker for {WORKER_WAIT_SECONDS} s")
+
+
+def _host(worker: str) -> str:
+    return worker.rpartition(":")[0]
+
+
+def _failed(why: str) -> InputError:
+    return InputError(f"the cluster failed: {why}; finished rows are kept for --resume")
