@@ -27,6 +27,7 @@ _GATHER = u64(0x0102040810204080)  # times this, the low bits of eight bytes lan
 _SPREAD = np.array([sum((b >> i & 1) << 8 * i for i in range(8)) for b in range(256)], np.uint64)
 
 _OPPOSITE = np.array([0, S, W, 0, N, 0, 0, 0, E], np.uint8)
+_IS_ONE_SIDE = np.isin(np.arange(256), SIDES).astype(np.uint8)
 _CHOICES = [[side for side in SIDES if sides & side] or [0] for sides in range(16)]
 # Twelve lots divide evenly among one to four sides, so the draw need not wait for the count.
 _PICKS = np.array([[c[lot % len(c)] for c in _CHOICES] for lot in range(12)], np.uint8).ravel()
@@ -88,6 +89,12 @@ def _steps(stride: int) -> NDArray[np.int64]:
 @jit
 def opposite(side: int) -> int:
     return _OPPOSITE[side]
+
+
+@jit
+def is_dead_end(byte: int) -> int:
+    """1 for a cell with one open side and no other mark, else 0."""
+    return _IS_ONE_SIDE[byte]
 
 
 @jit(inline=True)

@@ -139,7 +139,7 @@ class Maze:
 
     def loop_count(self) -> int:
         """How many independent loops there are: 0 in a perfect maze."""
-        return survey.loop_count(self._east, self._south)
+        return survey.loops(self._east, self._south)[0]
 
     def has_open_3x3(self) -> bool:
         """Has any 3x3 block all of its 12 inner walls open?"""

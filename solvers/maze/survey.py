@@ -10,6 +10,7 @@ from solvers.core.bits import ONE, ZERO, drop_lowest, lowest, popcount
 from solvers.core.jit import jit
 from solvers.core.planes import Plane, beside, count_cells, full_row
 from solvers.core.types import I32s, U64s
+from solvers.maze.sides import Cell
 
 
 def open_sides(east: Plane, south: Plane) -> tuple[Plane, Plane, Plane, Plane]:
@@ -59,10 +60,12 @@ def texture(east: Plane, south: Plane) -> dict[str, int]:
     }
 
 
-def loop_count(east: Plane, south: Plane) -> int:
-    """How many passages could be closed without cutting anything off."""
+def loops(east: Plane, south: Plane) -> tuple[int, Cell]:
+    """How many passages could be closed without cutting anything off, and a cell on one."""
     height, words = east.shape
-    return _count_loops(east, south, height, words, np.empty(128 * words, np.int32))
+    count, example = _count_loops(east, south, height, words, np.empty(128 * words, np.int32))
+    y, x = divmod(example, 64 * words)
+    return count, (x, y)
 
 
 @jit
@@ -74,13 +77,13 @@ def _root(parent: I32s, run: int) -> int:
 
 
 @jit
-def _count_loops(east: U64s, south: U64s, height: int, words: int, parent: I32s) -> int:
+def _count_loops(east: U64s, south: U64s, height: int, words: int, parent: I32s) -> tuple[int, int]:
     """Union-find over runs, the stretches of a row with no wall in them.
 
     A passage down between two runs that are already joined closes a loop. Roots always move to
     the newer row, so two rows of runs are all that is kept.
     """
-    loops, above, below = 0, 0, 64 * words
+    count, example, above, below = 0, 0, 0, 64 * words
     for y in range(height):
         above, below = below, above
         for run in range(below, below + 64 * words):
@@ -92,9 +95,10 @@ def _count_loops(east: U64s, south: U64s, height: int, words: int, parent: I32s)
                 before = lowest(down) - ONE
                 upper = _root(parent, runs_above + popcount(ends_above & before))
                 lower = _root(parent, runs_below + popcount(ends_below & before))
-                loops += upper == lower
+                if upper == lower:
+                    count, example = count + 1, 64 * index + popcount(before)
                 parent[upper] = lower
                 down = drop_lowest(down)
             runs_above += popcount(ends_above)
             runs_below += popcount(ends_below)
-    return loops
+    return count, example

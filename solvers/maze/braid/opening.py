@@ -6,17 +6,10 @@ from solvers.core.jit import jit
 from solvers.core.types import Bits, I64s, U8s, U32s
 from solvers.interface import Result
 from solvers.maze.checks import MIN_PACMAN_LOOPS, why_no_pacman
-from solvers.maze.grid import Grid, opposite, packed, pick
+from solvers.maze.grid import Grid, is_dead_end, opposite, packed, pick
 from solvers.maze.maze import Maze
 from solvers.maze.problems import Braid
 from solvers.maze.sides import ALL_WALLS, E, N, S, W
-
-_ONE_SIDE = 1 << N | 1 << E | 1 << S | 1 << W
-
-
-@jit
-def is_dead_end(sides: int) -> int:
-    return _ONE_SIDE >> sides & 1
 
 
 @jit

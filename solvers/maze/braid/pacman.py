@@ -11,15 +11,8 @@ from solvers.core.jit import jit
 from solvers.core.stop import Flag, stopped
 from solvers.core.types import Bits, I64s, U8s, U32s
 from solvers.interface import Result
-from solvers.maze.braid.opening import (
-    braided,
-    is_dead_end,
-    list_dead_ends,
-    open_dead_end,
-    openable,
-    refusal,
-)
-from solvers.maze.grid import unpacked
+from solvers.maze.braid.opening import braided, list_dead_ends, open_dead_end, openable, refusal
+from solvers.maze.grid import is_dead_end, unpacked
 from solvers.maze.problems import Braid
 from solvers.maze.sides import S
 from solvers.registry import solver

@@ -10,7 +10,7 @@ from solvers.core.stop import Flag, poll
 from solvers.core.types import I64s, U8s, U32s
 from solvers.interface import Result
 from solvers.maze.problems import Route
-from solvers.maze.route.trail import GOAL, NOWHERE, SEEN, marked, reached_by, routed
+from solvers.maze.route.trail import GOAL, NOWHERE, SEEN, expand, marked, routed
 from solvers.registry import solver
 
 
@@ -24,12 +24,7 @@ def _search(cells: U8s, steps: I64s, start: int, queue: U32s, flag: Flag) -> tup
         head += 1
         if cells[cell] & GOAL:
             return cell, head
-        for direction in range(4):
-            other = cell + steps[1 << direction]
-            if cells[cell] >> direction & 1 and not cells[other] & SEEN:
-                cells[other] |= reached_by(direction)
-                queue[tail] = other
-                tail += 1
+        tail = expand(cells, steps, cell, queue, tail)
         if poll(flag, head):
             break
     return NOWHERE, head

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from solvers.budget import Budget
 from solvers.core.jit import jit
-from solvers.core.types import I64s, U8s
+from solvers.core.types import I64s, U8s, U32s
 from solvers.interface import Result
 from solvers.maze.grid import Grid, unpacked
 from solvers.maze.problems import Route
@@ -41,8 +41,21 @@ def direction_of(byte: int) -> int:
     return byte >> 4 & 3
 
 
+@jit(inline=True)
+def expand(cells: U8s, steps: I64s, cell: int, todo: U32s, end: int) -> int:
+    """Mark the cell's unseen neighbours and add them to `todo` at `end`. Returns its new end."""
+    sides = cells[cell]
+    for direction in range(4):
+        other = cell + steps[1 << direction]
+        if sides >> direction & 1 and not cells[other] & SEEN:
+            cells[other] |= reached_by(direction)
+            todo[end] = other
+            end += 1
+    return end
+
+
 @jit
-def trace(cells: U8s, steps: I64s, start: int, cell: int, letters: U8s, end: int) -> int:
+def _trace(cells: U8s, steps: I64s, start: int, cell: int, letters: U8s, end: int) -> int:
     """Spell the way from `start` to `cell` so that it ends at `end`. Returns where it begins."""
     while cell != start:
         direction = direction_of(cells[cell])
@@ -56,8 +69,9 @@ def routed(problem: Route, grid: Grid, goal: int, nodes: int) -> Result:
     """The result of a search that reached `goal`, or NOWHERE."""
     if goal == NOWHERE:
         return no_route(nodes)
-    letters = np.empty(nodes, np.uint8)  # every move leaves a cell that was a node
-    first = trace(grid.cells, grid.steps, grid.index(problem.entry), goal, letters, nodes)
+    room = nodes + 1  # nearly every cell on the way was a node
+    letters = np.empty(room, np.uint8)
+    first = _trace(grid.cells, grid.steps, grid.index(problem.entry), goal, letters, room)
     return Result(answer=spelt(letters[first:]), nodes=nodes)
 
 

@@ -1,0 +1,88 @@
+"""Eller's algorithm: one row at a time, remembering only which of its cells are connected.
+
+Neighbours in different sets are joined by the toss of a coin. Then each cell goes down by another
+toss, but the last of a set always does. The bottom row joins all that is left.
+
+Each set is a ring, linked from left to right. Sets cannot cross in a plane, so x and x + 1 share
+one exactly when x + 1 follows x in its ring. Linear time; a node is a cell.
+"""
+
+import numpy as np
+
+from solvers.budget import Budget
+from solvers.core.bits import ALL, ZERO, bit, drop_lowest, low_bits, lsb
+from solvers.core.jit import jit
+from solvers.core.rng import draw
+from solvers.core.stop import Flag, stopped
+from solvers.core.types import Bits, I32s, U64s
+from solvers.interface import Result
+from solvers.maze.carve.rectangle import finished, new_planes
+from solvers.maze.problems import Carve
+from solvers.registry import solver
+
+
+@jit
+def _link(after: I32s, before: I32s, left: int, right: int) -> None:
+    after[left], before[right] = right, left
+
+
+@jit
+def _join(after: I32s, before: I32s, first_x: int, wanted: Bits) -> Bits:
+    """Join each wanted cell of one word to the next, unless they are connected. Returns those."""
+    joined = ZERO
+    while wanted != ZERO:
+        x = first_x + lsb(wanted)
+        if after[x] != x + 1:
+            _link(after, before, before[x + 1], after[x])
+            _link(after, before, x, x + 1)
+            joined |= bit(x)
+        wanted = drop_lowest(wanted)
+    return joined
+
+
+@jit
+def _cut_off(after: I32s, before: I32s, first_x: int, wanted: Bits) -> Bits:
+    """Take each wanted cell of one word out of its set, unless it is the last. Returns those."""
+    cut = ZERO
+    while wanted != ZERO:
+        x = first_x + lsb(wanted)
+        cut |= bit(x) if after[x] != x else ZERO
+        _link(after, before, before[x], after[x])
+        _link(after, before, x, x)
+        wanted = drop_lowest(wanted)
+    return cut
+
+
+@jit
+def _carve(
+    east: U64s,
+    south: U64s,
+    width: int,
+    height: int,
+    after: I32s,
+    before: I32s,
+    state: Bits,
+    flag: Flag,
+) -> None:
+    words = (width + 63) >> 6
+    for y in range(height):
+        is_last = y == height - 1
+        for word in range(words):
+            state, coins = draw(state)
+            wanted = (ALL if is_last else coins) & low_bits(width - 1 - 64 * word)
+            east[y * words + word] = _join(after, before, 64 * word, wanted)
+        if is_last or stopped(flag):
+            return
+        for word in range(words):
+            state, coins = draw(state)
+            cells = low_bits(width - 64 * word)
+            south[y * words + word] = cells & ~_cut_off(after, before, 64 * word, coins & cells)
+
+
+@solver("carve", "eller", random=True)
+def eller(problem: Carve, budget: Budget, seed: int) -> Result:
+    """Row by row, remembering only which cells of a row are connected."""
+    east, south = new_planes(problem, budget)
+    after = np.arange(problem.width, dtype=np.int32)
+    _carve(east, south, problem.width, problem.height, after, after.copy(), seed, budget.flag)
+    return finished(problem, east, south, budget, seed)

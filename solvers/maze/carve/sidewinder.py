@@ -1,0 +1,45 @@
+"""Sidewinder: coins cut each row into runs, and each run opens north from one random cell.
+
+One random word cuts 64 cells. The top row is a single corridor, and no route to it ever leads
+south. Linear time; a node is a cell.
+"""
+
+from solvers.budget import Budget
+from solvers.core.bits import ALL, ZERO, drop_lowest, low_bits, lsb
+from solvers.core.jit import jit
+from solvers.core.planes import set_cell
+from solvers.core.rng import below, draw
+from solvers.core.stop import Flag, stopped
+from solvers.core.types import Bits, U64s
+from solvers.interface import Result
+from solvers.maze.carve.rectangle import finished, new_planes
+from solvers.maze.problems import Carve
+from solvers.registry import solver
+
+
+@jit
+def _carve(east: U64s, south: U64s, width: int, height: int, state: Bits, flag: Flag) -> None:
+    words = (width + 63) >> 6
+    for y in range(height):
+        run_start = 0
+        for word in range(words):
+            cells_left = width - 64 * word
+            state, coins = draw(state)
+            onward = (coins if y else ALL) & low_bits(cells_left - 1)
+            east[y * words + word] = onward
+            run_ends = ~onward & low_bits(cells_left) if y else ZERO
+            while run_ends != ZERO:
+                next_start = 64 * word + lsb(run_ends) + 1
+                state, offset = below(state, next_start - run_start)
+                set_cell(south, words, run_start + offset, y - 1)
+                run_start, run_ends = next_start, drop_lowest(run_ends)
+        if stopped(flag):
+            return
+
+
+@solver("carve", "sidewinder", random=True)
+def sidewinder(problem: Carve, budget: Budget, seed: int) -> Result:
+    """Runs along each row, each with one way north: an upward drift."""
+    east, south = new_planes(problem, budget)
+    _carve(east, south, problem.width, problem.height, seed, budget.flag)
+    return finished(problem, east, south, budget, seed)

@@ -1,0 +1,21 @@
+"""The random walk of the two uniform carvers."""
+
+from solvers.core.bits import ONE
+from solvers.core.jit import jit
+from solvers.core.rng import draw
+from solvers.core.types import Bits, i64, u64
+
+ROOT = 0x10  # the first cell of the tree: not FREE, not a guard, and with no side
+NO_SPARE = ONE
+
+_TOP = u64(1 << 62)
+_TWO_BITS = u64(3)
+
+
+@jit(inline=True)
+def random_side(state: Bits, spare: Bits) -> tuple[Bits, Bits, int]:
+    """The next state and spare bits, and any of the four sides. One draw lasts for 31 steps."""
+    if spare == NO_SPARE:
+        state, word = draw(state)
+        spare = (word >> 2) | _TOP  # a marker bit, which is all that is left in the end
+    return state, spare >> 2, 1 << i64(spare & _TWO_BITS)

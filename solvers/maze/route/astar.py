@@ -1,0 +1,80 @@
+"""A*: always expand the cell with the least distance so far plus estimate of the rest.
+
+The estimate is the Manhattan distance to the rectangle around the goals. A move raises that sum by
+0, 1 or 2, so three stacks stand in for the priority queue, and ties go to the newest cell. Linear
+time; a node is a cell expanded.
+"""
+
+import numpy as np
+
+from solvers.budget import Budget
+from solvers.core.jit import jit
+from solvers.core.planes import count_cells
+from solvers.core.stop import Flag, poll
+from solvers.core.types import I64s, U8s, U32s, i64, u64
+from solvers.interface import Result
+from solvers.maze.problems import Route
+from solvers.maze.route.trail import GOAL, NOWHERE, SEEN, marked, reached_by, routed
+from solvers.maze.sides import S
+from solvers.registry import solver
+
+Box = tuple[int, int, int, int]  # the goals' top row, right column, bottom row and left column
+
+_WRAP = np.arange(5) % 3
+
+
+@jit
+def _rise(direction: int, column: int, row: int, box: Box) -> int:
+    """What a move adds to the sum: 0 towards the goals, 2 away from them, 1 alongside."""
+    top, right, bottom, left = box
+    if direction == 0:
+        return (row <= bottom) + (row <= top)
+    if direction == 1:
+        return (column >= left) + (column >= right)
+    if direction == 2:
+        return (row >= top) + (row >= bottom)
+    return (column <= right) + (column <= left)
+
+
+@jit
+def _search(
+    cells: U8s, steps: I64s, start: int, box: Box, stacks: U32s, tops: I64s, flag: Flag
+) -> tuple[int, int]:
+    """A stack item is 4 * cell + the move that reached it. The three stacks are interleaved."""
+    stacks[0], tops[0], tops[1], tops[2] = 4 * start, 3, 1, 2
+    nodes, least = 0, 0
+    while max(tops[0], tops[1], tops[2]) >= 3:
+        while tops[least] >= 3:
+            tops[least] -= 3
+            cell, move = stacks[tops[least]] >> 2, stacks[tops[least]] & 3
+            if cells[cell] & SEEN:
+                continue
+            cells[cell] |= reached_by(move)
+            nodes += 1
+            if cells[cell] & GOAL:
+                return cell, nodes
+            row = i64(u64(cell) // u64(steps[S]))
+            column = cell - row * steps[S]
+            for direction in range(4):
+                other = cell + steps[1 << direction]
+                if cells[cell] >> direction & 1 and not cells[other] & SEEN:
+                    stack = _WRAP[least + _rise(direction, column, row, box)]
+                    stacks[tops[stack]] = 4 * other + direction
+                    tops[stack] += 3
+            if poll(flag, nodes):
+                return NOWHERE, nodes
+        least = _WRAP[least + 1]
+    return NOWHERE, nodes
+
+
+@solver("route", "astar")
+def astar(problem: Route, budget: Budget, seed: int) -> Result:
+    """A* with the Manhattan distance, on three stacks instead of a heap."""
+    grid = marked(problem, budget, extra_bytes=13)
+    xs, ys = zip(*problem.goals, strict=True)
+    box = min(ys) + 1, max(xs), max(ys) + 1, min(xs)
+    passages = count_cells(problem.maze._east) + count_cells(problem.maze._south)
+    stacks = np.empty(3 * (passages + 1), np.uint32)  # each passage is stacked once at most
+    start, tops = grid.index(problem.entry), np.empty(3, np.int64)
+    goal, nodes = _search(grid.cells, grid.steps, start, box, stacks, tops, budget.flag)
+    return routed(problem, grid, goal, nodes)
