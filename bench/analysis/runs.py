@@ -1,0 +1,74 @@
+"""Which rows may be taken together: those of one machine and one version of the code."""
+
+import pandas as pd
+
+from bench.store.row import COLUMNS
+from bench.text import counted
+
+PLUGIN_TASK = "plug-in"  # in the row of a plug-in that did not load
+MACHINE = ["cpu", "cores", "system", "jobs"]
+
+
+def labelled(frame: pd.DataFrame) -> pd.DataFrame:
+    """The distinct rows, with `machine` (a description) and `order` (of runs, oldest first)."""
+    rows = frame[list(COLUMNS)].drop_duplicates()
+    machine = rows.groupby(MACHINE, dropna=False, sort=False).ngroup()
+    names = [_machine(*kind) for kind in rows[MACHINE].drop_duplicates().to_numpy(dtype=object)]
+    runs = rows[["run", "commit", "started"]].drop_duplicates(["run", "commit"])
+    began = pd.to_datetime(runs["started"], format="ISO8601", utc=True, errors="coerce")
+    # Without a time for every run, the order of the files is all that is known.
+    order = began.rank(method="first") if began.notna().all() else pd.Series(range(len(runs)))
+    run = rows.groupby(["run", "commit"], sort=False).ngroup()
+    return rows.assign(
+        machine=machine.map(dict(enumerate(names))).astype("str"),
+        order=order.to_numpy(dtype=int)[run],
+    )
+
+
+def _machine(cpu: str, cores: object, system: str, jobs: int) -> str:
+    parts = [
+        cpu,
+        "" if cores is pd.NA else counted(int(str(cores)), "core"),
+        system,
+        "" if jobs == 1 else f"{jobs} jobs at once",
+    ]
+    return ", ".join(filter(None, parts)) or "an unnamed machine"
+
+
+def current(rows: pd.DataFrame) -> pd.DataFrame:
+    """For each machine, solver and instance: the commit that ran last, and for each race its
+    last run. What this leaves out is history. `remembers` spreads to all of a solver's rows."""
+    same = ["machine", "task", "instance", "solver"]
+    last_commit = rows.sort_values("order", kind="stable").groupby(same)["commit"].transform("last")
+    rows = rows[rows["commit"] == last_commit.reindex(rows.index)]
+    rows = rows[rows["order"] == rows.groupby([*same, "race"])["order"].transform("max")]
+    return rows.assign(remembers=rows.groupby(["task", "solver"])["remembers"].transform("any"))
+
+
+def rememberers(rows: pd.DataFrame) -> set[tuple[str, str]]:
+    """The tasks and solvers that were caught remembering an answer on any row."""
+    caught = rows[rows["remembers"]]
+    return set(zip(caught["task"], caught["solver"], strict=True))
+
+
+def faults(rows: pd.DataFrame) -> pd.DataFrame:
+    """For each solver, its first wrong answer and its first crash, and on how many `instances`."""
+    return _firsts(rows[rows["status"].isin(["wrong", "error"])], ["task", "solver", "status"])
+
+
+def refusals(rows: pd.DataFrame) -> pd.DataFrame:
+    """For each solver, the first instance that it refused, and how many `instances` it did."""
+    return _firsts(rows[rows["status"] == "unsupported"], ["task", "solver"])
+
+
+def _firsts(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    counts = rows.groupby(by)["instance"].transform("nunique")
+    in_suite_order = rows.assign(instances=counts).sort_values(["order", "case"], kind="stable")
+    return in_suite_order.drop_duplicates(by)
+
+
+def cut_short(rows: pd.DataFrame) -> pd.DataFrame:
+    """One row of each case that has fewer rows than were measured."""
+    case = ["run", "case"]
+    missing = rows.groupby(case)["task"].transform("size") < rows["case_rows"]
+    return rows[missing & (rows["case"] > 0)].drop_duplicates(case)

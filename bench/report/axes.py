@@ -1,0 +1,116 @@
+"""What the charts share: axes with readable units, solvers' styles, and the frame around them."""
+
+import json
+import math
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from bench.report import svg
+from bench.report.document import Drawing
+from bench.report.palette import Palette
+from bench.report.words import clipped
+
+PLOT_WIDTH, PLOT_HEIGHT = 305, 200
+_MAX_TICKS = 6
+
+
+def _in_units(value: float, step: int, units: list[str], base: float = 1) -> str:
+    power = min(max(math.floor(math.log(value / base, step) + 1e-9), 0), len(units) - 1)
+    return f"{value / base / step**power:.3g}{units[power]}"
+
+
+def seconds_label(seconds: float) -> str:
+    return (
+        f"{seconds:,.0f} s"
+        if seconds >= 1000
+        else _in_units(seconds, 1000, [" ns", " µs", " ms", " s"], 1e-9)
+    )
+
+
+def count_label(count: float) -> str:
+    return _in_units(count, 1000, ["", "k", "M", "G", "T"])
+
+
+def bytes_label(size: float) -> str:
+    return _in_units(size, 1024, [" B", " KiB", " MiB", " GiB", " TiB"])
+
+
+def factor_label(ratio: float) -> str:
+    return count_label(ratio) + "×"
+
+
+def log_axis(
+    field: str, values: Iterable[float], title: str | None, label: Callable[[float], str]
+) -> dict[str, Any]:
+    """The arguments of a logarithmic channel that holds all of `values`."""
+    known = [value for value in values if value > 0]
+    low, high = min(known), max(known)
+    room = max((high / low) ** 0.05, 1.08 if high > 1.2 * low else 1.3)
+    low, high = low / room, high * room
+    ticks = _ticks(low, high, binary=label is bytes_label)
+    labels = f"{json.dumps([label(tick) for tick in ticks])}[indexof({ticks}, datum.value)]"
+    return {
+        "field": field,
+        "type": "quantitative",
+        "title": title,
+        "scale": {"type": "log", "domain": [low, high], "nice": False},
+        "axis": {"values": ticks, "labelExpr": labels, "labelFlush": False},
+    }
+
+
+def _ticks(low: float, high: float, binary: bool) -> list[float]:
+    """The finest round values between the two of which there are few enough."""
+    base = 2 if binary else 10
+    powers = range(math.floor(math.log(low, base)), math.ceil(math.log(high, base)) + 1)
+    digits = [] if binary else [(1, 1.2, 1.5, 2, 3, 4, 5, 6, 8), (1, 2, 3, 5), (1, 2, 5), (1, 3)]
+    choices = [[float(f"{d}e{power}") for power in powers for d in each] for each in digits]
+    for stride in (1, 2, 3, 5, 10, 30, 100):
+        choices.append([float(base) ** power for power in powers if power % stride == 0])
+    inside = ([tick for tick in ticks if low <= tick <= high] for ticks in choices)
+    return next((ticks for ticks in inside if len(ticks) <= _MAX_TICKS), [])
+
+
+def share_axis(field: str) -> dict[str, Any]:
+    return {
+        "field": field,
+        "type": "quantitative",
+        "title": None,
+        "scale": {"domain": [-0.03, 1.03], "nice": False},
+        "axis": {"format": "%", "values": [0, 0.25, 0.5, 0.75, 1]},
+    }
+
+
+class Rivals:
+    """The solvers on one chart: their marks, and the legend that names them."""
+
+    def __init__(self, solvers: Iterable[str], palette: Palette) -> None:
+        self.palette = palette
+        # Trailing spaces are not drawn. They keep clipped names apart, and `constructor` a word.
+        names = dict.fromkeys(solvers)
+        self.labels = {name: clipped(name, 26) + " " * (1 + n) for n, name in enumerate(names)}
+
+    def chart(self, points: pd.DataFrame) -> Any:
+        named = points.assign(solver=points["solver"].map(self.labels))
+        return alt.Chart({"values": named.to_dict("records")}).encode(color=self._channel("colour"))
+
+    def markers(self, points: pd.DataFrame) -> Any:
+        marks = self.chart(points).mark_point(filled=True, size=55, opacity=1)
+        return marks.encode(shape=self._channel("shape"))
+
+    def _channel(self, style: str) -> dict[str, Any]:
+        longest = max(len(label.strip()) for label in self.labels.values())
+        styles = [getattr(self.palette, style)(name) for name in self.labels]
+        return {
+            "field": "solver",
+            "type": "nominal",
+            "scale": {"domain": list(self.labels.values()), "range": styles},
+            "legend": {"title": None, "columns": 2 if longest > 13 else 3, "symbolOpacity": 1},
+        }
+
+
+def framed(title: str, subtitle: str, chart: Any, height: int = PLOT_HEIGHT) -> Drawing:
+    heading = {"text": title, "subtitle": subtitle}
+    return svg.draw(title, chart.properties(title=heading, width=PLOT_WIDTH, height=height))

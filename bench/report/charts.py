@@ -1,0 +1,163 @@
+"""The charts. Each takes a frame from bench.analysis and only draws it."""
+
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from bench.report import axes, svg, words
+from bench.report.axes import Rivals, framed, log_axis, share_axis
+from bench.report.document import Drawing
+from bench.report.palette import Palette
+from bench.report.words import clipped
+
+_CROSS = "M-1,-1L1,1M-1,1L1,-1"
+_ANSWERED, _FAILED = "#0072b2", "#e69f00"
+
+
+def _lines(rivals: Rivals, points: pd.DataFrame, **style: Any) -> Any:
+    """Joined markers, or bare lines where there are too many points to tell apart."""
+    lines = rivals.chart(points).mark_line(**{"strokeWidth": 1.5} | style)
+    ends = points.groupby("solver").tail(1)
+    return alt.layer(lines, rivals.markers(points if len(points) <= 200 else ends))
+
+
+def _titled(title: str, series: str) -> str:
+    return f"{title}: {clipped(series, 36)}" if series else title
+
+
+def against_size(
+    points: pd.DataFrame, curves: pd.DataFrame, measure: str, series: str, palette: Palette
+) -> Drawing:
+    is_time = measure == "seconds"
+    measured = points.loc[points[measure] > 0, ["solver", "size", measure]].sort_values("size")
+    stopped = points.loc[(points["stopped"] > 0) & is_time, ["solver", "size", "stopped"]]
+    stopped = stopped.rename(columns={"stopped": measure})
+    everything = pd.concat([measured, stopped])
+    rivals = Rivals(points.loc[points["solver"].isin(everything["solver"]), "solver"], palette)
+    layers = [
+        rivals.chart(curves).mark_line(strokeWidth=6, opacity=0.2, strokeCap="round"),
+        _lines(rivals, measured, strokeWidth=1),
+        rivals.chart(stopped).mark_point(shape=_CROSS, size=70, strokeWidth=2, opacity=1),
+    ]
+    label = axes.seconds_label if is_time else axes.bytes_label
+    chart = alt.layer(*layers).encode(
+        x=log_axis("size", everything["size"], "size", axes.count_label),
+        y=log_axis(measure, everything[measure], None, label),
+    )
+    legend = ["Log axes.", "A pale band is a fit." * (not curves.empty)]
+    legend.append("× is a timeout, at its limit." * (not stopped.empty))
+    title = _titled("Time against size" if is_time else "Peak memory against size", series)
+    return framed(title, " ".join(filter(None, legend)), chart)
+
+
+def split(cases: pd.DataFrame, palette: Palette) -> Drawing:
+    """Nodes against time a node, on one instance."""
+    points = cases[["solver", "nodes", "node_seconds"]]
+    chart = Rivals(points["solver"], palette).markers(points)
+    chart = chart.encode(
+        x=log_axis("nodes", points["nodes"], "nodes", axes.count_label),
+        y=log_axis("node_seconds", points["node_seconds"], None, axes.seconds_label),
+    )
+    title = _titled("Time a node against nodes", cases["instance"].iloc[0])
+    return framed(title, "Further left is less search; lower is faster code.", chart)
+
+
+def profile(points: pd.DataFrame, palette: Palette) -> Drawing:
+    rivals = Rivals(points["solver"], palette)
+    # The marker stands where a curve reaches its top, so that curves that end alike stay apart.
+    tops = points.loc[points.groupby("solver")["share"].idxmax()]
+    steps = rivals.chart(points).mark_line(interpolate="step-after", strokeWidth=1.5)
+    chart = alt.layer(steps, rivals.markers(tops)).encode(
+        x=log_axis("factor", points["factor"], "time, as a factor of the best", axes.factor_label),
+        y=share_axis("share"),
+    )
+    return framed(
+        "Performance profile", "The share of its cases that a solver answers in time.", chart
+    )
+
+
+def success_by_size(points: pd.DataFrame, series: str, palette: Palette) -> Drawing:
+    rivals = Rivals(points["solver"], palette)
+    chart = _lines(rivals, points[["solver", "size", "success"]].sort_values("size")).encode(
+        x=log_axis("size", points["size"], "size", axes.count_label), y=share_axis("success")
+    )
+    return framed(_titled("Success against size", series), "The share of tries answered.", chart)
+
+
+def success_map(key: str, label: str, board: pd.DataFrame, palette: Palette) -> Drawing:
+    """A small board for each solver, with each square coloured by the success from there."""
+    rivals = Rivals(board["solver"], palette)
+    rows, cols = int(board["row"].max()) + 1, int(board["col"].max()) + 1
+    step = 170 / max(rows, cols)
+    squares = board[["solver", "row", "col", "success", "refuted"]]
+    rates = board[~board["refuted"]].groupby("solver")["success"].mean()
+    names = {
+        n: f"{words.percent(rates.get(n, float('nan')))}  {t}" for n, t in rivals.labels.items()
+    }
+    squares = squares.assign(solver=squares["solver"].map(names))
+    scale = {"domain": [0, 0.5, 1], "range": [_FAILED, "#f2ead8", _ANSWERED], "interpolate": "lab"}
+    colour = {"field": "success", "type": "quantitative", "scale": scale, "legend": None}
+    chart = (
+        alt.Chart({"values": squares.to_dict("records")}, width=cols * step, height=rows * step)
+        .mark_rect()
+        .encode(
+            x=_squares_axis("col", cols),
+            y=_squares_axis("row", rows),
+            color={"condition": {"test": "datum.refuted", "value": svg.GRID}, **colour},
+            facet={"field": "solver", "type": "nominal", "title": None, "columns": 2, "spacing": 14}
+            | {"sort": list(names.values())},
+        )
+    )
+    legend = "Blue: answered. Orange: failed." + " Grey: no answer exists." * bool(
+        board["refuted"].any()
+    )
+    title = _titled(f"Success by {clipped(key, 20)}", label)
+    return svg.draw(title, chart.properties(title={"text": title, "subtitle": legend}))
+
+
+def _squares_axis(field: str, count: int) -> dict[str, Any]:
+    scale = {"domain": list(range(count)), "paddingInner": 0.08}
+    return {"field": field, "type": "ordinal", "axis": None, "scale": scale}
+
+
+def history(task: str, points: pd.DataFrame, palette: Palette) -> Drawing:
+    runs = points.drop_duplicates("order").sort_values("order")
+    labels = {
+        run.order: (clipped(run.commit)[:7] or "run") + "+" * (run.dirty is True) + " " * (1 + n)
+        for n, run in enumerate(words.records(runs.astype({"dirty": object})))
+    }
+    named = points[["solver", "ratio"]].assign(run=points["order"].map(labels))
+    chart = _lines(Rivals(named["solver"], palette), named).encode(
+        x={"field": "run", "type": "ordinal", "title": None, "axis": {"labelAngle": -45}}
+        | {"scale": {"domain": list(labels.values())}},
+        y=log_axis("ratio", named["ratio"], None, axes.factor_label),
+    )
+    return framed(clipped(task), "Time as a factor of the first run's; lower is faster.", chart)
+
+
+def race(title: str, field: pd.DataFrame, palette: Palette) -> Drawing:
+    """A bar for each solver that has a ratio to the leader."""
+    bars = field.dropna(subset="ratio")
+    bars = bars[bars["against"] == field["solver"].iloc[0]]
+    rivals = Rivals(bars["solver"], palette)
+    failures = [f", answers {words.percent(s)}" * (s < 1) for s in bars["success"]]
+    points = bars[["solver", "ratio"]].assign(label=bars["ratio"].map(words.times) + failures)
+    reach = bars["ratio"].max() * (2.2 if any(failures) else 1.3)
+    names = {"labelColor": svg.INK, "minExtent": 110, "maxExtent": 110, "labelLimit": 104}
+    base = rivals.chart(points).encode(
+        x={"field": "ratio", "type": "quantitative", "axis": None, "scale": {"domain": [0, reach]}},
+        y={"field": "solver", "type": "nominal", "sort": None, "title": None, "axis": names},
+    )
+    colours = {
+        "domain": list(rivals.labels.values()),
+        "range": list(map(palette.colour, rivals.labels)),
+    }
+    chart = alt.layer(
+        base.mark_bar(height=13).encode(
+            color={"field": "solver", "type": "nominal", "scale": colours, "legend": None}
+        ),
+        base.mark_text(align="left", dx=5).encode(text="label:N", color=alt.value(svg.INK)),
+    )
+    heading = {"text": clipped(title), "subtitle": "Time as a factor of the winner's."}
+    return svg.draw(title, chart.properties(title=heading, width=250, height=20 * len(points)))

@@ -1,0 +1,77 @@
+"""What a report is made of, apart from its format. All text in it is plain, not yet escaped."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Cell:
+    text: str
+    colour: str = ""  # a solver's, shown as a swatch or as the bar
+    bar: float | None = None  # from 0 to 1
+    aside: str = ""  # a remark in small print
+    swatch: bool = False
+    bad: bool = False
+    code: bool = False
+
+
+@dataclass
+class Table:
+    title: str
+    rows: list[dict[str, Cell | str]]  # by column; a column that is empty throughout is dropped
+    wordy: tuple[str, ...] = ()  # columns of words, which are set flush left
+    note: str = ""
+    folded: bool = False
+    breaks: frozenset[int] = frozenset()  # rows that start a new group
+
+    @property
+    def columns(self) -> list[str]:
+        names = dict.fromkeys(name for row in self.rows for name in row)
+        return [name for name in names if any(_cell(row, name).text for row in self.rows)]
+
+    @property
+    def cells(self) -> list[list[Cell]]:
+        columns = self.columns
+        return [[_cell(row, name) for name in columns] for row in self.rows]
+
+
+def _cell(row: dict[str, Cell | str], column: str) -> Cell:
+    value = row.get(column, "")
+    return value if isinstance(value, Cell) else Cell(value)
+
+
+@dataclass
+class Drawing:
+    title: str
+    svg: str  # our own, so it may stand in a page
+
+
+@dataclass
+class Picture:
+    """An answer that the run saved. It is not trusted, so it is only ever shown as an image."""
+
+    title: str
+    address: str  # a data: URL
+    caption: list[str]
+
+
+@dataclass
+class Section:
+    title: str
+    name: str  # unique, and safe in a file name and an anchor
+    subtitle: str = ""
+    finding: list[str] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
+    drawings: list[Drawing] = field(default_factory=list)
+
+
+@dataclass
+class Report:
+    title: str
+    subtitle: str
+    alerts: list[Table]
+    notes: list[str]
+    races: list[Section]
+    sections: list[Section]
+    runs: Table
+    race_drawings: list[Drawing]  # for Markdown, whose tables can hold no bars

@@ -1,0 +1,185 @@
+"""What a set of cases shows, in sentences: who wins, by how much, why, and where that changes."""
+
+import statistics
+from typing import Any
+
+import pandas as pd
+
+from bench.analysis.cases import OVERHEAD_SECONDS
+from bench.analysis.ranking import head_to_head
+from bench.report.words import clipped, kinship, listed, percent, ratio_range, records, times
+from bench.text import counted, duration
+
+_MAX_FIELDS = 3
+_NOTABLE = 1.1
+_MAX_CHALLENGERS = 8  # how far down the ranking a change of lead is looked for
+
+
+def finding(cases: pd.DataFrame, fields: list[pd.DataFrame]) -> list[str]:
+    """Sentences, with the verdict first. `fields` are the cases' standings."""
+    if not fields:
+        cause = "remembers its answers or " * bool(cases["remembers"].any())
+        return [f"No result: every solver {cause}was skipped."]
+    contests = [field for field in fields if len(field) > 1]
+    sentences = [each for field in contests[:_MAX_FIELDS] for each in _contest(cases, field)]
+    lone = [field["solver"].iloc[0] for field in fields if len(field) == 1]
+    if len(lone) > _MAX_FIELDS:
+        return [*sentences, f"{listed([clipped(name) for name in lone])} had no rivals."]
+    return sentences + [_alone(cases[cases["solver"] == name]) for name in lone]
+
+
+def history_finding(points: pd.DataFrame) -> list[str]:
+    """The largest gain and the largest loss from first run to last."""
+    ends = records(points.groupby(["task", "solver"]).tail(1).sort_values("ratio"))
+    changes = [end for end in ends[:1] if end.ratio < 1 / _NOTABLE]
+    changes += [end for end in ends[-1:] if end.ratio > _NOTABLE]
+    sentences = [
+        f"{clipped(end.task)}/{clipped(end.solver)} {'gained' if end.ratio < 1 else 'lost'} most: "
+        f"it takes {times(end.ratio)} as long as in its first run."
+        for end in changes
+    ]
+    return sentences or [f"No solver's time moved by more than {_NOTABLE - 1:.0%}."]
+
+
+def _alone(own: pd.DataFrame) -> str:
+    own = own[own["success"].notna()]
+    opening = f"{clipped(own['solver'].iloc[0])} had no rival"
+    timed = records(own.dropna(subset="seconds").sort_values("size", kind="stable"))
+    if not timed:
+        return f"{opening}, and gave no timed answer."
+    largest = f"took {duration(timed[-1].seconds)} on {clipped(timed[-1].instance)}"
+    if (success := own["success"].mean()) < 1:
+        return f"{opening}; it answered {percent(success)} of its cases, and {largest}."
+    return f"{opening}; it {largest}."
+
+
+def _contest(cases: pd.DataFrame, field: pd.DataFrame) -> list[str]:
+    leader, *others = records(field)
+    if not field["success"].any():
+        return ["Nobody wins: no solver gave an answer."]
+    if leader.wrong:
+        return ["Nobody wins: every solver gave a wrong answer."]
+    met = [line for line in others if line.against == leader.solver]
+    if not met or met[0].wrong:
+        behind = listed([clipped(line.solver) for line in others if line.wrong])
+        return [f"{clipped(leader.solver)} wins: {behind} gave a wrong answer."]
+    second = met[0]
+    if second.clear and second.ahead:
+        names = listed([clipped(line.solver) for line in (leader, second)])
+        return [f"Nobody wins throughout: {names} lead on different cases."]
+    if second.basis == "success":
+        return [_by_success(leader, second), *_last(leader, met)]
+    if pd.notna(leader.wins) and pd.notna(second.wins):
+        return _by_score(leader, second)
+    change = _lead_change(cases, leader, met)
+    if not second.clear:
+        tied = [leader, second, *(line for line in met[1:] if line.rank == 1)]
+        names = listed([clipped(line.solver) for line in tied])
+        ratio = f": {_takes(second)}" if second.timed else ""
+        close = f"{names} are too close to call{' overall' * bool(change)}{ratio}."
+        return [*change, close, *_last(leader, met)]
+    verdict = (
+        f"{clipped(leader.solver)} wins{' overall' * bool(change)}: {times(second.ratio)} as fast "
+        f"as {clipped(second.solver)}{_scope(leader, second)} ({_evidence(second)})."
+    )
+    return [verdict, *change, *_why(cases, leader, second), *_last(leader, met)]
+
+
+def _evidence(line: Any) -> str:
+    parts = [kinship(line.solver, line.against), f"interval {ratio_range(line.low, line.high)}"]
+    return "; ".join(filter(None, parts))
+
+
+def _takes(line: Any) -> str:
+    return f"{clipped(line.solver)} takes {times(line.ratio)} as long ({_evidence(line)})"
+
+
+def _scope(leader: Any, line: Any) -> str:
+    if line.timed < max(leader.cases, line.cases):
+        return f" on the {counted(line.timed, 'case')} that both answered"
+    return f" over {line.timed:,} cases" if line.timed > 1 else ""
+
+
+def _by_success(leader: Any, second: Any) -> str:
+    ours, theirs = second.their_success, second.shared_success
+    name, rival = clipped(leader.solver), clipped(second.solver)
+    what = f"of their {second.shared:,} cases" if second.shared > 1 else "of its tries"
+    sentence = f"{name} wins: it answers {percent(ours)} {what} and {rival} {percent(theirs)}"
+    if not second.timed:
+        return sentence + "."
+    if not second.clear or second.low <= 1 <= second.high:
+        return f"{sentence}. Where both answer, {_takes(second)}."
+    if second.ratio > 1:
+        speed = f"it is {times(second.ratio)} as fast ({_evidence(second)})"
+        return f"{sentence}. Where both answer, {speed}."
+    kin = kinship(leader.solver, second.solver)
+    speed = f"{rival} is {times(1 / second.ratio)} as fast{f' ({kin})' * bool(kin)}"
+    return f"{sentence}. Where both answer, {speed}."
+
+
+def _by_score(leader: Any, second: Any) -> list[str]:
+    def record(line: Any) -> str:
+        games = max(line.wins + line.draws + line.losses, 1)
+        won, lost = percent(line.wins / games), percent(line.losses / games)
+        return f"{clipped(line.solver)} wins {won} of its games and loses {lost}"
+
+    name, rival = clipped(leader.solver), clipped(second.solver)
+    if second.basis == "score" and second.clear:
+        return [f"{name} plays best.", f"{record(leader)}; {record(second)}."]
+    return [
+        f"{name} and {rival} play too much alike to call.",
+        f"{record(leader)}; {record(second)}.",
+    ]
+
+
+def _last(leader: Any, met: list[Any]) -> list[str]:
+    slowest = max((line for line in met if line.timed), key=lambda line: line.ratio, default=None)
+    if slowest is None or slowest is met[0] or slowest.low <= 1:
+        return []
+    kin = kinship(leader.solver, slowest.solver)
+    return [
+        f"The slowest, {clipped(slowest.solver)}, takes {times(slowest.ratio)} as long as "
+        f"{clipped(leader.solver)}{f' ({kin})' * bool(kin)}."
+    ]
+
+
+def _lead_change(cases: pd.DataFrame, leader: Any, met: list[Any]) -> list[str]:
+    """Where the rival that most often beats the leader does so."""
+    honest = [line.solver for line in met[:_MAX_CHALLENGERS] if not line.wrong]
+    duels = {rival: head_to_head(cases, leader.solver, rival) for rival in honest}
+    rival = max(duels, key=lambda rival: (duels[rival]["winner"] == rival).sum())
+    duel = duels[rival]
+    theirs, ours = duel[duel["winner"] == rival], duel[duel["winner"] == leader.solver]
+    if theirs.empty or ours.empty:
+        return []
+    for small, large in ((theirs, ours), (ours, theirs)):
+        if duel["size"].notna().all() and small["size"].max() < large["size"].min():
+            return [
+                f"The lead changes with size: {clipped(small['winner'].iloc[0])} is faster up to "
+                f"{clipped(small.index[-1])}, and {clipped(large['winner'].iloc[0])} from "
+                f"{clipped(large.index[0])}."
+            ]
+    best = str(theirs["ratio"].idxmin())
+    return [
+        f"The lead changes: {clipped(rival)} is faster on {len(theirs):,} of "
+        f"{counted(len(duel), 'case')}, most of all on {clipped(best)}."
+    ]
+
+
+def _why(cases: pd.DataFrame, leader: Any, second: Any) -> list[str]:
+    """The ratio of times as its two factors: nodes, and time a node."""
+    pair = cases[cases["solver"].isin([leader.solver, second.solver])]
+    if pair["seconds"].max() < OVERHEAD_SECONDS:
+        return ["These times are so short that they are mostly the call."]
+    duel = head_to_head(pair, leader.solver, second.solver)
+    if duel.empty or duel["node_ratio"].isna().any():
+        return []
+    if (duel["node_ratio"] == 1).all():
+        return ["Both visit the same number of nodes, so the gain is all faster code."]
+    nodes = statistics.geometric_mean(duel["node_ratio"])
+    each = statistics.geometric_mean(duel["ratio"]) / nodes
+    cause = "less search" if nodes > each else "faster code"
+    return [
+        f"The gain is {'mostly ' * (min(nodes, each) > 1.05)}{cause}: {clipped(second.solver)} "
+        f"visits {times(nodes)} as many nodes, and spends {times(each)} as long on each."
+    ]

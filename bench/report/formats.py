@@ -1,0 +1,73 @@
+"""A Report as files. Both templates escape every value, each in its own way."""
+
+import re
+import urllib.parse
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from bench import text
+from bench.report import svg
+from bench.report.document import Report
+from solvers.errors import InputError
+from solvers.files import reason, writing
+
+
+def write_html(report: Report, out: Path) -> None:
+    page = _template("report.html", autoescape=True).render(report=report, dark=svg.DARK_STYLE)
+    _save(out, page)
+
+
+def write_markdown(report: Report, out: Path) -> None:
+    """The pictures go beside it, as `NAME-races.svg`, `NAME-TASK.svg` and so on."""
+    sheets = {"races": svg.chart_sheet(report.race_drawings)} if report.race_drawings else {}
+    for section in report.sections:
+        if section.drawings:
+            sheets[section.name] = svg.chart_sheet(section.drawings)
+        if section.pictures:
+            sheets[f"{section.name}.answers"] = svg.picture_sheet(section.pictures)
+    links = {}
+    for name, sheet in sheets.items():
+        path = out.with_name(f"{out.stem}-{name}.svg")
+        _save(path, sheet)
+        links[name] = _Markdown(urllib.parse.quote(path.name, errors="surrogateescape"))
+    template = _template("report.md", finalize=_escaped)
+    page = template.render(report=report, links=links, code=_code, raw=_Markdown)
+    _save(out, re.sub(r"\n{3,}", "\n\n", page).strip() + "\n")
+
+
+class _Markdown(str):
+    """Text that is Markdown already."""
+
+
+def _escaped(value: object) -> str:
+    if isinstance(value, _Markdown):
+        return value
+    # A sentence may start a line, and with a solver's name: `1.` or `-` would start a list.
+    return re.sub(r"^([0-9]*)([-+=]|[.)](?= ))", r"\1\\\2", text.markdown(str(value)))
+
+
+def _code(command: str) -> str:
+    if re.search(r"[`|<]", command):
+        return command
+    return _Markdown(f"`{command}`")
+
+
+def _template(name: str, **options: Any) -> jinja2.Template:
+    return jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        **options,
+    ).get_template(name)
+
+
+def _save(path: Path, content: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {reason(error)}") from None
+    with writing(path) as file:
+        file.write(content.encode(errors="replace"))

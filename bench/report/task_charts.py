@@ -1,0 +1,73 @@
+"""Which charts a task's data can support."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from bench.analysis import growth, ranking, series
+from bench.report import charts
+from bench.report.document import Drawing
+from bench.report.palette import Palette
+from bench.report.tables import showcases
+
+MAX_SERIES = 2  # charts against size, of each kind
+MAX_SIZES = 60
+MAX_MAPS = 6
+MAX_MAP_SOLVERS = 6
+MAX_MAP_SQUARES = 3000  # over all of a task's maps
+
+
+def task_charts(
+    cases: pd.DataFrame, points: pd.DataFrame, fits: dict[str, pd.DataFrame], palette: Palette
+) -> Iterator[Drawing]:
+    """Each is drawn only when it is asked for. `points` are the cases by size."""
+    measured = points[points["seconds"].notna() | points["stopped"].notna()]
+    for name, own in _richest(measured):
+        for measure, fitted in fits.items():
+            drawable = own[own[measure] >= (growth.FLOORS[measure] if measure != "seconds" else 0)]
+            if drawable["size"].nunique() > 1 or (measure == "seconds" and not drawable.empty):
+                shown = fitted[(fitted["series"] == name) & fitted["solver"].isin(own["solver"])]
+                yield charts.against_size(
+                    own, growth.curves(shown, measure), measure, name, palette
+                )
+
+    counted = showcases(cases[cases["node_seconds"].notna()])
+    if counted["solver"].nunique() > 1:
+        example = counted[counted["instance"] == counted["instance"].iloc[0]]
+        if len(example) > 1:
+            yield charts.split(example, palette)
+
+    profile = ranking.profile(cases)
+    if profile["share"].gt(0).any() and cases["wins"].isna().all():
+        yield charts.profile(profile, palette)
+
+    failing = points[points.groupby("series")["success"].transform("min") < 1]
+    for name, own in _richest(failing):
+        # All or nothing at each size is plain from the chart of times.
+        if own["success"].between(0, 1, "neither").any() or own["stopped"].isna().all():
+            yield charts.success_by_size(own, name, palette)
+    yield from _maps(cases, palette)
+
+
+def _richest(points: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    """The series with the most points among those in which a solver has several sizes."""
+    sizes = points.groupby(["series", "solver"])["size"].transform("size")
+    for name in points.loc[sizes > 1, "series"].value_counts().index[:MAX_SERIES]:
+        own = points[points["series"] == name]
+        distinct = own["size"].sort_values().unique()
+        yield name, own[own["size"].isin(distinct[:: -(len(distinct) // MAX_SIZES + 1)])]
+
+
+def _maps(cases: pd.DataFrame, palette: Palette) -> Iterator[Drawing]:
+    room, drawn = MAX_MAP_SQUARES, 0
+    for key, label, board in series.maps(cases):
+        solvers = board["solver"].unique()
+        if len(solvers) > MAX_MAP_SOLVERS:
+            solvers = board.sort_values("success", kind="stable")["solver"].unique()
+        board = board[board["solver"].isin(solvers[:MAX_MAP_SOLVERS])]
+        small = max(board["row"].max(), board["col"].max()) < 64
+        if board["success"].min() < 1 and small and len(board) <= room:
+            room, drawn = room - len(board), drawn + 1
+            yield charts.success_map(key, label, board, palette)
+        if drawn == MAX_MAPS:
+            return

@@ -1,0 +1,104 @@
+"""Values as the terminal and the reports both spell them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from bench.analysis.cases import OVERHEAD_SECONDS
+from bench.text import duration, factor, one_line, rounded
+
+NOTHING = "–"
+OVERHEAD_MARK = "†"
+OVERHEAD_NOTE = f"{OVERHEAD_MARK} Under {OVERHEAD_SECONDS * 1e6:g} µs, a time is mostly the call, not the search."
+FAULTS = {"wrong": "wrong answer", "error": "crash"}
+
+
+def records(frame: pd.DataFrame) -> list[Any]:
+    """A frame's lines, with the columns as attributes."""
+    return list(frame.itertuples(index=False))
+
+
+def clipped(text: str, limit: int = 60) -> str:
+    line = one_line(text[: 4 * limit])
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def listed(names: Sequence[str], limit: int = 4) -> str:
+    """`a, b and c`, or `a, b, c and 9 more`."""
+    if len(names) > limit:
+        names = [*names[: limit - 1], f"{len(names) - limit + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def percent(share: float) -> str:
+    """Never rounded to 0% or 100%, which would hide a failure or a success."""
+    if pd.isna(share):
+        return NOTHING
+    if 0 < share < 0.01 or 0.99 < share < 1:
+        return f"{min(max(share, 0.001), 0.999):.1%}"
+    return f"{share:.0%}"
+
+
+def amount(number: float) -> str:
+    """A count in full, or in powers of ten where its digits would not be exact."""
+    if pd.isna(number):
+        return NOTHING
+    if abs(number) >= 1e15:
+        return f"{number:.2e}"
+    return f"{number:,.0f}" if number == round(number) else rounded(number)
+
+
+def times(ratio: float) -> str:
+    return NOTHING if pd.isna(ratio) else factor(ratio) if ratio < 1e12 else f"{ratio:.1e}×"
+
+
+def ratio_range(low: float, high: float) -> str:
+    if pd.isna(low):
+        return NOTHING
+    return "very wide" if high > 1000 * low else f"{rounded(low)}–{rounded(high)}"
+
+
+def median(case: Any) -> str:
+    """A solver's time on an instance, or what happened instead."""
+    if pd.notna(case.seconds):
+        return duration(case.seconds) + OVERHEAD_MARK * (case.seconds < OVERHEAD_SECONDS)
+    return NOTHING if case.success == 1 else case.status
+
+
+def interval(case: Any) -> str:
+    """`±3%` where the interval is nearly even, else the factor either way."""
+    if pd.isna(case.high):
+        timed_out = case.status == "timeout" and not case.success and pd.notna(case.time_limit)
+        return f"> {case.time_limit:g} s" if timed_out else NOTHING
+    width = case.high / case.seconds
+    if width < 1.25:
+        return f"±{width - 1:.1%}" if width < 1.0995 else f"±{width - 1:.0%}"
+    return f"×/÷ {width:.1f}" if width < 100 else "very wide"
+
+
+def kinship(a: str, b: str) -> str:
+    """Whether a ratio to a peer, named `library:algorithm`, is one between equals."""
+    if a == b or ":" not in a + b:
+        return ""
+    return "same algorithm" if a.split(":", 1)[-1] == b.split(":", 1)[-1] else "another algorithm"
+
+
+def failing_input(row: Any) -> str:
+    return clipped(row.instance) + ("" if pd.isna(row.seed) else f", seed {row.seed}")
+
+
+def figure_name(name: object) -> str:
+    return clipped(str(name), 30).replace("_", " ")
+
+
+def figure(name: object, value: float) -> str:
+    """A task's own figure, in the unit that its name carries."""
+    parts = str(name).split("_")
+    if pd.isna(value):
+        return NOTHING
+    if "seconds" in parts and value >= 0:
+        return duration(value)
+    if parts[-1] in ("share", "rate") and 0 <= value <= 1:
+        return f"{value:.1%}"
+    return amount(value)
