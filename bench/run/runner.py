@@ -69,7 +69,9 @@ def run(
         else:
             measured = measure_here(crew, todo, min(job_count, len(todo)) or 1)
         stack.callback(measured.close)
-        stamp = _stamp(plan, chosen.name, files, earlier)
+        stamp = new_stamp(chosen.name, plan.command(), _code_folder(files))
+        if earlier:
+            stamp |= {column: earlier[0][column] for column in ("run", "started")}
         if results is None:
             results = ResultsFile(out or RESULTS / f"{stamp['run']}.csv")
             stack.callback(results.close)
@@ -90,21 +92,25 @@ def run(
         return Finished(results.path, results.row_count)
 
 
-def _stamp(plan: Plan, suite_name: str, files: list[Path], earlier: Earlier) -> dict[str, Any]:
-    """The columns that all rows of the run share."""
+def new_stamp(suite_name: str, command: str, code: Path) -> dict[str, Any]:
+    """The columns that all rows of a new run share. `code` is a folder of the code it measures."""
     now = datetime.now(UTC)
-    run_name = f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
-    # The code whose history matters: the user's solvers, else the lab's own checkout.
-    code = files[0].parent if files else ROOT if (ROOT / ".git").exists() else Path.cwd()
     commit, dirty = git.state(code)
     return {
-        "run": earlier[0]["run"] if earlier else run_name,
-        "started": earlier[0]["started"] if earlier else f"{now:%Y-%m-%dT%H:%M:%SZ}",
+        "run": f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}",
+        "started": f"{now:%Y-%m-%dT%H:%M:%SZ}",
         "suite": suite_name,
-        "command": plan.command(),
+        "command": command,
         "commit": commit,
         "dirty": dirty,
     }
+
+
+def _code_folder(plugin_files: list[Path]) -> Path:
+    """Whose history matters: the user's solvers, else the lab's own checkout."""
+    if plugin_files:
+        return plugin_files[0].parent
+    return ROOT if (ROOT / ".git").exists() else Path.cwd()
 
 
 def _resumed(plan: Plan, results: ResultsFile) -> Plan:

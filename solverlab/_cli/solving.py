@@ -39,7 +39,9 @@ class Options:
     seed: Annotated[
         str | None, Parameter(help="Default: a fresh one, shown.", allow_leading_hyphen=True)
     ] = None
-    time_limit: Annotated[str | None, Parameter(help="Seconds for the solve.")] = None
+    time_limit: Annotated[
+        str | None, Parameter(help="Seconds for the solve.", allow_leading_hyphen=True)
+    ] = None
     memory_limit: Annotated[str | None, Parameter(help="Such as 512M or 4G.")] = None
     plugin: Plugins = None
     json: output.Json = False

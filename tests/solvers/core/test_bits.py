@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 from solvers.core import bits, grid, rng
 
 words = st.integers(0, 2**64 - 1)
-boards = st.integers(1, 64).flatmap(lambda rows: st.tuples(st.just(rows), st.integers(1, 64 // rows)))
+boards = st.integers(1, 64).flatmap(
+    lambda rows: st.tuples(st.just(rows), st.integers(1, 64 // rows))
+)
 
 
 @given(words)
