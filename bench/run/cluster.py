@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import queue
 import secrets
 import time
 from collections import Counter
@@ -55,25 +56,26 @@ class Cluster:
 
     def measure(self, heats: list[Heat]) -> Generator[Measured, None, None]:
         """Each case's rows as it finishes. Dask runs a dead worker's cases again elsewhere."""
-        import distributed
-
         waiting = iter(heats)
         pending: set[Any] = set()
+        finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         while True:
             threads = self._await_workers()
             room = QUEUED_PER_THREAD * sum(threads.values()) - len(pending)
-            pending.update(self._submit(waiting, room))
+            for future in self._submit(waiting, room):
+                pending.add(future)
+                future.add_done_callback(finished.put)
             if not pending:
                 return
             try:
-                done, pending = distributed.wait(pending, 1, return_when="FIRST_COMPLETED")
-            except TimeoutError:
+                future = finished.get(timeout=1)
+            except queue.Empty:
                 continue
-            for future in done:
-                worker, measured = self._result(future)
-                for row in measured.rows:
-                    row.jobs = threads[_host(worker)] or 1
-                yield measured
+            pending.remove(future)
+            worker, measured = self._result(future)
+            for row in measured.rows:
+                row.jobs = threads[_host(worker)] or 1
+            yield measured
 
     def _submit(self, waiting: Iterator[Heat], count: int) -> Iterator[Any]:
         for heat in itertools.islice(waiting, max(0, count)):
@@ -98,8 +100,9 @@ class Cluster:
             if self._client.status != "running":
                 raise _failed("the scheduler is gone")
             threads: Counter[str] = Counter()
-            for worker, count in self._client.nthreads().items():
-                threads[_host(worker)] += count
+            with contextlib.suppress(OSError):  # the status will tell
+                for worker, count in self._client.nthreads().items():
+                    threads[_host(worker)] += count
             if threads:
                 return threads
             time.sleep(0.2)

@@ -17,6 +17,7 @@ from solvers.caches import digest_files
 from solvers.errors import InputError
 from solvers.registry import task_named
 
+IDLE_SECONDS = 60
 OTHER_CODE = "runs other solver code; install this same solverlab there and restart it"
 
 Files = dict[str, bytes]  # by path inside a folder; the first is the one that the case names
@@ -64,6 +65,8 @@ class _Visit:
 
     folder: Path
     crews: dict[int, Crew] = field(default_factory=dict)  # one for each thread
+    running: int = 0
+    farewell: threading.Timer | None = None  # for a client that was killed before it could say so
 
 
 _visits: dict[str, _Visit] = {}
@@ -81,6 +84,9 @@ def measure_parcel(parcel: Parcel) -> tuple[str, Measured]:
                 raise InputError(f"the worker {worker.address} {OTHER_CODE}")
             _visits[parcel.run] = _Visit(Path(tempfile.mkdtemp(dir=worker.local_directory)))
         visit = _visits[parcel.run]
+        visit.running += 1
+        if visit.farewell:
+            visit.farewell.cancel()
         if threading.get_ident() not in visit.crews:
             visit.crews[threading.get_ident()] = Crew(worker.state.nthreads)
         here = {path: _unpack(visit.folder, path, files) for path, files in parcel.files.items()}
@@ -91,7 +97,15 @@ def measure_parcel(parcel: Parcel) -> tuple[str, Measured]:
         for e in parcel.heat.entrants
     )
     crew = visit.crews[threading.get_ident()]
-    return worker.address, measure(crew, Heat(replace(case, keys=keys), entrants))
+    try:
+        return worker.address, measure(crew, Heat(replace(case, keys=keys), entrants))
+    finally:
+        with _lock:
+            visit.running -= 1
+            if not visit.running:
+                visit.farewell = threading.Timer(IDLE_SECONDS, dismiss, [parcel.run])
+                visit.farewell.daemon = True
+                visit.farewell.start()
 
 
 def _unpack(folder: Path, origin: str, files: Files) -> str:

@@ -95,10 +95,11 @@ def _record(outcome: Outcome, problem: Problem, result: Result, with_picture: bo
 
 def _trace(solver: Solver, problem: Problem, budget: Budget, seed: int) -> Outcome:
     """Peak memory, in a solve of its own because tracing slows it."""
-    tracemalloc.start()
-    try:
-        with timed():
+    with timed():
+        tracemalloc.start()
+        try:
             status = solver.solve(problem, budget, seed).status
-        return Outcome(status=status, peak_bytes=tracemalloc.get_traced_memory()[1])
-    finally:
-        tracemalloc.stop()
+            peak_bytes = tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+    return Outcome(status=status, peak_bytes=peak_bytes)

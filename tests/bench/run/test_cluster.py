@@ -12,6 +12,8 @@ import sys
 import pandas as pd
 import pytest
 
+from bench import suite
+from bench.run import lineup, remote
 from tests.bench.runs import bench, plugin, start, wait_until, write
 from tests.support import ENVIRONMENT, ROOT, cli
 
@@ -90,6 +92,7 @@ def test_a_cluster_equals_a_local_run_though_a_worker_is_killed(project, tmp_pat
         flags = "--plugin", "mine.py", "--cluster", address, "--out", out
         with start(project, "bench", "suite.toml", *flags) as run:
             wait_until(lambda: (trap.exists() and trap.read_text()) or run.poll() is not None)
+            assert run.poll() is None, run.stderr.read()
             os.kill(int(trap.read_text()), signal.SIGKILL)
             assert (run.communicate(timeout=300)[1], run.returncode) == ("", 0)
     remote = pd.read_csv(out)
@@ -99,9 +102,6 @@ def test_a_cluster_equals_a_local_run_though_a_worker_is_killed(project, tmp_pat
 
 
 def test_files_travel_with_their_case(project):
-    from bench import suite
-    from bench.run import lineup, remote
-
     mine = lineup.Entrant("route", "mine", "mine", False, lineup.Home(str(project / "mine.py")))
     parcel = remote.pack(lineup.Heat(suite.load(project / "suite.toml").cases[-1], (mine,)), "", "")
     sent = [list(files) for files in parcel.files.values()]

@@ -36,7 +36,7 @@ def test_a_run_writes_a_row_for_each_sample_and_a_report(whole):
     assert set(frame.verified) == {"published"}
     assert set(frame.seed) == {"1", "9_223_372_036_854_775_807"}
     assert (frame.groupby("instance").nodes.nunique() == 1).all()
-    assert (frame.peak_bytes > 0).all()
+    assert frame.peak_bytes.between(1, 20_000).all()  # none of the harness's own
     assert (frame[frame.instance == "3x4"].iterations > 1).any()
     assert {path.name for path in folder.iterdir()} == {"suite.toml", "out.csv", "out.html"}
 
