@@ -5,7 +5,7 @@ from solvers.budget import Budget
 from solvers.interface import Result
 from solvers.mnk.answers import answer, finished
 from solvers.mnk.board import lines_through
-from solvers.mnk.problems import Game
+from solvers.mnk.game import Game
 from solvers.registry import solver
 
 

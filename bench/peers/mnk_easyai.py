@@ -9,7 +9,7 @@ from solvers.budget import Budget
 from solvers.interface import Result
 from solvers.mnk.answers import finished
 from solvers.mnk.board import lines
-from solvers.mnk.problems import Game
+from solvers.mnk.game import Game
 from solvers.registry import solver
 
 _WIN_SCORE = 100

@@ -9,7 +9,7 @@ from solvers import clock
 from solvers.budget import Budget
 from solvers.mnk.answers import finished
 from solvers.mnk.board import cells_of
-from solvers.mnk.problems import Game
+from solvers.mnk.game import Game
 from solvers.registry import solver
 
 

@@ -1,15 +1,18 @@
-"""The `game` command."""
+"""The `game` and `move` commands."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 from rich.text import Text
 
 from solverlab._cli import output
-from solverlab._cli.solving import Options, finish, solve
+from solverlab._cli.solving import Options, finish, solve, solve_with
+from solvers import parse
+from solvers.errors import InputError
 
 if TYPE_CHECKING:
-    from solvers.mnk.problems import Game
+    from solvers.mnk.game import Game
 
 Board = Annotated[
     str | None, Parameter(help="Rows x columns, up to 64 cells. Default: the position's, or 3x3.")
@@ -21,7 +24,9 @@ Position = Annotated[
 ]
 ToMove = Annotated[str | None, Parameter(help="x or o. Default: x when the counts are equal.")]
 
+_MOVE_SECONDS = 1.0
 _STYLES = {"x": "bold blue", "o": "bold dark_orange", ".": "dim"}
+_VALUE_STYLES = {"win": "green", "draw": "yellow", "loss": "red", "?": "dim"}
 _OUTCOMES = {"win": "wins", "draw": "draws", "loss": "loses"}
 
 
@@ -31,47 +36,106 @@ def game(
     k: K = "3",
     position: Position = None,
     to_move: ToMove = None,
+    all_moves: Annotated[bool, Parameter(help="Show every move's value on the board.")] = False,
     options: Options = Options(),
 ) -> int:
     """Find the value and a best move of an m,n,k position, such as tic-tac-toe.
 
     Example: `solverlab game 3x3 --k 3 --position x../.o./...`
     """
-    from solvers.mnk.problems import Game
+    from solvers.mnk.game import Game
 
     problem = Game(board, k, position, to_move)
     result = solve(problem, options)
-    value, move = result.answer or (None, None)
+    value, best = result.answer or (None, None)
+    keys = {"value": value, "move": best, "to_move": problem.to_move}
+    values = _every_value(problem, options) if all_moves else {}
+    if all_moves:
+        keys["moves"] = [{"move": cell, "value": its} for cell, its in values.items()]
     if not options.json:
-        _draw(problem, move)
-        if move is not None:
+        _draw(problem, best, values)
+        if value and best is not None:
             side = problem.to_move
-            output.say(f"{side} to move {_OUTCOMES[value]}; best move: {_place(problem, move)}")
+            output.say(f"{side} to move {_OUTCOMES[value]}; best move: {_place(problem, best)}")
         elif value:
             output.say(_ending(problem))
-    return finish("game", result, options, value=value, move=move, to_move=problem.to_move)
+    status = finish("game", result, options, **keys)
+    if None in values.values():
+        output.note("the time ran out before every move had its value")
+        return 1
+    return status
 
 
-def _draw(position: "Game", move: int | None) -> None:
-    """Print the board with the move in brackets, and a winning line lit."""
-    shown = position if move is None else position.after(move)
-    cells, line = shown.cells, shown.winning_cells
+def move(
+    board: Board = None,
+    *,
+    level: Annotated[
+        str | None, Parameter(help="random, max, minimax, trapper (the default), or a plug-in's.")
+    ] = None,
+    k: K = "3",
+    position: Position = None,
+    to_move: ToMove = None,
+    options: Options = Options(),
+) -> int:
+    """Make one move as a playing level. It thinks for at most a second, or `--time-limit`.
+
+    Example: `solverlab move 3x3 --position xo./.x./... --level minimax`
+    """
+    from solvers.mnk.game import Game
+    from solvers.mnk.match import Turn
+    from solvers.mnk.players import level_named
+    from solvers.solving import new_budget
+
+    if level and options.solver and level != options.solver:
+        raise InputError("--level and --solver both name the level; give one of them")
+    problem, limits = Game(board, k, position, to_move), (options.time_limit, options.memory_limit)
+    asked = new_budget(*limits)
+    turn = Turn(problem, asked.seconds or _MOVE_SECONDS)
+    options.load_plugins()
+    name = level_named(level or options.solver or "trapper").name
+    budget = turn.budget_for(name, asked.memory_bytes)
+    result = solve_with(turn, name, budget, parse.seed(options.seed))
+    cell, _, proved = result.answer or (None, None, None)
+    if cell is not None and not options.json:
+        _draw(problem, cell, {})
+        standing = "proved best" if proved else "not proved best"
+        output.say(f"{problem.to_move} plays {_place(problem, cell)}, {standing}")
+        if not problem.after(cell).moves:
+            output.say(_ending(problem.after(cell)))
+    return finish("match", result, options, move=cell, proved=proved, to_move=problem.to_move)
+
+
+def _every_value(position: "Game", options: Options) -> dict[int, str | None]:
+    from solvers.budget import stopped_by_ctrl_c
+    from solvers.mnk.analysis import move_values
+    from solvers.solving import new_budget
+
+    budget = new_budget(options.time_limit, options.memory_limit)
+    with stopped_by_ctrl_c(budget), output.progress() as show:
+        show("every move", 0, None)
+        return move_values(position, budget)
+
+
+def _draw(position: "Game", chosen: int | None, values: Mapping[int, str | None]) -> None:
+    """Print the board with the chosen move in brackets: with its value, or else as played."""
+    shown = position if chosen is None or values else position.after(chosen)
+    cells, line, width = shown.cells, shown.winning_cells, 4 if values else 1
     for start in range(0, position.size, position.cols):
         row = Text()
         for cell in range(start, start + position.cols):
-            mark = cells[cell]
-            style = _STYLES[mark] + (" reverse" if cell in line else "")
-            row.append(f"[{mark}]" if cell == move else f" {mark} ", style)
+            word = (values[cell] or "?") if cell in values else cells[cell]
+            style = (_STYLES | _VALUE_STYLES)[word] + (" reverse" if cell in line else "")
+            row.append((f"[{word}]" if cell == chosen else word).center(width + 2), style)
         output.say(row)
     output.say()
 
 
-def _place(position: "Game", move: int) -> str:
-    return f"{move} (row {move // position.cols}, column {move % position.cols})"
+def _place(position: "Game", cell: int) -> str:
+    return f"{cell} (row {cell // position.cols}, column {cell % position.cols})"
 
 
 def _ending(position: "Game") -> str:
     return "the game is over: " + (f"{position.winner} has won" if position.winner else "a draw")
 
 
-COMMANDS = {"game": game}
+COMMANDS = {"game": game, "move": move}

@@ -45,6 +45,11 @@ def lines(rows: int, cols: int, k: int) -> tuple[int, ...]:
 
 
 @functools.lru_cache(maxsize=64)
+def line_array(rows: int, cols: int, k: int) -> Any:
+    return np.array(lines(rows, cols, k), np.uint64)
+
+
+@functools.lru_cache(maxsize=64)
 def lines_through(rows: int, cols: int, k: int) -> Any:
     """For each cell, a row with the lines that cross it."""
     with untimed():

@@ -10,7 +10,7 @@ from collections import Counter
 
 from solvers.errors import WrongAnswer, shown
 from solvers.interface import Keys, Verified
-from solvers.mnk.problems import VALUES, Game, Verdict
+from solvers.mnk.game import VALUES, Game, Verdict
 
 # (short side, long side, k), for the first player.
 PUBLISHED = {
@@ -101,14 +101,15 @@ def settled(game: Game) -> str | None:
 
 
 @functools.lru_cache(maxsize=64)
-def _runs(rows: int, cols: int, k: int) -> list[list[int]]:
-    runs = (
+def runs(rows: int, cols: int, k: int) -> list[list[int]]:
+    """The cells of every line."""
+    candidates = (
         [(row + i * down, col + i * right) for i in range(k)]
         for row in range(rows)
         for col in range(cols)
         for down, right in ((0, 1), (1, -1), (1, 0), (1, 1))
     )
-    inside = (run for run in runs if run[-1][0] < rows and 0 <= run[-1][1] < cols)
+    inside = (run for run in candidates if run[-1][0] < rows and 0 <= run[-1][1] < cols)
     return [[row * cols + col for row, col in run] for run in inside]
 
 
@@ -116,7 +117,7 @@ def _needs(game: Game, side: str) -> Needs:
     cells = game.cells
     return frozenset(
         sum(1 << cell for cell in run if cells[cell] == ".")
-        for run in _runs(game.rows, game.cols, game.k)
+        for run in runs(game.rows, game.cols, game.k)
         if all(cells[cell] in (side, ".") for cell in run)
     )
 

@@ -13,7 +13,7 @@ from solvers.core.types import Bits, U64s
 from solvers.interface import Result
 from solvers.mnk.answers import answer, finished
 from solvers.mnk.board import DRAW, LOSS, WIN, has_line, lines_through
-from solvers.mnk.problems import Game
+from solvers.mnk.game import Game
 from solvers.registry import solver
 
 
