@@ -9,6 +9,8 @@ from rich.text import Text
 from bench.text import counted, one_line
 from solverlab._cli import output
 from solverlab._cli.solving import Options, finish, solve
+from solvers import parse
+from solvers.errors import InputError, WrongAnswer
 
 if TYPE_CHECKING:
     from solvers.knight.problems import Tour
@@ -18,6 +20,7 @@ _BOARD = Parameter(help="Rows x columns, such as 8x8.", allow_leading_hyphen=Tru
 _SQUARE = "Row,column from the top left, from 0, or a chess square (a1 is bottom left)."
 _DEFAULTS = Options()
 _SHOWN_ROWS = 100
+_SEARCHED_SQUARES = {"recursive": 35, "iterative": 35, "pruned": 48}  # beyond: hours to ages
 
 
 def tour(
@@ -33,6 +36,10 @@ def tour(
     out: Annotated[
         Path | None, Parameter(help="Write the tour as .csv, .json, .npy, .svg or .png.")
     ] = None,
+    verify: Annotated[
+        Path | None,
+        Parameter(help="Check a tour made elsewhere: a numbered grid or a list of squares."),
+    ] = None,
     options: Options = _DEFAULTS,
 ) -> int:
     """Find a knight's tour, on 8x8 unless a board is given.
@@ -42,6 +49,10 @@ def tour(
     from solvers.knight import writing
     from solvers.knight.problems import Tour
 
+    if verify:
+        return _verify(
+            verify, board, {"start": start, "closed": closed, "played": played}, out, options
+        )
     problem = Tour("8x8" if board is None else board, start, closed, played)
     if out:
         writing.check_target(out, problem)
@@ -81,6 +92,12 @@ def count(
     from solvers.knight.squares import label
 
     problem = Count(board, start, closed, threads)
+    reach = _SEARCHED_SQUARES.get(options.solver or "", 64)
+    if reach < problem.size <= 64 and not options.time_limit:
+        output.note(
+            f"{problem._board} may be out of reach for {options.solver}, which visits every "
+            "tour; Ctrl-C stops it, and the default solver is far quicker"
+        )
     result = solve(problem, options)
     total = result.answer if result.status == "solved" else None
     if total is not None and not options.json:
@@ -88,6 +105,41 @@ def count(
         origin = f" from {label(problem.start)}" if problem.start else ""
         output.say(Text.assemble((tours, "bold"), f" of the {problem._board} board{origin}"))
     return finish("count", result, options, count=total)
+
+
+def _verify(
+    path: Path, board: str | None, keys: dict[str, object], out: Path | None, options: Options
+) -> int:
+    """Check a file against what the flags ask of it, and convert it if `out` is given."""
+    from solvers.knight import check, reading, writing
+    from solvers.knight.problems import MAX_SQUARES, Tour
+    from solvers.knight.squares import is_jump, label
+
+    if options.solver:
+        raise InputError("--verify checks a file and solves nothing, so it takes no --solver")
+    shape, fault, closed = None if board is None else parse.board(board, MAX_SQUARES), "", None
+    try:
+        squares, rows, cols, first_number = reading.read(path, shape)
+        shape = rows, cols
+        if keys["start"] is None and keys["played"] is None:
+            keys["start"] = squares[0]
+        check.check_tour(Tour(shape, **keys), squares, first_number)
+        closed = is_jump(squares[-1], squares[0])
+    except WrongAnswer as error:
+        fault = str(error)
+    if out and not fault:
+        writing.save(out, Tour(shape, squares[0], closed), squares)
+    if options.json:
+        verdict = {"task": "tour", "status": "wrong" if fault else "solved", "message": fault}
+        name = f"{shape[0]}x{shape[1]}" if shape else None
+        output.print_json(verdict | {"valid": not fault, "board": name, "closed": closed})
+    elif fault:
+        output.say(Text.assemble(("wrong", "bold red"), f" · {fault}"))
+    else:
+        kind = f"{'a closed' if closed else 'an open'} tour of the {rows}x{cols} board"
+        ends = f"from {label(squares[0])} to {label(squares[-1])}"
+        output.say(Text.assemble(("valid", "bold green"), f" · {kind} {ends}"))
+    return 1 if fault else 0
 
 
 def _show(problem: "Tour", squares: "Squares", saved: bool) -> None:

@@ -30,10 +30,13 @@ def as_squares(answer: Any, rows: int, cols: int) -> Squares:
         pairs = np.empty(0)
     if pairs.ndim != 2 or pairs.shape[1] != 2 or pairs.dtype.kind not in "iu":
         raise WrongAnswer(f"a tour is a list of (row, col) in whole numbers, not {shown(answer)}")
-    outside = np.flatnonzero(((pairs < 0) | (pairs >= (rows, cols))).any(axis=1))
-    if len(outside):
-        raise WrongAnswer(f"the square {label(pairs[outside[0]])} is off the {rows}x{cols} board")
-    return Squares(pairs[:, 0].astype(np.int32) * cols + pairs[:, 1].astype(np.int32), cols)
+    down, across = pairs.T
+    if len(pairs) and (pairs.min() < 0 or down.max() >= rows or across.max() >= cols):
+        outside = pairs[((pairs < 0) | (pairs >= (rows, cols))).any(axis=1).argmax()]
+        raise WrongAnswer(f"the square {label(outside)} is off the {rows}x{cols} board")
+    flat = down.astype(np.int32)
+    flat *= cols
+    return Squares(np.add(flat, across, out=flat, casting="unsafe"), cols)
 
 
 @jit
@@ -53,7 +56,7 @@ def _sound_length(flat: I32s, length: int, area: int, cols: int, seen: U64s) -> 
     return length
 
 
-def check_path(tour: Squares, rows: int, cols: int, first_number: int = 1) -> None:
+def _check_path(tour: Squares, rows: int, cols: int, first_number: int) -> None:
     """Raise the first fault, unless these squares cover the board by knight's moves."""
     area, flat = rows * cols, tour._flat
     sound = _sound_length(flat, len(flat), area, cols, new_plane(area, 1))
@@ -78,7 +81,7 @@ def check_path(tour: Squares, rows: int, cols: int, first_number: int = 1) -> No
 
 
 def check_tour(problem: Tour, tour: Squares, first_number: int = 1) -> None:
-    check_path(tour, problem.rows, problem.cols, first_number)
+    _check_path(tour, problem.rows, problem.cols, first_number)
     for index, square in enumerate(problem.played):
         if tour[index] != square:
             place = f"has number {index + first_number}" if index else "starts"

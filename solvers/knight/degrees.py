@@ -21,7 +21,7 @@ from solvers.knight.moves import DOWN, RIGHT, begin
 from solvers.knight.problems import Tour
 from solvers.knight.squares import Squares, is_jump
 
-TAKEN = 64  # added to a square's byte; its eight neighbours can take at most 8 off again
+TAKEN = 64  # its eight neighbours can take at most 8 off again, so it never looks free
 FREE_BELOW = 32
 
 
@@ -34,14 +34,6 @@ def cell_of(square: int, cols: int) -> int:
 def step(move: int, width: int) -> int:
     """What a move adds to an index into rows of this width."""
     return DOWN[move] * width + RIGHT[move]
-
-
-@jit(inline=True)
-def visit(degrees: U8s, cell: int, cols: int) -> None:
-    """Take a square, which leaves each of its neighbours one move fewer."""
-    degrees[cell] += TAKEN
-    for move in range(8):
-        degrees[cell + step(move, cols + 2)] -= 1
 
 
 @jit
@@ -59,7 +51,10 @@ def set_up(degrees: U8s, rows: int, cols: int, closed: bool, tour: I32s, placed:
             line[edge] -= lost
             line[cols - 1 - edge] -= lost
     for index in range(placed - 1):
-        visit(degrees, cell_of(tour[index], cols), cols)
+        cell = cell_of(tour[index], cols)
+        degrees[cell] = TAKEN
+        for move in range(8):
+            degrees[cell + step(move, cols + 2)] -= 1
     if closed:  # the way back to the start counts as an onward move
         for move in range(8):
             degrees[cell_of(tour[0], cols) + step(move, cols + 2)] += 1

@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import re
 from collections.abc import Iterable, Iterator
+from typing import ClassVar
 
 from solvers import parse
 from solvers.errors import InputError, shown
@@ -16,7 +17,7 @@ MAX_THREADS = 256
 
 
 class _OnBoard(Problem):
-    _pair_keys: tuple[str, ...] = ("start",)  # type: ignore[misc]
+    _pair_keys: ClassVar[tuple[str, ...]] = ("start", "played")
 
     rows: int
     cols: int
@@ -52,7 +53,6 @@ class Tour(_OnBoard):
     """
 
     task = "tour"
-    _pair_keys = ("start", "played")
 
     start: Square
     played: tuple[Square, ...]

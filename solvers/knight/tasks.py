@@ -12,6 +12,7 @@ from solvers.knight.squares import Squares
 
 _PICTURED_SQUARES = 1024
 _SUMMARY_BITS = 1024
+_QUICKER_BY_SEARCH = 30
 
 
 class TourTask(Task[Tour, Squares]):
@@ -19,7 +20,7 @@ class TourTask(Task[Tour, Squares]):
     examples = ({"board": "3x4"}, {"board": "5x5"})
 
     def best(self, problem: Tour) -> str:
-        return "warnsdorff"
+        return "propagate" if len(problem.played) > 1 else "construct"
 
     def accept(self, problem: Tour, answer: object) -> Squares:
         return check.as_squares(answer, problem.rows, problem.cols)
@@ -45,7 +46,7 @@ class CountTask(Task[Count, int]):
     examples = ({"board": "3x4"}, {"board": "3x7", "start": "0,0"})
 
     def best(self, problem: Count) -> str:
-        return "iterative"
+        return "pruned" if problem.size <= _QUICKER_BY_SEARCH else "frontier"
 
     def accept(self, problem: Count, answer: object) -> int:
         if not isinstance(answer, numbers.Integral) or isinstance(answer, bool) or answer < 0:

@@ -1,0 +1,44 @@
+import pytest
+
+from bench import peers
+from solverlab import Count, Tour, solve
+from solvers.registry import solver_named
+
+COUNTS = [Count("4x5"), Count("3x10", closed=True), Count("3x7", "1,1"), Count("4x4")]
+TOURS = [
+    Tour("8x8", "7,7"),
+    Tour("6x6", "2,3", closed=True),
+    Tour("8x8", "2,4"),
+    Tour("8x8", played="a1 b3 c5"),
+    Tour("4x4"),
+    Tour("3x3"),
+]
+
+
+def by_peer(problem, name):
+    peers.load()
+    tiny = type(problem)("3x4")
+    if reason := solver_named(problem.task, name).refusal(tiny):
+        pytest.skip(reason)
+    return solve(problem, name, seed=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "problem"),
+    [(name, p) for name in ("c:recursive", "c:iterative", "python:recursive") for p in COUNTS]
+    + [("c:warnsdorff", problem) for problem in [*TOURS, Tour("100x120")]],
+    ids=str,
+)
+def test_twins_match_their_kernels(name, problem):
+    twin, ours = by_peer(problem, name), solve(problem, name.partition(":")[2])
+    assert (twin.status, twin.answer, twin.nodes) == (ours.status, ours.answer, ours.nodes)
+
+
+@pytest.mark.parametrize("problem", TOURS, ids=str)
+def test_cp_sat(problem):
+    assert by_peer(problem, "ortools:cp-sat").status == solve(problem).status
+
+
+@pytest.mark.parametrize("problem", COUNTS, ids=str)
+def test_graphillion(problem):
+    assert by_peer(problem, "graphillion:cycles").answer == solve(problem).answer

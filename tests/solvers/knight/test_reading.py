@@ -1,0 +1,118 @@
+import contextlib
+import io
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from solvers.errors import InputError, WrongAnswer
+from solvers.knight.reading import from_text, read
+from tests.solvers.knight import reference
+
+TOUR = next(reference.tours(3, 4, [(0, 0)]))
+GRID = np.array([[TOUR.index((row, col)) + 1 for col in range(4)] for row in range(3)])
+CHESS = [f"{'abcd'[col]}{3 - row}" for row, col in TOUR]
+
+
+def lines(table, between=" ", before="", after=""):
+    return "".join(before + between.join(map(str, row)) + after + "\n" for row in table)
+
+
+FORMS = {
+    "grid": lines(GRID),
+    "grid from 0": lines(GRID - 1, "\t"),
+    "grid with semicolons and empty rows": ";;;\n" + lines(GRID, ";", after=";") + ";;;\n",
+    "quoted grid": lines(GRID, '","', '"', '"'),
+    "grid of floats": lines(GRID * 1.0, ","),
+    "ruled grid": "+--+--+\n" + lines(GRID, " | ", "| ", " |\n+--+--+"),
+    "boxed grid": "┌──┐\n" + lines(GRID, "│", "│", "│") + "└──┘",
+    "grid with a title and a remark": "Tour of 3x4:\n\n" + lines(GRID) + "found in 3 ms\n",
+    "grid with chess labels": lines(np.c_[[3, 2, 1], GRID]) + "  a b c d\n",
+    "grid from pandas": ",0,1,2,3\n" + lines(np.c_[[0, 1, 2], GRID], ","),
+    "grid under column numbers": "0,1,2,3\n" + lines(GRID, ","),
+    "printed array": str(GRID),
+    "nested list": str(GRID.tolist()),
+    "pairs": lines(TOUR, ","),
+    "pairs from 1": lines(np.array(TOUR) + 1),
+    "pairs with a heading": "Row,Col\n" + lines(TOUR, ","),
+    "pairs as x and y": "x,y\n" + lines(np.array(TOUR)[:, ::-1], ","),
+    "numbered pairs": "step,row,col\n" + lines(np.c_[1:13, TOUR], ","),
+    "pairs numbered last": "row,col,step\n" + lines(np.c_[TOUR, 1:13], ","),
+    "numbered pairs without a heading": lines(np.c_[0:12, TOUR]),
+    "pairs on one line": " ".join(f"{row},{col}" for row, col in TOUR),
+    "printed list": str(TOUR),
+    "arrows": " -> ".join(map(str, TOUR)),
+    "json": json.dumps({"seed": 7, "tour": TOUR, "nodes": 12}, indent=2),
+    "chess squares": "# from a3\n" + ", ".join(CHESS).upper(),
+    "chess squares in json": json.dumps(CHESS),
+    "chess moves": " ".join(f"{number}. N{name}" for number, name in enumerate(CHESS, 1)),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("board", [None, (3, 4)])
+def test_forms(form, board):
+    assert from_text(FORMS[form], board)[:3] == (TOUR, 3, 4)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_files_as_windows_saves_them(tmp_path, encoding):
+    (path := tmp_path / "tour.txt").write_text("Café\n" + lines(GRID), encoding, newline="\r\n")
+    assert read(path).tour == TOUR
+
+
+@pytest.mark.parametrize(
+    "array", [GRID, GRID * 1.0, np.array(TOUR, np.uint8), np.asfortranarray(GRID)]
+)
+def test_arrays(tmp_path, array):
+    np.save(tmp_path / "tour.npy", array)
+    assert read(tmp_path / "tour.npy").tour == TOUR
+
+
+def test_a_closed_tour_may_repeat_its_start():
+    tour = next(reference.tours(3, 10, [(0, 0)], closed=True))
+    assert from_text(str([*tour, tour[0]])).tour == tour
+
+
+@pytest.mark.parametrize(
+    ("text", "error", "words"),
+    [
+        (lines(np.where(GRID == 7, 5, GRID)), WrongAnswer, "5 is repeated.*7 is missing"),
+        (lines(np.where(GRID == 7, -1, GRID)), WrongAnswer, "7 is missing"),
+        (lines(np.where(GRID == 12, 13, GRID)), WrongAnswer, "12 is missing"),
+        (lines(np.where(GRID == 2, 99, GRID) - 1), WrongAnswer, "1 is missing"),
+        ("1 4 7\n2 5\n3 6 9", InputError, "row 2 of the tour has 2 numbers"),
+        ("1 4 7\n2 five 8\n3 6 9", InputError, "'five'"),
+        ("0 0\n999999999 999999999", InputError, "past the limit"),
+        ("0 0\n1 99999999999999999999", InputError, "up to 9 digits"),
+        ("", InputError, "no tour"),
+    ],
+)
+def test_faults(text, error, words):
+    with pytest.raises(error, match=words):
+        from_text(text)
+
+
+pieces = st.sampled_from(
+    [*"0123 \n,;[]().-:#ax{}é٣\0", "12", "b3", "row,col\n", '"tour": [', "\n1 2"]
+)
+
+
+@settings(max_examples=1000)
+@given(st.text() | st.lists(pieces).map("".join), st.sampled_from([None, (3, 4), (1, 1)]))
+def test_any_text_gives_squares_or_our_own_error(text, board):
+    with contextlib.suppress(InputError, WrongAnswer):
+        assert len(from_text(text, board).tour) > 0
+
+
+@given(st.integers(0, 223), st.binary(max_size=3), st.booleans())
+def test_any_damage_to_an_array_file(tmp_path, place, damage, cut):
+    np.save(whole := io.BytesIO(), GRID)
+    data = whole.getvalue()
+    (path := tmp_path / "tour.npy").write_bytes(
+        data[:place] + damage + (b"" if cut else data[place + len(damage) :])
+    )
+    with contextlib.suppress(InputError, WrongAnswer):
+        assert len(read(path).tour) > 0
