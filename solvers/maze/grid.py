@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from solvers.budget import Budget
 from solvers.core.jit import jit
 from solvers.core.rng import below
-from solvers.core.types import Bits, U8s, U64s, u64
+from solvers.core.types import Bits, I64s, U8s, U64s, u64
 from solvers.maze.maze import Maze
 from solvers.maze.problems import Braid, Carve, Route
 from solvers.maze.sides import SIDES, STEPS, Cell, E, N, S, W
@@ -38,7 +38,7 @@ class Grid(NamedTuple):
     steps: NDArray[np.int64]
     stride: int
 
-    def index(self, cell: Cell) -> int:
+    def at(self, cell: Cell) -> int:
         return (cell[1] + 1) * self.stride + cell[0]
 
     def per_cell(self) -> NDArray[np.uint32]:
@@ -51,7 +51,7 @@ def filled(problem: Carve, value: int, budget: Budget, extra_bytes: int = 0) -> 
     grid = _empty(problem, budget, extra_bytes)
     grid.cells.reshape(-1, grid.stride)[1:-1, : problem.width] = value
     for cell in problem.pattern:
-        grid.cells[grid.index(cell)] = 0
+        grid.cells[grid.at(cell)] = 0
     return grid
 
 
@@ -80,10 +80,11 @@ def _empty(problem: Carve | Braid | Route, budget: Budget, extra_bytes: int) -> 
 
 @functools.lru_cache(maxsize=64)
 def _steps(stride: int) -> NDArray[np.int64]:
-    steps = np.zeros(W + 1, np.int64)
+    """The step of each side, and after 16 of those, the step of each entry in `_PICKS`."""
+    steps = np.zeros(16, np.int64)
     for side, (dx, dy) in STEPS.items():
         steps[side] = dy * stride + dx
-    return steps
+    return np.concatenate([steps, steps[_PICKS]])
 
 
 @jit
@@ -102,6 +103,13 @@ def pick(state: Bits, sides: int) -> tuple[Bits, int]:
     """The next state, and one of these sides with equal chances."""
     state, lot = below(state, 12)
     return state, _PICKS[16 * lot + sides]
+
+
+@jit(inline=True)
+def pick_step(state: Bits, sides: int, steps: I64s) -> tuple[Bits, int, int]:
+    """`pick`, and that side's step. A walk waits for the step, so it is one look-up, not two."""
+    state, lot = below(state, 12)
+    return state, _PICKS[16 * lot + sides], steps[16 * lot + 16 :][sides]
 
 
 @jit

@@ -4,6 +4,8 @@ A maze is two bit planes. `east` has a cell set where a passage leads east from 
 likewise, so a wall is stored once and two neighbours cannot disagree about it.
 """
 
+from typing import Any
+
 import numpy as np
 
 from solvers.core.bits import ONE, ZERO, drop_lowest, lowest, popcount
@@ -52,12 +54,13 @@ def texture(east: Plane, south: Plane) -> dict[str, int]:
     north, east, south, west = open_sides(east, south)
     upright, level = north & south, east & west
     any_upright, any_level = north | south, east | west
-    return {
-        "dead_end": count_cells(dead_ends(east, south)),
-        "straight": count_cells((upright & ~any_level) | (level & ~any_upright)),
-        "turn": count_cells((north ^ south) & (east ^ west)),
-        "junction": count_cells((upright & any_level) | (level & any_upright)),
+    planes: dict[str, Any] = {
+        "dead_end": dead_ends(east, south),
+        "straight": (upright & ~any_level) | (level & ~any_upright),
+        "turn": (north ^ south) & (east ^ west),
+        "junction": (upright & any_level) | (level & any_upright),
     }
+    return {kind: count_cells(plane) for kind, plane in planes.items()}
 
 
 def loops(east: Plane, south: Plane) -> tuple[int, Cell]:

@@ -21,7 +21,9 @@ class Walls(NamedTuple):
     @classmethod
     def from_grid(cls, grid: WallGrid) -> "Walls":
         width = grid.shape[1]
-        return cls(width, {side: ~from_grid(grid & side) & full_row(width) for side in SIDES})
+        return cls(
+            width, {side: ~from_grid(grid & np.uint8(side)) & full_row(width) for side in SIDES}
+        )
 
     def passages(self) -> tuple[Plane, Plane]:
         """The east and south planes. A passage counts only when it is open from both sides."""

@@ -9,8 +9,8 @@ from solvers.core.jit import jit
 from solvers.core.stop import Flag, poll
 from solvers.core.types import Bits, I64s, U8s, U32s
 from solvers.interface import Result
-from solvers.maze.carve.growing import FREE, carved, flagged_sides, random_cell
-from solvers.maze.grid import filled, opposite, pick
+from solvers.maze.carve.growing import FREE, carved, flagged_sides, grow, random_cell
+from solvers.maze.grid import filled
 from solvers.maze.problems import Carve
 from solvers.maze.sides import S
 from solvers.registry import solver
@@ -25,11 +25,9 @@ def _carve(cells: U8s, size: int, steps: I64s, stack: U32s, state: Bits, flag: F
     while True:
         free = flagged_sides(cells, cell, stride)
         if free:
-            state, side = pick(state, free)
             stack[depth] = cell
-            depth += free != side  # a cell with no other way out is not worth coming back to
-            cell += steps[side]
-            cells[cell] = opposite(side)
+            depth += free & (free - 1) != 0  # with one way out, it is not worth coming back to
+            state, cell = grow(cells, steps, cell, free, state)
             nodes += 1
             if poll(flag, nodes):
                 return -1

@@ -8,8 +8,8 @@ from solvers.budget import Budget
 from solvers.core.jit import jit
 from solvers.core.types import Bits, I64s, U8s
 from solvers.interface import Result
-from solvers.maze.carve.growing import FREE, carved, cell_count, flagged_sides, random_cell
-from solvers.maze.grid import filled, opposite, pick
+from solvers.maze.carve.growing import FREE, carved, cell_count, flagged_sides, grow, random_cell
+from solvers.maze.grid import filled
 from solvers.maze.problems import Carve
 from solvers.maze.sides import S
 from solvers.registry import solver
@@ -23,9 +23,8 @@ def _visit(cells: U8s, steps: I64s, cell: int, state: Bits) -> Bits:
         free = flagged_sides(cells, cell, steps[S])
         if not free:
             return state
-        state, side = pick(state, free)
-        cells[cell + steps[side]] = opposite(side)
-        state = _visit(cells, steps, cell + steps[side], state)
+        state, child = grow(cells, steps, cell, free, state)
+        state = _visit(cells, steps, child, state)
 
 
 @jit

@@ -6,9 +6,9 @@ so a passage costs one store.
 
 from solvers.core.jit import jit
 from solvers.core.rng import below
-from solvers.core.types import Bits, U8s
+from solvers.core.types import Bits, I64s, U8s
 from solvers.interface import Result
-from solvers.maze.grid import Grid, packed
+from solvers.maze.grid import Grid, opposite, packed, pick_step
 from solvers.maze.problems import Carve
 from solvers.maze.sides import E, N, S, W
 
@@ -21,6 +21,14 @@ def flagged_sides(cells: U8s, cell: int, stride: int) -> int:
     upright = cells[cell - stride] & (N << 4) | cells[cell + stride] & (S << 4)
     level = cells[cell + 1] & (E << 4) | cells[cell - 1] & (W << 4)
     return (upright | level) >> 4
+
+
+@jit(inline=True)
+def grow(cells: U8s, steps: I64s, cell: int, free: int, state: Bits) -> tuple[Bits, int]:
+    """Open one of a cell's `free` sides. Returns the next state and the tree's new cell."""
+    state, side, step = pick_step(state, free, steps)
+    cells[cell + step] = opposite(side)
+    return state, cell + step
 
 
 @jit

@@ -12,8 +12,8 @@ from solvers.core.rng import below
 from solvers.core.stop import Flag, poll
 from solvers.core.types import Bits, I64s, U8s, U32s
 from solvers.interface import Result
-from solvers.maze.carve.growing import FREE, carved, cell_count, flagged_sides, random_cell
-from solvers.maze.grid import filled, opposite, pick
+from solvers.maze.carve.growing import FREE, carved, cell_count, flagged_sides, grow, random_cell
+from solvers.maze.grid import filled
 from solvers.maze.problems import Carve
 from solvers.maze.sides import S
 from solvers.registry import solver
@@ -46,9 +46,7 @@ def _carve(
                 return -1
             if free:
                 break
-        state, side = pick(state, free)
-        cell += steps[side]
-        cells[cell] = opposite(side)
+        state, cell = grow(cells, steps, cell, free, state)
         stack[stacked] = bag[bagged] = cell
         stacked, bagged, left = stacked + 1, bagged + 1, left - 1
     return nodes

@@ -10,8 +10,8 @@ from solvers.core.jit import jit
 from solvers.core.stop import Flag, poll
 from solvers.core.types import Bits, I64s, U8s
 from solvers.interface import Result
-from solvers.maze.carve.growing import FREE, carved, cell_count, flagged_sides
-from solvers.maze.grid import filled, opposite, pick
+from solvers.maze.carve.growing import FREE, carved, cell_count, flagged_sides, grow
+from solvers.maze.grid import filled, pick
 from solvers.maze.problems import Carve
 from solvers.maze.sides import SIDES, N, S
 from solvers.registry import solver
@@ -35,9 +35,7 @@ def _carve(cells: U8s, steps: I64s, count: int, state: Bits, flag: Flag) -> int:
     for nodes in range(1, count):
         free = flagged_sides(cells, cell, stride)
         if free:
-            state, side = pick(state, free)
-            cell += steps[side]
-            cells[cell] = opposite(side)
+            state, cell = grow(cells, steps, cell, free, state)
         else:
             while cells[first_free] != FREE:
                 first_free += 1

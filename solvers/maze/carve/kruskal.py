@@ -8,11 +8,12 @@ a wall looked at.
 import numpy as np
 
 from solvers.budget import Budget
+from solvers.core.bits import mul_high
 from solvers.core.jit import jit
 from solvers.core.memory import prefetch
-from solvers.core.rng import below
+from solvers.core.rng import below, draw
 from solvers.core.stop import Flag, poll, stopped
-from solvers.core.types import Bits, I32s, U8s, U32s
+from solvers.core.types import Bits, U8s, U32s, i64, u64
 from solvers.interface import Result
 from solvers.maze.carve.growing import FREE, carved
 from solvers.maze.grid import filled
@@ -20,44 +21,57 @@ from solvers.maze.problems import Carve
 from solvers.maze.sides import E
 from solvers.registry import solver
 
-_AHEAD = 16  # walls between asking for a cell's parent and needing it
+_AHEAD = 24  # walls between asking memory for something and needing it
 
 
 @jit
-def _shuffled_walls(
-    cells: U8s, size: int, stride: int, walls: U32s, state: Bits, flag: Flag
-) -> int:
-    """List the walls in random order. 2 * cell is a cell's east wall, and the next its south."""
+def _list_walls(cells: U8s, size: int, stride: int, walls: U32s, flag: Flag) -> int:
+    """2 * cell is a cell's east wall, and the next number its south wall. Returns the count."""
     count = 0
-    for cell in range(stride, size - stride):
-        for down in range(2):
-            if cells[cell] and cells[cell + (stride if down else 1)]:
-                state, place = below(state, count + 1)
-                walls[count] = walls[place]
-                walls[place] = 2 * cell + down
-                count += 1
-        if poll(flag, cell):
+    for row in range(stride, size - stride, stride):
+        for cell in range(row, row + stride):
+            if cells[cell]:
+                walls[count] = 2 * cell
+                count += cells[cell + 1] != 0
+                walls[count] = 2 * cell + 1
+                count += cells[cell + stride] != 0
+        if stopped(flag):
             break
     return count
 
 
 @jit
-def _root(parent: I32s, cell: int) -> int:
-    """The root of a cell's tree, which holds minus the tree's size. The path is halved."""
-    while parent[cell] >= 0:
-        above = parent[cell]
-        if parent[above] < 0:
-            return above
-        parent[cell] = parent[above]
-        cell = parent[above]
-    return cell
+def _shuffle(walls: U32s, count: int, state: Bits, flag: Flag) -> None:
+    """Fisher and Yates. A second generator runs ahead, to say which places will be needed."""
+    scout = state
+    for _ in range(_AHEAD):
+        scout, _word = draw(scout)
+    for index in range(count):
+        scout, word = draw(scout)
+        prefetch(walls, i64(mul_high(word, u64(index + 1 + _AHEAD))))
+        state, place = below(state, index + 1)
+        walls[index], walls[place] = walls[place], walls[index]
+        if poll(flag, index):
+            return
+
+
+@jit
+def _root(parent: U32s, cell: int) -> int:
+    """The root of a cell's tree, halving the path. Two steps without asking spare most branches."""
+    root = parent[parent[cell]]
+    while parent[root] != root:
+        parent[root] = parent[parent[root]]
+        root = parent[root]
+    parent[cell] = root
+    return root
 
 
 @jit
 def _carve(
-    cells: U8s, size: int, stride: int, walls: U32s, parent: I32s, state: Bits, flag: Flag
+    cells: U8s, size: int, stride: int, walls: U32s, parent: U32s, state: Bits, flag: Flag
 ) -> int:
-    count = _shuffled_walls(cells, size, stride, walls, state, flag)
+    count = _list_walls(cells, size, stride, walls, flag)
+    _shuffle(walls, count, state, flag)
     for index in range(count):
         if poll(flag, index):
             break
@@ -65,13 +79,9 @@ def _carve(
         prefetch(parent, coming >> 1)
         prefetch(parent, (coming >> 1) + stride)
         cell, down = walls[index] >> 1, walls[index] & 1
-        large, small = _root(parent, cell), _root(parent, cell + 1 + down * (stride - 1))
-        if large != small:
-            if parent[large] > parent[small]:
-                large, small = small, large
-            parent[large] += parent[small]
-            parent[small] = large
-            cells[cell] |= E << down
+        first, second = _root(parent, cell), _root(parent, cell + 1 + down * (stride - 1))
+        parent[min(first, second)] = max(first, second)
+        cells[cell] |= (first != second) * E << down  # the next bit after E is S
     return -1 if stopped(flag) else count
 
 
@@ -80,6 +90,6 @@ def kruskal(problem: Carve, budget: Budget, seed: int) -> Result:
     """Open walls in random order, joining trees: many short dead ends."""
     grid = filled(problem, FREE, budget, extra_bytes=12)
     size = len(grid.cells)
-    walls, parent = np.empty(2 * problem.size, np.uint32), np.full(size, -1, np.int32)
+    walls, parent = np.empty(2 * problem.size, np.uint32), np.arange(size, dtype=np.uint32)
     nodes = _carve(grid.cells, size, grid.stride, walls, parent, seed, budget.flag)
     return carved(problem, grid, nodes)

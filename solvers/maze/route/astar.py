@@ -9,12 +9,11 @@ import numpy as np
 
 from solvers.budget import Budget
 from solvers.core.jit import jit
-from solvers.core.planes import count_cells
 from solvers.core.stop import Flag, poll
 from solvers.core.types import I64s, U8s, U32s, i64, u64
 from solvers.interface import Result
 from solvers.maze.problems import Route
-from solvers.maze.route.trail import GOAL, NOWHERE, SEEN, marked, reached_by, routed
+from solvers.maze.route.trail import GOAL, NOWHERE, SEEN, marked, passage_count, reached_by, routed
 from solvers.maze.sides import S
 from solvers.registry import solver
 
@@ -40,27 +39,27 @@ def _rise(direction: int, column: int, row: int, box: Box) -> int:
 def _search(
     cells: U8s, steps: I64s, start: int, box: Box, stacks: U32s, tops: I64s, flag: Flag
 ) -> tuple[int, int]:
-    """A stack item is 4 * cell + the move that reached it. The three stacks are interleaved."""
+    """The three stacks of moves are interleaved in one array."""
     stacks[0], tops[0], tops[1], tops[2] = 4 * start, 3, 1, 2
     nodes, least = 0, 0
     while max(tops[0], tops[1], tops[2]) >= 3:
         while tops[least] >= 3:
             tops[least] -= 3
-            cell, move = stacks[tops[least]] >> 2, stacks[tops[least]] & 3
+            cell, came = stacks[tops[least]] >> 2, stacks[tops[least]] & 3
             if cells[cell] & SEEN:
                 continue
-            cells[cell] |= reached_by(move)
+            cells[cell] |= reached_by(came)
             nodes += 1
             if cells[cell] & GOAL:
                 return cell, nodes
             row = i64(u64(cell) // u64(steps[S]))
             column = cell - row * steps[S]
+            sides = cells[cell]
             for direction in range(4):
                 other = cell + steps[1 << direction]
-                if cells[cell] >> direction & 1 and not cells[other] & SEEN:
-                    stack = _WRAP[least + _rise(direction, column, row, box)]
-                    stacks[tops[stack]] = 4 * other + direction
-                    tops[stack] += 3
+                stack = _WRAP[least + _rise(direction, column, row, box)]
+                stacks[tops[stack]] = 4 * other + direction
+                tops[stack] += 3 * (sides >> direction & (cells[other] & SEEN == 0))
             if poll(flag, nodes):
                 return NOWHERE, nodes
         least = _WRAP[least + 1]
@@ -73,8 +72,8 @@ def astar(problem: Route, budget: Budget, seed: int) -> Result:
     grid = marked(problem, budget, extra_bytes=13)
     xs, ys = zip(*problem.goals, strict=True)
     box = min(ys) + 1, max(xs), max(ys) + 1, min(xs)
-    passages = count_cells(problem.maze._east) + count_cells(problem.maze._south)
-    stacks = np.empty(3 * (passages + 1), np.uint32)  # each passage is stacked once at most
-    start, tops = grid.index(problem.entry), np.empty(3, np.int64)
+    room = passage_count(problem) + 2  # a passage is stacked once at most
+    stacks = np.empty(3 * room, np.uint32)
+    start, tops = grid.at(problem.entry), np.empty(3, np.int64)
     goal, nodes = _search(grid.cells, grid.steps, start, box, stacks, tops, budget.flag)
     return routed(problem, grid, goal, nodes)

@@ -1,39 +1,70 @@
 """Breadth-first search.
 
 Visit the cells in order of their distance from the entry, so the first goal reached is the nearest.
-Linear time. A node is a cell taken from the queue.
+Linear time. A node is a move taken from the queue; in a loop, one may lead to a cell already seen.
 """
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
 
 from solvers.budget import Budget
 from solvers.core.jit import jit
-from solvers.core.stop import Flag, poll
-from solvers.core.types import I64s, U8s, U32s
+from solvers.core.types import U8s, U32s
 from solvers.interface import Result
 from solvers.maze.problems import Route
-from solvers.maze.route.trail import GOAL, NOWHERE, SEEN, expand, marked, routed
+from solvers.maze.route.trail import (
+    GOAL,
+    NOWHERE,
+    add_moves,
+    already_there,
+    arrive,
+    marked,
+    routed,
+    set_out,
+)
 from solvers.registry import solver
+
+_ROOM = 2**14  # moves; a queue this short stays in the cache
 
 
 @jit
-def _search(cells: U8s, steps: I64s, start: int, queue: U32s, flag: Flag) -> tuple[int, int]:
-    cells[start] |= SEEN
-    queue[0] = start
-    head, tail = 0, 1
-    while head < tail:
-        cell = queue[head]
+def _advance(cells: U8s, stride: int, queue: U32s, tail: int, room: int) -> tuple[int, int, int]:
+    """Search until the queue is empty or reaches the end of its array.
+
+    Returns the goal, or NOWHERE, and the queue's head and tail.
+    """
+    head = 0
+    while head < tail < room - 4:
+        move = queue[head]
         head += 1
-        if cells[cell] & GOAL:
-            return cell, head
-        tail = expand(cells, steps, cell, queue, tail)
-        if poll(flag, head):
-            break
-    return NOWHERE, head
+        if cells[move >> 2] & GOAL:
+            arrive(cells, move)
+            return move >> 2, head, tail
+        tail = add_moves(queue, tail, move >> 2, arrive(cells, move), stride)
+    return NOWHERE, head, tail
+
+
+def search(problem: Route, budget: Budget, advance: Callable[..., Any]) -> Result:
+    """Run the kernel or its twin, and move the queue back to the front whenever it pauses."""
+    if problem.entry in problem.goals:
+        return already_there()
+    grid = marked(problem, budget, extra_bytes=1)
+    queue = np.empty(_ROOM, np.uint32)
+    nodes, tail = 0, set_out(grid.cells, grid.at(problem.entry), grid.stride, queue, 0)
+    while True:
+        goal, head, tail = advance(grid.cells, grid.stride, queue, tail, len(queue))
+        nodes += head
+        if goal != NOWHERE or head == tail or budget.expired:
+            return routed(problem, grid, goal, nodes)
+        waiting, tail = queue[head:tail], tail - head
+        if 4 * tail > len(queue):
+            queue = np.empty(2 * len(queue), np.uint32)
+        queue[:tail] = waiting
 
 
 @solver("route", "bfs")
 def bfs(problem: Route, budget: Budget, seed: int) -> Result:
     """Breadth-first search from the entry."""
-    grid = marked(problem, budget, extra_bytes=5)
-    start = grid.index(problem.entry)
-    goal, nodes = _search(grid.cells, grid.steps, start, grid.per_cell(), budget.flag)
-    return routed(problem, grid, goal, nodes)
+    return search(problem, budget, _advance)

@@ -45,6 +45,6 @@ def _fill(cells: U8s, size: int, steps: I64s, start: int, flag: Flag) -> tuple[i
 def dead_end_fill(problem: Route, budget: Budget, seed: int) -> Result:
     """Wall up dead ends until only the route is left, for perfect mazes."""
     grid = marked(problem, budget, extra_bytes=1)
-    start = grid.index(problem.entry)
+    start = grid.at(problem.entry)
     goal, nodes = _fill(grid.cells, len(grid.cells), grid.steps, start, budget.flag)
     return routed(problem, grid, goal, nodes)

@@ -1,31 +1,39 @@
 """Depth-first search: follow one branch to its end before trying the next.
 
 It is `bfs` with a stack for the queue. The route it finds is the shortest only where it is the only
-one. Linear time; a node is a cell taken from the stack.
+one. Linear time; a node is a move taken from the stack.
 """
 
 from solvers.budget import Budget
 from solvers.core.jit import jit
 from solvers.core.stop import Flag, poll
-from solvers.core.types import I64s, U8s, U32s
+from solvers.core.types import U8s, U32s
 from solvers.interface import Result
 from solvers.maze.problems import Route
-from solvers.maze.route.trail import GOAL, NOWHERE, SEEN, expand, marked, only_perfect, routed
+from solvers.maze.route.trail import (
+    GOAL,
+    NOWHERE,
+    add_moves,
+    already_there,
+    arrive,
+    marked,
+    only_perfect,
+    routed,
+    set_out,
+)
 from solvers.registry import solver
 
 
 @jit
-def _search(cells: U8s, steps: I64s, start: int, stack: U32s, flag: Flag) -> tuple[int, int]:
-    cells[start] |= SEEN
-    stack[0] = start
-    nodes, depth = 0, 1
+def _search(cells: U8s, stride: int, start: int, stack: U32s, flag: Flag) -> tuple[int, int]:
+    nodes, depth = 0, set_out(cells, start, stride, stack, 0)
     while depth:
-        depth -= 1
-        cell = stack[depth]
+        move = stack[depth - 1]
         nodes += 1
-        if cells[cell] & GOAL:
-            return cell, nodes
-        depth = expand(cells, steps, cell, stack, depth)
+        sides = arrive(cells, move)
+        if cells[move >> 2] & GOAL:
+            return move >> 2, nodes
+        depth = add_moves(stack, depth - 1, move >> 2, sides, stride)
         if poll(flag, nodes):
             break
     return NOWHERE, nodes
@@ -34,7 +42,9 @@ def _search(cells: U8s, steps: I64s, start: int, stack: U32s, flag: Flag) -> tup
 @solver("route", "dfs", limits=only_perfect)
 def dfs(problem: Route, budget: Budget, seed: int) -> Result:
     """Depth-first search, for perfect mazes."""
+    if problem.entry in problem.goals:
+        return already_there()
     grid = marked(problem, budget, extra_bytes=5)
-    start = grid.index(problem.entry)
-    goal, nodes = _search(grid.cells, grid.steps, start, grid.per_cell(), budget.flag)
+    start = grid.at(problem.entry)
+    goal, nodes = _search(grid.cells, grid.stride, start, grid.per_cell(), budget.flag)
     return routed(problem, grid, goal, nodes)

@@ -3,7 +3,8 @@
     bit    7      6      5 4          3 2 1 0
          GOAL   SEEN   direction     open sides
 
-The direction is the move that first reached the cell: 0 to 3 for N, E, S, W.
+The direction is the move that first reached the cell: 0 to 3 for N, E, S, W. A move in a queue
+or on a stack is 4 * the cell it leads to + its direction.
 """
 
 import numpy as np
@@ -11,22 +12,29 @@ from numpy.typing import NDArray
 
 from solvers.budget import Budget
 from solvers.core.jit import jit
+from solvers.core.planes import count_cells
 from solvers.core.types import I64s, U8s, U32s
 from solvers.interface import Result
 from solvers.maze.grid import Grid, unpacked
 from solvers.maze.problems import Route
-from solvers.maze.sides import LETTERS
+from solvers.maze.sides import ALL_WALLS, LETTERS
 
 GOAL, SEEN = 0x80, 0x40
 NOWHERE = 0  # a guard, so never a cell that a search ends on
 LETTER_CODES = np.array(list(LETTERS.encode()), np.uint8)
+
+# For each byte and direction: the byte after such a move arrives, and the sides that lead on.
+_BYTE, _DIRECTION = np.divmod(np.arange(256 * 4), 4)
+_IS_NEW = _BYTE & SEEN == 0
+_MARKED = (_BYTE | _IS_NEW * (SEEN | _DIRECTION << 4)).astype(np.uint8)
+_ONWARD = (_IS_NEW * (_BYTE & ALL_WALLS & ~(1 << (_DIRECTION ^ 2)))).astype(np.uint8)
 
 
 def marked(problem: Route, budget: Budget, extra_bytes: int) -> Grid:
     """The problem's grid with its goals marked."""
     grid = unpacked(problem, budget, extra_bytes)
     for goal in problem.goals:
-        grid.cells[grid.index(goal)] |= GOAL
+        grid.cells[grid.at(goal)] |= GOAL
     return grid
 
 
@@ -42,16 +50,37 @@ def direction_of(byte: int) -> int:
 
 
 @jit(inline=True)
-def expand(cells: U8s, steps: I64s, cell: int, todo: U32s, end: int) -> int:
-    """Mark the cell's unseen neighbours and add them to `todo` at `end`. Returns its new end."""
-    sides = cells[cell]
+def arrive(cells: U8s, move: int) -> int:
+    """Mark the cell that a move leads to. Returns its sides onward: none, if it was seen before."""
+    cell, direction = move >> 2, move & 3
+    case = 4 * cells[cell] + direction
+    cells[cell] = _MARKED[case]
+    return _ONWARD[case]
+
+
+@jit(inline=True)
+def add_moves(todo: U32s, end: int, cell: int, sides: int, stride: int) -> int:
+    """Add the moves through a cell's sides to a list, and return its new end.
+
+    A maze's walls cannot be guessed, so there is no branch: all four moves are written, and the
+    end passes only those that exist.
+    """
+    steps = (-stride, 1, stride, -1)
     for direction in range(4):
-        other = cell + steps[1 << direction]
-        if sides >> direction & 1 and not cells[other] & SEEN:
-            cells[other] |= reached_by(direction)
-            todo[end] = other
-            end += 1
+        todo[end] = 4 * (cell + steps[direction]) + direction
+        end += sides >> direction & 1
     return end
+
+
+@jit
+def set_out(cells: U8s, cell: int, stride: int, todo: U32s, end: int) -> int:
+    """Mark a cell that a search starts from, and add its moves."""
+    cells[cell] |= SEEN
+    return add_moves(todo, end, cell, cells[cell] & ALL_WALLS, stride)
+
+
+def passage_count(problem: Route) -> int:
+    return count_cells(problem.maze._east) + count_cells(problem.maze._south)
 
 
 @jit
@@ -71,12 +100,16 @@ def routed(problem: Route, grid: Grid, goal: int, nodes: int) -> Result:
         return no_route(nodes)
     room = nodes + 1  # nearly every cell on the way was a node
     letters = np.empty(room, np.uint8)
-    first = _trace(grid.cells, grid.steps, grid.index(problem.entry), goal, letters, room)
+    first = _trace(grid.cells, grid.steps, grid.at(problem.entry), goal, letters, room)
     return Result(answer=spelt(letters[first:]), nodes=nodes)
 
 
 def spelt(letters: NDArray[np.uint8]) -> str:
     return str(letters.data, "ascii")
+
+
+def already_there() -> Result:
+    return Result(answer="", nodes=1)
 
 
 def no_route(nodes: int) -> Result:

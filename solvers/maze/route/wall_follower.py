@@ -47,5 +47,5 @@ def _follow(cells: U8s, steps: I64s, start: int, flag: Flag) -> tuple[int, int]:
 def wall_follower(problem: Route, budget: Budget, seed: int) -> Result:
     """Keep the right hand on the wall, for perfect mazes."""
     grid = marked(problem, budget, extra_bytes=2)
-    goal, nodes = _follow(grid.cells, grid.steps, grid.index(problem.entry), budget.flag)
+    goal, nodes = _follow(grid.cells, grid.steps, grid.at(problem.entry), budget.flag)
     return routed(problem, grid, goal, nodes)

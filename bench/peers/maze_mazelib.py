@@ -1,0 +1,78 @@
+"""mazelib, whose mazes are (2H + 1, 2W + 1) arrays with 1 for a wall."""
+
+import importlib
+from typing import Any
+
+import numpy as np
+
+from bench import peers
+from solvers.budget import Budget
+from solvers.clock import untimed
+from solvers.interface import Result
+from solvers.maze.drawing.scene import FLOOR, Scene
+from solvers.maze.problems import Carve, Route
+from solvers.maze.sides import E, N, S, W
+from solvers.registry import solver
+
+
+def _carve_limits(problem: Carve) -> str | None:
+    if problem.pattern or min(problem.width, problem.height) < 3:
+        return 'mazelib makes mazes from 3x3 up, with no "42"'
+    return peers.missing("mazelib")
+
+
+def _generate(name: str, problem: Carve, seed: int) -> Any:
+    with untimed():
+        from mazelib import Maze
+
+        generator = getattr(importlib.import_module(f"mazelib.generate.{name}"), name)
+        maze = Maze(seed % 2**32)
+        maze.generator = generator(problem.height, problem.width)
+    maze.generate()
+    with untimed():
+        grid = np.asarray(maze.grid)
+        upright = grid[:-1:2, 1::2] * N + grid[2::2, 1::2] * S
+        return upright + grid[1::2, 2::2] * E + grid[1::2, :-1:2] * W
+
+
+@solver("carve", "mazelib:dfs", limits=_carve_limits, random=True)
+def dfs(problem: Carve, budget: Budget, seed: int) -> Any:
+    """mazelib's BacktrackingGenerator."""
+    return _generate("BacktrackingGenerator", problem, seed)
+
+
+@solver("carve", "mazelib:prim", limits=_carve_limits, random=True)
+def prim(problem: Carve, budget: Budget, seed: int) -> Any:
+    """mazelib's Prims."""
+    return _generate("Prims", problem, seed)
+
+
+@solver("carve", "mazelib:wilson", limits=_carve_limits, random=True)
+def wilson(problem: Carve, budget: Budget, seed: int) -> Any:
+    """mazelib's Wilsons."""
+    return _generate("Wilsons", problem, seed)
+
+
+def _route_limits(problem: Route) -> str | None:
+    (x, y), (exit_x, exit_y) = problem.entry, problem.exit
+    if problem._has_loops or len(problem.goals) > 1 or abs(x - exit_x) + abs(y - exit_y) < 2:
+        return "mazelib follows every route apart, so it needs a perfect maze and one distant exit"
+    return peers.missing("mazelib")
+
+
+@solver("route", "mazelib:bfs", limits=_route_limits)
+def bfs(problem: Route, budget: Budget, seed: int) -> Result:
+    """mazelib's ShortestPath."""
+    with untimed():
+        from mazelib.solve.ShortestPath import ShortestPath
+
+        grid = (Scene(problem.maze).tiles() != FLOOR).astype(np.int8)
+        start, end = ((2 * y + 1, 2 * x + 1) for x, y in (problem.entry, problem.exit))
+        if not problem.maze.passages(problem.entry):
+            return Result("gave-up", message="mazelib refuses an entry with no passage")
+    found = ShortestPath().solve(grid, start, end)
+    with untimed():
+        if not found:
+            return Result("gave-up")
+        inner = [(column // 2, row // 2) for row, column in found[0] if row & column & 1]
+        return Result(answer=list(dict.fromkeys([problem.entry, *inner, problem.exit])))
