@@ -1,0 +1,31 @@
+"""A plug-in whose kernel can be given exactly 5% more work at the same node count."""
+
+from solvers.budget import Budget
+from solvers.core.jit import jit
+from solvers.core.stop import Flag
+from solvers.core.types import Bits, U64s
+from solvers.interface import Result
+from solvers.mnk.answers import answer
+from solvers.mnk.board import lines_through
+from solvers.mnk.minimax import search
+from solvers.mnk.problems import Game
+from solvers.registry import solver
+
+REPEATS = 60
+
+
+@jit
+def _repeat(
+    through: U64s, flag: Flag, mine: Bits, theirs: Bits, free: Bits
+) -> tuple[int, int, int]:
+    value = move = nodes = 0
+    for _ in range(REPEATS):
+        value, move, nodes = search(through, flag, mine, theirs, free)
+    return value, move, nodes
+
+
+@solver("game", "repeated")
+def repeated(game: Game, budget: Budget, seed: int) -> Result:
+    """Minimax, again and again."""
+    through = lines_through(game.rows, game.cols, game.k)
+    return answer(game, *_repeat(through, budget.flag, game._mine, game._theirs, game._free))
