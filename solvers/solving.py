@@ -54,4 +54,5 @@ def solve_warm(problem: Problem, solver: Solver, budget: Budget, seed: int) -> R
     result = solver.solve(problem, budget, seed)
     if clock.current().paused_seconds > before and result.seconds < 0.05 and not budget.expired:
         result = solver.solve(problem, budget, seed)
-    return judge(problem, result)
+    with clock.untimed():
+        return judge(problem, result)

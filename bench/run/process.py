@@ -22,6 +22,7 @@ import psutil
 from bench import text
 from bench.run import protocol
 from bench.run.protocol import Message, Outcome
+from solvers.interface import Status
 
 ROOT = Path(__file__).resolve().parents[2]
 IMPORT_SECONDS = 15.0  # for a plug-in, compiling apart
@@ -29,10 +30,15 @@ SETUP_SECONDS = 600.0  # for all that is not timed in one request: compiling, in
 _POLL_SECONDS = 0.02
 
 
+def hard_limit(seconds: float) -> float:
+    """When a solver that has not noticed its time limit is killed."""
+    return seconds * 1.1 + 0.5
+
+
 class Lost(Exception):
     """The worker died or had to be killed. `status` says what that makes of the solve."""
 
-    def __init__(self, status: str, message: str) -> None:
+    def __init__(self, status: Status, message: str) -> None:
         super().__init__(message)
         self.status = status
 
@@ -46,6 +52,7 @@ class Worker:
         import_folders: Sequence[Path] = (),
         cwd: Path | None = None,
         environment: Mapping[str, str] | None = None,
+        echo: bool = False,  # pass its standard error on to ours
     ) -> None:
         with tempfile.NamedTemporaryFile(prefix="solverlab-", delete=False) as file:
             file.write(bytes(protocol.GAUGE.size))
@@ -59,7 +66,7 @@ class Worker:
             [sys.executable, "-P", "-c", protocol.BOOTSTRAP, *map(str, arguments)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
+            stderr=None if echo else subprocess.PIPE,
             cwd=cwd,
             env=environment,
             pass_fds=passed,
@@ -84,9 +91,9 @@ class Worker:
 
     def solve(self, request: Message) -> Outcome:
         """A sample. The worker stops a solver that looks at its budget; this stops the others."""
-        limit = request["time_limit"]
+        seconds = hard_limit(request["time_limit"])
         try:
-            reply = self.ask({"do": "solve", **request}, limit * 1.1 + 0.5, request["memory_bytes"])
+            reply = self.ask({"do": "solve", **request}, seconds, request["memory_bytes"])
         except Lost as lost:
             return Outcome(status=lost.status, message=str(lost))
         outcome = Outcome.from_reply(reply)
@@ -160,7 +167,8 @@ def _drain(pipe: IO[bytes] | None, take: Callable[[bytes], None], limit: int) ->
     """Hand a pipe's lines over from a thread: not every system can wait on a pipe with a limit."""
 
     def read() -> None:
-        assert pipe is not None
+        if pipe is None:
+            return
         with pipe:
             for line in iter(lambda: pipe.readline(limit), b""):
                 if line.endswith(b"\n"):

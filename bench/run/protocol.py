@@ -9,10 +9,13 @@ gain fields that a worker can ignore, and a reply only fields that a parent can 
     solve   task, keys, solver, seed, time_limit, memory_bytes, min_seconds, trace, picture
                                     -> the fields of `Outcome`
     modules                         -> files: of every module loaded
+    apart   job                     -> result: both packed, so only within one installation
 
 Any request may instead get {"refused": why}.
 """
 
+import base64
+import pickle
 import struct
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -29,6 +32,14 @@ BOOTSTRAP = (
     "import sys; sys.path.insert(0, sys.argv[1]); import solvers, bench, solverlab; "
     "del sys.path[0]; from bench.run.worker import main; main()"
 )
+
+
+def pack(value: object) -> str:
+    return base64.b64encode(pickle.dumps(value)).decode()
+
+
+def unpack(text: str) -> Any:
+    return pickle.loads(base64.b64decode(text))
 
 
 @dataclass(kw_only=True)

@@ -1,7 +1,5 @@
 """Learning which solvers users brought, without importing their files in this process."""
 
-import base64
-import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,6 +8,7 @@ from bench import machine, peers
 from bench.run.crew import Crew
 from bench.run.lineup import Entrant, Home
 from bench.run.measure import tidy
+from bench.run.protocol import pack
 from bench.store.row import Row
 from solvers import registry
 from solvers.errors import InputError
@@ -51,11 +50,11 @@ def script_entrants() -> list[Entrant]:
     entrants = []
     for solver in solvers:
         try:
-            packed = pickle.dumps((sys.path, cloudpickle.dumps([solver])))
+            packed = pack((sys.path, cloudpickle.dumps([solver])))
         except Exception as error:
             raise InputError(
                 f"the solver {solver.name!r} cannot be sent to a worker ({error}); "
                 "put it in a file and pass that as a plug-in"
             ) from None
-        entrants.append(Entrant.of(solver, Home(pickled=base64.b64encode(packed).decode())))
+        entrants.append(Entrant.of(solver, Home(pickled=packed)))
     return entrants

@@ -1,6 +1,5 @@
 """The worker process: it loads solvers and answers the requests in `protocol`."""
 
-import base64
 import contextlib
 import dataclasses
 import gc
@@ -19,7 +18,10 @@ from bench.run import lifeline, lineup, protocol
 from bench.run.protocol import Message
 from bench.run.sampling import sample, timed
 from solvers import clock, registry
+from solvers.budget import Budget
 from solvers.errors import InputError
+from solvers.interface import Result
+from solvers.solving import solve_warm
 
 
 def main() -> None:
@@ -70,7 +72,7 @@ def _load(request: Message) -> Message:
     if request.get("peers"):
         peers.load()
     if request.get("pickled"):
-        sys.path[:], packed = pickle.loads(base64.b64decode(request["pickled"]))
+        sys.path[:], packed = protocol.unpack(request["pickled"])
         for solver in pickle.loads(packed):
             registry.add(solver)
     files: dict[tuple[str, str], Path | None] = {}
@@ -119,6 +121,18 @@ def _solve(request: Message) -> Message:
     return dataclasses.asdict(sample(request))
 
 
+def _apart(request: Message) -> Message:
+    problem, name, seconds, memory_bytes, seed = protocol.unpack(request["job"])
+    solver = registry.solver_named(problem.task, name)
+    sys.stdout = sys.stderr
+    try:
+        with timed():
+            result = solve_warm(problem, solver, Budget(seconds, memory_bytes), seed)
+    except BaseException as error:
+        result = Result("error", message=plugins.describe(error, solver.plugin))
+    return {"result": protocol.pack(result)}
+
+
 def _modules(_: Message) -> Message:
     files = (getattr(module, "__dict__", {}).get("__file__") for module in [*sys.modules.values()])
     return {"files": [file for file in files if isinstance(file, str)]}
@@ -129,4 +143,5 @@ _HANDLERS: dict[str, Callable[[Message], Message]] = {
     "cases": _cases,
     "solve": _solve,
     "modules": _modules,
+    "apart": _apart,
 }

@@ -3,9 +3,11 @@
 import contextlib
 import sys
 import threading
+from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 from rich.text import Text
@@ -13,7 +15,6 @@ from rich.text import Text
 from bench import text
 from solverlab._cli import output
 from solvers import clock, parse
-from solvers.errors import InputError
 
 if TYPE_CHECKING:
     from solvers.budget import Budget
@@ -24,7 +25,6 @@ Plugins = Annotated[
     Parameter(name="--plugin", help="A Python file of your own solvers, or a folder of them."),
 ]
 
-_GRACE_SECONDS = 0.5  # for a solver to notice its flag
 _QUIET_SECONDS = 0.5  # before a progress bar is worth showing
 
 
@@ -67,62 +67,52 @@ def solve(problem: "Problem", options: Options) -> "Result":
 
 
 def solve_with(problem: "Problem", name: str | None, budget: "Budget", seed: int) -> "Result":
-    """Solve on a thread, so that progress, Ctrl-C and the limit work even if it never looks up."""
-    from bench.plugins import describe
+    """Solve under a progress bar. A plug-in may hang or crash, so it gets a process of its own."""
+    from bench.run.apart import solve_apart
     from solvers.interface import Result
     from solvers.solving import choose, solve_warm
 
-    solver, its_clock = choose(problem, name), clock.Clock()
-    outcome: list[Result | InputError] = []
-
-    def work() -> None:
-        clock.adopt(its_clock)
-        try:
-            outcome.append(solve_warm(problem._prepared(seed), solver, budget, seed))
-        except InputError as refusal:
-            outcome.append(refusal)
-        except MemoryError as error:
-            outcome.append(Result("memory", message=str(error)))
-        except BaseException as error:
-            outcome.append(Result("error", message=describe(error, solver.plugin)))
-
-    thread = threading.Thread(target=work, daemon=True)
-    with contextlib.redirect_stdout(sys.stderr):  # a plug-in's prints must not spoil --json
-        _run_watched(thread, solver.name, budget, its_clock)
-    result = outcome[0] if outcome else Result("timeout", seconds=budget.seconds or 0.0)
-    if isinstance(result, InputError):
-        raise result
-    if thread.is_alive():
-        sys.stdout = _OnlyThisThread(sys.stdout)
+    solver = choose(problem, name)
+    try:
+        if solver.built_in:
+            result = _watched(
+                lambda: solve_warm(problem._prepared(seed), solver, budget, seed),
+                solver.name,
+                budget,
+            )
+        else:
+            result = solve_apart(problem._prepared(seed), solver, budget, seed)
+    except MemoryError as error:
+        result = Result("memory", message=str(error))
     result.solver, result.seed = solver.name, seed
     return result
 
 
-class _OnlyThisThread:
-    """Standard output that sends an abandoned solver's prints to standard error."""
+def _watched(work: Callable[[], "Result"], name: str, budget: "Budget") -> "Result":
+    """Work on a thread, which leaves this one free for the bar and for Ctrl-C."""
+    its_clock, outcome = clock.Clock(), Future["Result"]()
 
-    def __init__(self, stream: Any) -> None:
-        self._stream, self._owner = stream, threading.get_ident()
+    def run() -> None:
+        clock.adopt(its_clock)
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
 
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream if threading.get_ident() == self._owner else sys.stderr, name)
-
-
-def _run_watched(thread: threading.Thread, name: str, budget: "Budget", its: clock.Clock) -> None:
-    overdue_seconds = 0.0
+    thread = threading.Thread(target=run, daemon=True)
     try:
         thread.start()
         thread.join(_QUIET_SECONDS)
-        if not thread.is_alive():
-            return
-        with output.progress() as show:
-            while thread.is_alive() and overdue_seconds < _GRACE_SECONDS:
-                show(f"compiling {name}" if its.paused else name, *(budget.progress or (0, None)))
-                thread.join(0.1)
-                overdue_seconds += 0.1 * budget.expired
+        if thread.is_alive():
+            with output.progress() as show:
+                while thread.is_alive():
+                    doing = f"{name}: compiling or checking" if its_clock.paused else name
+                    show(doing, *(budget.progress or (0, None)))
+                    thread.join(0.1)
     except KeyboardInterrupt:
         budget.stop()
         raise
+    return outcome.result()
 
 
 def finish(task: str, result: "Result", options: Options, **keys: object) -> int:

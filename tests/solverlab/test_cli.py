@@ -61,9 +61,12 @@ MINE = """
 
     @solver("count", "hangs")
     def hangs(problem, budget, seed):
-        while True:
-            print("still here")
-            time.sleep(0.001)
+        sum(range(10**15))  # and holds the GIL
+
+    @solver("count", "segfaults")
+    def segfaults(problem, budget, seed):
+        import ctypes
+        ctypes.string_at(0)
 
     @solver("count", "raises")
     def raises(problem, budget, seed):
@@ -87,11 +90,17 @@ def count(project, solver, *flags, **environment):
 def test_a_plug_in_named_like_our_packages_solves(project):
     ran = count(project, "mine")
     assert (ran.status, ran.json["count"], ran.json["nodes"]) == (0, 16, None)
+    assert "thinking" in ran.err
 
 
 def test_a_plug_in_that_ignores_its_budget_still_times_out(project):
     ran = count(project, "hangs", "--time-limit", "0.2")
     assert (ran.status, ran.json["status"]) == (1, "timeout")
+
+
+def test_a_plug_in_that_crashes_is_an_error(project):
+    ran = count(project, "segfaults")
+    assert (ran.status, ran.json["status"]) == (1, "error")
 
 
 def test_a_plug_in_that_raises_is_told_where(project):

@@ -1,0 +1,30 @@
+"""One solve of a plug-in or a peer in a worker, where a hang or a crash cannot take the command."""
+
+import contextlib
+import math
+
+from bench import peers
+from bench.run.process import Lost, Worker, hard_limit
+from bench.run.protocol import pack, unpack
+from solvers.budget import Budget
+from solvers.errors import InputError
+from solvers.interface import Problem, Result, Solver
+
+
+def solve_apart(problem: Problem, solver: Solver, budget: Budget, seed: int) -> Result:
+    """A checked solve of a prepared problem. What the solver prints goes to standard error."""
+    job = pack((problem, solver.name, budget.seconds, budget.memory_bytes, seed))
+    with contextlib.closing(Worker(echo=True)) as worker:
+        try:
+            reply = worker.load(
+                [str(solver.plugin)] if solver.plugin else [], peers.is_peer(solver)
+            )
+            if "refused" not in reply:
+                seconds = hard_limit(budget.seconds or math.inf)
+                reply = worker.ask({"do": "apart", "job": job}, seconds, budget.room_bytes())
+        except Lost as lost:
+            seconds = (budget.seconds or 0.0) if lost.status == "timeout" else 0.0
+            return Result(lost.status, message=str(lost), seconds=seconds)
+    if "refused" in reply:
+        raise InputError(reply["refused"])
+    return unpack(reply["result"])
