@@ -108,7 +108,7 @@ def _seed_by_seed(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     noise = margin_of_sum(total["variance"].astype(float), total["doubt"].astype(float)) / seeds
     # With the same work on each seed, their differences are further samples of one noise.
     same_work = (pairs["extra_nodes"].max() == 0) & (pairs["extra_nodes"].min() == 0)
-    degrees = (seeds - 1).where(~same_work, pd.Series(np.fmax(seeds - 1, 10)))
+    degrees = np.where(same_work, np.fmax(seeds - 1, 10), seeds - 1)
     between = margin(pairs["gap"].std() / np.sqrt(seeds), degrees)
     return pd.DataFrame(
         {

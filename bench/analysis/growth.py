@@ -9,7 +9,7 @@ import pandas as pd
 from bench.analysis.cases import OVERHEAD_SECONDS
 
 # Below these, a measurement is mostly overhead or the operating system's rounding.
-FLOORS = {"seconds": OVERHEAD_SECONDS, "peak_bytes": 2**18}
+FLOORS = {"seconds": OVERHEAD_SECONDS, "peak_bytes": 2**17}
 MIN_EXPLAINED = 0.98  # the share of the variance that a line must account for
 MAX_POWER = 5  # a steeper power over a few sizes cannot be told from an exponential
 MAX_MISS = math.log(1.6)  # how far a point may lie from a power law

@@ -112,7 +112,7 @@ def standings(cases: pd.DataFrame) -> list[pd.DataFrame]:
     reach = _closure(beats)
     above = (reach & ~reach.T).sum(axis=0)
     order = np.lexsort(
-        (-beats.sum(axis=1), beats.sum(axis=0), above, -own["success"].gt(0).to_numpy(int), wrong)
+        (-beats.sum(axis=1), beats.sum(axis=0), above, own["success"].to_numpy() == 0, wrong)
     )
     linked = _closure(pairs.shared > 0).argmax(axis=0)
     fields = [

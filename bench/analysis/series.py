@@ -81,6 +81,7 @@ def by_size(cases: pd.DataFrame) -> pd.DataFrame:
     table = ran.groupby(point, sort=False).agg(
         seconds=("seconds", "median"),
         peak_bytes=("peak_bytes", "max"),
+        instances=("instance", "size"),
         success=("success", "mean"),
         stopped=("stopped", "max"),
     )

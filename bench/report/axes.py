@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import altair as alt
@@ -13,8 +13,7 @@ from bench.report.document import Drawing
 from bench.report.palette import Palette
 from bench.report.words import clipped
 
-PLOT_WIDTH, PLOT_HEIGHT = 305, 200
-_MAX_TICKS = 6
+PLOT_WIDTH, PLOT_HEIGHT = 270, 185
 
 
 def _in_units(value: float, step: int, units: list[str], base: float = 1) -> str:
@@ -39,18 +38,22 @@ def bytes_label(size: float) -> str:
 
 
 def factor_label(ratio: float) -> str:
-    return count_label(ratio) + "×"
+    return f"{ratio:,g}×" if ratio < 1e5 else count_label(ratio) + "×"
 
 
 def log_axis(
-    field: str, values: Iterable[float], title: str | None, label: Callable[[float], str]
+    field: str,
+    values: Iterable[float],
+    title: str | None,
+    label: Callable[[float], str],
+    most_ticks: int = 6,
 ) -> dict[str, Any]:
     """The arguments of a logarithmic channel that holds all of `values`."""
     known = [value for value in values if value > 0]
     low, high = min(known), max(known)
     room = max((high / low) ** 0.05, 1.08 if high > 1.2 * low else 1.3)
     low, high = low / room, high * room
-    ticks = _ticks(low, high, binary=label is bytes_label)
+    ticks = _ticks(low, high, most_ticks, binary=label is bytes_label)
     labels = f"{json.dumps([label(tick) for tick in ticks])}[indexof({ticks}, datum.value)]"
     return {
         "field": field,
@@ -61,16 +64,20 @@ def log_axis(
     }
 
 
-def _ticks(low: float, high: float, binary: bool) -> list[float]:
+def _ticks(low: float, high: float, most: int, binary: bool) -> list[float]:
     """The finest round values between the two of which there are few enough."""
     base = 2 if binary else 10
     powers = range(math.floor(math.log(low, base)), math.ceil(math.log(high, base)) + 1)
     digits = [] if binary else [(1, 1.2, 1.5, 2, 3, 4, 5, 6, 8), (1, 2, 3, 5), (1, 2, 5), (1, 3)]
     choices = [[float(f"{d}e{power}") for power in powers for d in each] for each in digits]
+    if not binary:
+        choices.insert(
+            0, [float(f"{d}e{power - 1}") for power in powers for d in range(10, 100, 2)]
+        )
     for stride in (1, 2, 3, 5, 10, 30, 100):
         choices.append([float(base) ** power for power in powers if power % stride == 0])
     inside = ([tick for tick in ticks if low <= tick <= high] for ticks in choices)
-    return next((ticks for ticks in inside if len(ticks) <= _MAX_TICKS), [])
+    return next((ticks for ticks in inside if len(ticks) <= most), [])
 
 
 def share_axis(field: str) -> dict[str, Any]:
@@ -86,11 +93,16 @@ def share_axis(field: str) -> dict[str, Any]:
 class Rivals:
     """The solvers on one chart: their marks, and the legend that names them."""
 
-    def __init__(self, solvers: Iterable[str], palette: Palette) -> None:
+    def __init__(
+        self, solvers: Iterable[str], palette: Palette, remarks: Mapping[str, str] = {}
+    ) -> None:
         self.palette = palette
         # Trailing spaces are not drawn. They keep clipped names apart, and `constructor` a word.
         names = dict.fromkeys(solvers)
-        self.labels = {name: clipped(name, 26) + " " * (1 + n) for n, name in enumerate(names)}
+        self.labels = {
+            name: clipped(name, 26) + remarks.get(name, "") + " " * (1 + n)
+            for n, name in enumerate(names)
+        }
 
     def chart(self, points: pd.DataFrame) -> Any:
         named = points.assign(solver=points["solver"].map(self.labels))
@@ -107,10 +119,17 @@ class Rivals:
             "field": "solver",
             "type": "nominal",
             "scale": {"domain": list(self.labels.values()), "range": styles},
-            "legend": {"title": None, "columns": 2 if longest > 13 else 3, "symbolOpacity": 1},
+            "legend": {
+                "title": None,
+                "columns": 2 if longest > 11 else 3,
+                "symbolOpacity": 1,
+                "symbolSize": 60,
+            },
         }
 
 
-def framed(title: str, subtitle: str, chart: Any, height: int = PLOT_HEIGHT) -> Drawing:
+def framed(
+    title: str, subtitle: str, chart: Any, width: int = PLOT_WIDTH, height: int = PLOT_HEIGHT
+) -> Drawing:
     heading = {"text": title, "subtitle": subtitle}
-    return svg.draw(title, chart.properties(title=heading, width=PLOT_WIDTH, height=height))
+    return svg.draw(title, chart.properties(title=heading, width=width, height=height))

@@ -5,6 +5,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
+from bench.analysis import growth
 from bench.report import axes, svg, words
 from bench.report.axes import Rivals, framed, log_axis, share_axis
 from bench.report.document import Drawing
@@ -22,33 +23,67 @@ def _lines(rivals: Rivals, points: pd.DataFrame, **style: Any) -> Any:
     return alt.layer(lines, rivals.markers(points if len(points) <= 200 else ends))
 
 
+def _crosses(rivals: Rivals, points: pd.DataFrame) -> Any:
+    return rivals.chart(points).mark_point(shape=_CROSS, size=70, strokeWidth=2, opacity=1)
+
+
 def _titled(title: str, series: str) -> str:
     return f"{title}: {clipped(series, 36)}" if series else title
 
 
 def against_size(
-    points: pd.DataFrame, curves: pd.DataFrame, measure: str, series: str, palette: Palette
+    points: pd.DataFrame, fits: pd.DataFrame, measure: str, series: str, palette: Palette
 ) -> Drawing:
     is_time = measure == "seconds"
     measured = points.loc[points[measure] > 0, ["solver", "size", measure]].sort_values("size")
     stopped = points.loc[(points["stopped"] > 0) & is_time, ["solver", "size", "stopped"]]
     stopped = stopped.rename(columns={"stopped": measure})
     everything = pd.concat([measured, stopped])
-    rivals = Rivals(points.loc[points["solver"].isin(everything["solver"]), "solver"], palette)
+    curves = growth.curves(fits, measure)
+    laws = {
+        fit.solver: f" (n^{fit.slope:.2f})" if fit.law == "power" else " (exp.)"
+        for fit in words.records(fits)
+    }
+    rivals = Rivals(
+        points.loc[points["solver"].isin(everything["solver"]), "solver"], palette, laws
+    )
     layers = [
         rivals.chart(curves).mark_line(strokeWidth=6, opacity=0.2, strokeCap="round"),
         _lines(rivals, measured, strokeWidth=1),
-        rivals.chart(stopped).mark_point(shape=_CROSS, size=70, strokeWidth=2, opacity=1),
+        _crosses(rivals, stopped),
     ]
     label = axes.seconds_label if is_time else axes.bytes_label
     chart = alt.layer(*layers).encode(
-        x=log_axis("size", everything["size"], "size", axes.count_label),
+        x=log_axis("size", everything["size"], "size n", axes.count_label),
         y=log_axis(measure, everything[measure], None, label),
     )
-    legend = ["Log axes.", "A pale band is a fit." * (not curves.empty)]
-    legend.append("× is a timeout, at its limit." * (not stopped.empty))
+    legend = ["Log axes.", "Pale bands are fits." * (not curves.empty)]
+    legend.append("× is a timeout." * (not stopped.empty))
     title = _titled("Time against size" if is_time else "Peak memory against size", series)
     return framed(title, " ".join(filter(None, legend)), chart)
+
+
+def by_case(cases: pd.DataFrame, measure: str, palette: Palette) -> Drawing:
+    """A line for each instance, with a marker for each solver."""
+    is_time = measure == "seconds"
+    instances = cases.sort_index()["instance"].unique()
+    labels = {name: clipped(name, 40) + " " * (1 + n) for n, name in enumerate(instances)}
+    cases = cases.assign(instance=cases["instance"].map(labels))
+    measured = cases.loc[cases[measure] > 0, ["solver", "instance", measure]]
+    timed_out = (cases["status"] == "timeout") & (cases["time_limit"] > 0) & is_time
+    stopped = cases.loc[timed_out, ["solver", "instance", "time_limit"]]
+    stopped = stopped.rename(columns={"time_limit": measure})
+    rivals = Rivals(cases["solver"], palette)
+    label = axes.seconds_label if is_time else axes.count_label
+    names = {"grid": True, "labelLimit": 110, "minExtent": 100}
+    chart = alt.layer(rivals.markers(measured), _crosses(rivals, stopped)).encode(
+        x=log_axis(measure, [*measured[measure], *stopped[measure]], None, label, most_ticks=5),
+        y={"field": "instance", "type": "nominal", "title": None, "axis": names}
+        | {"scale": {"domain": list(labels.values())}},
+    )
+    legend = "Log axis." + " × is a timeout." * (not stopped.empty)
+    height = max(axes.PLOT_HEIGHT, 18 * len(labels))
+    return framed("Time by case" if is_time else "Nodes by case", legend, chart, 220, height)
 
 
 def split(cases: pd.DataFrame, palette: Palette) -> Drawing:
@@ -59,7 +94,7 @@ def split(cases: pd.DataFrame, palette: Palette) -> Drawing:
         x=log_axis("nodes", points["nodes"], "nodes", axes.count_label),
         y=log_axis("node_seconds", points["node_seconds"], None, axes.seconds_label),
     )
-    title = _titled("Time a node against nodes", cases["instance"].iloc[0])
+    title = _titled("Time per node", cases["instance"].iloc[0])
     return framed(title, "Further left is less search; lower is faster code.", chart)
 
 
@@ -72,9 +107,7 @@ def profile(points: pd.DataFrame, palette: Palette) -> Drawing:
         x=log_axis("factor", points["factor"], "time, as a factor of the best", axes.factor_label),
         y=share_axis("share"),
     )
-    return framed(
-        "Performance profile", "The share of its cases that a solver answers in time.", chart
-    )
+    return framed("Performance profile", "The share of its cases answered within that time.", chart)
 
 
 def success_by_size(points: pd.DataFrame, series: str, palette: Palette) -> Drawing:
@@ -89,7 +122,7 @@ def success_map(key: str, label: str, board: pd.DataFrame, palette: Palette) -> 
     """A small board for each solver, with each square coloured by the success from there."""
     rivals = Rivals(board["solver"], palette)
     rows, cols = int(board["row"].max()) + 1, int(board["col"].max()) + 1
-    step = 170 / max(rows, cols)
+    step = 150 / max(rows, cols)
     squares = board[["solver", "row", "col", "success", "refuted"]]
     rates = board[~board["refuted"]].groupby("solver")["success"].mean()
     names = {
@@ -160,4 +193,4 @@ def race(title: str, field: pd.DataFrame, palette: Palette) -> Drawing:
         base.mark_text(align="left", dx=5).encode(text="label:N", color=alt.value(svg.INK)),
     )
     heading = {"text": clipped(title), "subtitle": "Time as a factor of the winner's."}
-    return svg.draw(title, chart.properties(title=heading, width=250, height=20 * len(points)))
+    return svg.draw(title, chart.properties(title=heading, width=215, height=20 * len(points)))

@@ -175,11 +175,14 @@ def _why(cases: pd.DataFrame, leader: Any, second: Any) -> list[str]:
     if duel.empty or duel["node_ratio"].isna().any():
         return []
     if (duel["node_ratio"] == 1).all():
-        return ["Both visit the same number of nodes, so the gain is all faster code."]
+        return ["Both visit the same number of nodes, so the gain comes from faster code."]
     nodes = statistics.geometric_mean(duel["node_ratio"])
     each = statistics.geometric_mean(duel["ratio"]) / nodes
     cause = "less search" if nodes > each else "faster code"
+    search = f"{times(nodes)} as many nodes" if nodes >= 1 else f"{times(1 / nodes)} fewer nodes"
+    pace = f"takes {times(each)} as long" if each >= 1 else f"is {times(1 / each)} as fast"
     return [
-        f"The gain is {'mostly ' * (min(nodes, each) > 1.05)}{cause}: {clipped(second.solver)} "
-        f"visits {times(nodes)} as many nodes, and spends {times(each)} as long on each."
+        f"The gain comes {'mostly ' * (min(nodes, each) > 1.05)}from {cause}: "
+        f"{clipped(second.solver)} visits {search}, {'and' if min(nodes, each) >= 1 else 'but'} "
+        f"{pace} on each."
     ]

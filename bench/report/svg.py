@@ -19,7 +19,7 @@ DARK_STYLE = (
     f'[stroke="{INK}"]{{stroke:#e6edf3}}}}'
 )
 FONT = "Helvetica, Arial, sans-serif"
-WIDTH = 380  # fits a phone
+WIDTH = 345  # fits a phone
 
 _TEXT = {"labelColor": SOFT_INK, "titleColor": SOFT_INK, "labelFontSize": 11, "titleFontSize": 11}
 _CONFIG = {
@@ -34,7 +34,7 @@ _CONFIG = {
     },
     "axis": {**_TEXT, "gridColor": GRID, "domain": False, "ticks": False, "labelPadding": 6}
     | {"titleFontWeight": "normal"},
-    "legend": {**_TEXT, "orient": "bottom", "offset": 8, "rowPadding": 3, "labelLimit": 160},
+    "legend": {**_TEXT, "orient": "bottom", "offset": 8, "rowPadding": 3, "labelLimit": 150},
     "header": {**_TEXT, "labelPadding": 3},
 }
 _TAG = re.compile(r"<[a-z][^<>]*>")
@@ -59,7 +59,7 @@ def chart_sheet(drawings: Sequence[Drawing]) -> str:
         size = re.search(r'viewBox="0 0 ([\d.]+) ([\d.]+)"', drawing.svg)
         assert size
         tiles.append((drawing.svg, float(size[1]), float(size[2])))
-    return _sheet(tiles, columns=2)
+    return _sheet(tiles, columns=2 if len(tiles) == 4 else 3)
 
 
 def picture_sheet(pictures: Sequence[Picture]) -> str:
@@ -70,7 +70,7 @@ def picture_sheet(pictures: Sequence[Picture]) -> str:
             style = f'fill="{INK}" font-weight="bold"' if line == 1 else f'fill="{SOFT_INK}"'
             tile += f'<text x="5" y="{side + 15 * line}" {style}>{html.escape(text[:32])}</text>'
         tiles.append((tile, side + 10.0, side + 15.0 * len(picture.caption) + 25))
-    return _sheet(tiles, columns=4)
+    return _sheet(tiles, columns=5)
 
 
 def _sheet(tiles: Sequence[tuple[str, float, float]], columns: int) -> str:

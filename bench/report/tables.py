@@ -37,11 +37,12 @@ def _measures(case: Any) -> Line:
         "time": Cell(words.median(case), bad=not case.success),
         "nodes": "" if pd.isna(case.nodes) else words.amount(case.nodes),
         "per node": "" if pd.isna(case.node_seconds) else duration(case.node_seconds),
+        "memory": "" if pd.isna(case.peak_bytes) else byte_count(case.peak_bytes),
     }
 
 
 def showcases(cases: pd.DataFrame) -> pd.DataFrame:
-    """The cases, with the most telling first: the largest instance that the most solvers answered."""
+    """The cases, most telling first: the largest instance that the most solvers answered."""
     ran = cases[cases["success"].notna()]
     answered = ran["status"].eq("solved").groupby(ran["instance"]).transform("sum")
     ran = ran.assign(answered=answered, first=pd.factorize(ran["instance"])[0])
@@ -65,15 +66,20 @@ def ranking(
         row = _standing(line, field, palette) | _measures(case)
         row["on"] = "" if one_instance else clipped(case.instance)
         if warmups is None:
-            row |= {"interval": "", "per node": ""} | ({} if failures else {"success": ""})
+            row |= {"interval": "", "per node": "", "memory": ""} | (
+                {} if failures else {"success": ""}
+            )
         else:
             row["compile"] = "" if pd.isna(warmups[line.solver]) else duration(warmups[line.solver])
             if failure := failures.get(line.solver):
                 row["first failure"] = f"{failure.status} on {words.failing_input(failure)}"
         rows.append(row)
     note = _note(
-        f"Time and nodes are on {clipped(shown[0].instance)}." if one_instance else "",
-        "Compile time is in no other figure." * any(row.get("compile") for row in rows),
+        f"Relative time is over all shared cases; time and nodes are on “{clipped(shown[0].instance)}”."
+        if one_instance and cases["instance"].nunique() > 1
+        else f"On “{clipped(shown[0].instance)}”." * one_instance,
+        "Compiling (or loading from the cache) is in no other time."
+        * any(row.get("compile") for row in rows),
         words.OVERHEAD_NOTE * any(case.seconds < OVERHEAD_SECONDS for case in shown),
         _rest(sum(map(len, fields)), len(rows)),
     )
@@ -133,7 +139,6 @@ def every_case(cases: pd.DataFrame, palette: Palette, limit: int) -> Table:
                 "interval": words.interval(case),
                 "ratio": "unranked" if case.remembers else words.times(case.ratio),
                 **measures,
-                "memory": "" if pd.isna(case.peak_bytes) else byte_count(case.peak_bytes),
                 "success": Cell(words.percent(case.success), aside=partly, bad=case.success < 1),
             }
         )
@@ -155,7 +160,7 @@ def figures(cases: pd.DataFrame, table: pd.DataFrame, palette: Palette) -> Table
     for instance, own in chosen.sort_index().groupby("instance", sort=False):
         starts.add(len(rows))
         for solver in own["solver"]:
-            values = table.loc[instance, solver].iloc[:MAX_FIGURE_COLUMNS]
+            values = table.iloc[table.index.get_loc((instance, solver)), :MAX_FIGURE_COLUMNS]
             label = clipped(str(instance)) if len(rows) in starts else ""
             spelt = {f"{words.figure_name(n)} ": words.figure(n, v) for n, v in values.items()}
             rows.append({"instance": label, "solver": _solver(solver, palette), **spelt})

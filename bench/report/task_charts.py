@@ -12,6 +12,8 @@ from bench.report.tables import showcases
 
 MAX_SERIES = 2  # charts against size, of each kind
 MAX_SIZES = 60
+MAX_CASES = 16
+ON_CURVES = 0.7  # with less than this share of the cases on the curves, they are shown one by one
 MAX_MAPS = 6
 MAX_MAP_SOLVERS = 6
 MAX_MAP_SQUARES = 3000  # over all of a task's maps
@@ -22,20 +24,26 @@ def task_charts(
 ) -> Iterator[Drawing]:
     """Each is drawn only when it is asked for. `points` are the cases by size."""
     measured = points[points["seconds"].notna() | points["stopped"].notna()]
+    on_curves = 0
     for name, own in _richest(measured):
+        on_curves += own["instances"].sum()
         for measure, fitted in fits.items():
-            drawable = own[own[measure] >= (growth.FLOORS[measure] if measure != "seconds" else 0)]
-            if drawable["size"].nunique() > 1 or (measure == "seconds" and not drawable.empty):
+            if measure == "seconds" or _memory_tells(own):
                 shown = fitted[(fitted["series"] == name) & fitted["solver"].isin(own["solver"])]
-                yield charts.against_size(
-                    own, growth.curves(shown, measure), measure, name, palette
-                )
+                yield charts.against_size(own, shown, measure, name, palette)
 
-    counted = showcases(cases[cases["node_seconds"].notna()])
-    if counted["solver"].nunique() > 1:
-        example = counted[counted["instance"] == counted["instance"].iloc[0]]
-        if len(example) > 1:
-            yield charts.split(example, palette)
+    telling = showcases(cases)
+    if on_curves < ON_CURVES * len(telling) and len(telling) > 1:
+        few = cases[cases["instance"].isin(telling["instance"].unique()[:MAX_CASES])]
+        few = few[few["success"].notna()]
+        for measure in ("seconds", "nodes"):
+            if few[measure].gt(0).any() and few["instance"].nunique() > 1:
+                yield charts.by_case(few, measure, palette)
+
+    counted = telling[telling["node_seconds"].notna()]
+    example = counted[counted["instance"].isin(counted["instance"].head(1))]
+    if len(example) > 2:  # two are plain enough in the table
+        yield charts.split(example, palette)
 
     profile = ranking.profile(cases)
     if profile["share"].gt(0).any() and cases["wins"].isna().all():
@@ -47,6 +55,13 @@ def task_charts(
         if own["success"].between(0, 1, "neither").any() or own["stopped"].isna().all():
             yield charts.success_by_size(own, name, palette)
     yield from _maps(cases, palette)
+
+
+def _memory_tells(points: pd.DataFrame) -> bool:
+    """Is there more to see than the few pages that any solve touches?"""
+    used = points[points["peak_bytes"] > 0]
+    enough = min(growth.FLOORS["peak_bytes"], 8 * used["peak_bytes"].min())
+    return bool(used["size"].nunique() > 1 and used["peak_bytes"].max() >= enough)
 
 
 def _richest(points: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:

@@ -10,7 +10,7 @@ from bench.text import duration, factor, one_line, rounded
 
 NOTHING = "–"
 OVERHEAD_MARK = "†"
-OVERHEAD_NOTE = f"{OVERHEAD_MARK} Under {OVERHEAD_SECONDS * 1e6:g} µs, a time is mostly the call, not the search."
+OVERHEAD_NOTE = f"{OVERHEAD_MARK} Under {OVERHEAD_SECONDS * 1e6:g} µs, a time is mostly the call."
 FAULTS = {"wrong": "wrong answer", "error": "crash"}
 
 
