@@ -24,6 +24,7 @@ def attempts(rows: pd.DataFrame) -> pd.DataFrame:
     table["answered"] = table["status"].isin(ANSWERED)
     times = np.log(rows["seconds"].clip(lower=1e-12)).where(attempt.map(table["answered"]))
     table = table.join(medians(pd.Series(times), attempt))
+    table["exact_nodes"] = table["nodes"]  # a float would hide a small change in a large count
     for column in ("nodes", "peak_bytes"):
         table[column] = as_float(rows[column]).groupby(attempt).median()
     return table

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from bench.analysis import runs
-from bench.analysis.cases import attempts, cases
+from bench.analysis.cases import as_float, attempts, cases
 from bench.analysis.intervals import margin, margin_of_sum, variances
 from solvers.errors import InputError
 
@@ -23,7 +23,7 @@ def compare(old_frame: pd.DataFrame, new_frame: pd.DataFrame) -> pd.DataFrame:
     old_cases, new_cases = cases(before).set_index(KEY), cases(after).set_index(KEY)
     if old_cases.index.intersection(new_cases.index).empty:
         raise InputError("the two runs have no case in common, so there is nothing to compare")
-    table = new_cases.join(old_cases, how="outer", rsuffix="_old", sort=False)
+    table = new_cases.join(old_cases.add_suffix("_old"), how="outer")
     table = table.reindex(new_cases.index.append(old_cases.index).unique())
     table = table.join(_seed_by_seed(before, after))
 
@@ -100,7 +100,7 @@ def _seed_by_seed(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
             "variance": (before["variance"] + after["variance"]).where(gap.notna()),
             "doubt": (before["doubt"] + after["doubt"]).where(gap.notna()),
             "old_nodes": before["nodes"].where(counted),
-            "extra_nodes": (after["nodes"] - before["nodes"]).where(counted),
+            "extra_nodes": as_float(after["exact_nodes"] - before["exact_nodes"]).where(counted),
         }
     ).groupby(level=KEY)
     total, seeds = pairs.sum(min_count=1), pairs["gap"].count()

@@ -118,7 +118,7 @@ class _Maker:
         section.pictures = self.gallery.pick(rows, own_figures)
         if fields:
             warmups = rows.groupby("solver")["warmup_seconds"].max()
-            section.tables.append(tables.ranking(table, fields, self.palette, warmups))
+            section.tables.append(tables.ranking(table, fields, self.palette, warmups, own_figures))
         if not own_figures.empty:
             section.tables.append(tables.figures(table, own_figures, self.palette))
         if fields:

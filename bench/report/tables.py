@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from bench.analysis import runs
-from bench.analysis.cases import OVERHEAD_SECONDS
+from bench.analysis.cases import OUTCOMES, OVERHEAD_SECONDS
 from bench.report import words
 from bench.report.document import Cell, Table
 from bench.report.palette import Palette
@@ -52,7 +52,7 @@ def showcases(cases: pd.DataFrame) -> pd.DataFrame:
 
 
 def ranking(
-    cases: pd.DataFrame, fields: list[pd.DataFrame], palette: Palette, warmups: Any = None
+    cases: pd.DataFrame, fields: list[pd.DataFrame], palette: Palette, warmups: Any = None, own_figures: Any = None
 ) -> Table:
     """The standings, and one instance in figures. With `warmups`, in full; else a race's digest."""
     examples = {case.solver: case for case in records(showcases(cases).drop_duplicates("solver"))}
@@ -61,6 +61,7 @@ def ranking(
     ranked = [(line, field) for field in fields for line in records(field)][:MAX_ROWS]
     shown = [examples[line.solver] for line, _ in ranked]
     one_instance = len({case.instance for case in shown}) == 1
+    telling = _distinguishing(own_figures, shown) if one_instance else pd.DataFrame()
     rows = []
     for (line, field), case in zip(ranked, shown, strict=True):
         row = _standing(line, field, palette) | _measures(case)
@@ -70,6 +71,7 @@ def ranking(
                 {} if failures else {"success": ""}
             )
         else:
+            row |= _spelt(telling.loc[case.solver]) if case.solver in telling.index else {}
             row["compile"] = "" if pd.isna(warmups[line.solver]) else duration(warmups[line.solver])
             if failure := failures.get(line.solver):
                 row["first failure"] = f"{failure.status} on {words.failing_input(failure)}"
@@ -86,6 +88,20 @@ def ranking(
     breaks = [n for n, (line, _) in enumerate(ranked) if n and line.against == line.solver]
     wordy = ("solver", "relative time", "on", "first failure")
     return Table("", rows, wordy, note, breaks=frozenset(breaks))
+
+
+def _distinguishing(table: pd.DataFrame | None, shown: list[Any]) -> pd.DataFrame:
+    """By solver, the first few figures that differ between them on one instance, shares first."""
+    if table is None or set(OUTCOMES) & set(table.columns):
+        return pd.DataFrame()
+    own = table[table.index.get_level_values(0) == shown[0].instance].droplevel(0)
+    differing = [name for name in own if own[name].nunique() > 1]
+    return own[sorted(differing, key=lambda name: not str(name).endswith("share"))[:2]]
+
+
+def _spelt(values: Any) -> Line:
+    # The space keeps a figure called `solver` or `time` apart from our own column.
+    return {f"{words.figure_name(name)} ": words.figure(name, v) for name, v in values.items()}
 
 
 def _standing(line: Any, field: pd.DataFrame, palette: Palette) -> Line:
@@ -162,8 +178,7 @@ def figures(cases: pd.DataFrame, table: pd.DataFrame, palette: Palette) -> Table
         for solver in own["solver"]:
             values = table.iloc[table.index.get_loc((instance, solver)), :MAX_FIGURE_COLUMNS]
             label = clipped(str(instance)) if len(rows) in starts else ""
-            spelt = {f"{words.figure_name(n)} ": words.figure(n, v) for n, v in values.items()}
-            rows.append({"instance": label, "solver": _solver(solver, palette), **spelt})
+            rows.append({"instance": label, "solver": _solver(solver, palette), **_spelt(values)})
     note = _note("Means over the seeds.", _rest(len(telling), len(rows)))
     played = bool(cases["wins"].notna().any())
     return Table("Figures", rows, ("instance", "solver"), note, not played, frozenset(starts - {0}))

@@ -108,10 +108,12 @@ class _Column(dict[str, Any]):
     def __init__(self, name: str) -> None:
         self.name = name
         self.parse = _KINDS.get(name, (cells.text,))[0]
+        is_text = self.parse in (cells.text, cells.name, cells.status, cells.answer)
+        self.blanks = () if is_text else ("na", "n/a", "nan", "<na>", "null")  # as R writes them
 
     def __missing__(self, cell: str) -> Any:
         try:
-            value = self.parse(cell.strip())
+            value = self.parse("" if cell.strip().lower() in self.blanks else cell.strip())
         except ValueError as error:
             raise InputError(f"{self.name} {shown(cell)} {error}") from None
         self[cell] = getattr(_BLANK, self.name) if value is None else value
@@ -158,7 +160,7 @@ def _headers(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _names(header: list[str]) -> list[str]:
-    return [cell.strip(" \"'\xa0").lower() for cell in header]
+    return [re.sub(r"[\s-]+", "_", cell.strip(" \"'\xa0").lower()) for cell in header]
 
 
 def _table(

@@ -1,0 +1,75 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bench.analysis.cases import cases
+from bench.analysis.ranking import profile, standings
+from tests.made_up import failed, rows_of, timed
+
+
+def ranks(rows):
+    fields = standings(cases(rows_of(rows)))
+    return [dict(zip(field["solver"], field["rank"], strict=True)) for field in fields]
+
+
+def test_the_ratio_is_the_geometric_mean_over_shared_cases():
+    rows = timed("a", 1, "x") + timed("b", 2, "x") + timed("a", 10, "y") + timed("b", 80, "y")
+    [field] = standings(cases(rows_of(rows + timed("a", 1000, "only a"))))
+    second = field.iloc[1]
+    assert (second["solver"], second["timed"]) == ("b", 2)
+    assert 3.9 < second["low"] < 4 < second["high"] < 4.1
+
+
+@pytest.mark.parametrize("status", ["timeout", "memory", "gave-up", "error", "wrong"])
+def test_failing_the_hard_case_is_no_way_to_win(status):
+    quitter = timed("quitter", 0.001, "easy") + failed("quitter", status, "hard")
+    steady = timed("steady", 1, "easy") + timed("steady", 100, "hard")
+    assert ranks(quitter + steady) == [{"steady": 1, "quitter": 2}]
+
+
+@settings(max_examples=15)
+@given(st.lists(st.floats(0.001, 10), min_size=9, max_size=9), st.integers(0, 8))
+def test_a_failure_never_improves_a_rank(times, spoilt):
+    cells = [timed(f"s{n % 3}", t, f"i{n // 3}", noise=0, samples=2) for n, t in enumerate(times)]
+    name = f"s{spoilt % 3}"
+    before = ranks([row for cell in cells for row in cell])[0][name]
+    cells[spoilt] = failed(name, "timeout", f"i{spoilt // 3}")
+    assert before <= ranks([row for cell in cells for row in cell])[0][name] == 3
+
+
+def test_a_liar_is_behind_one_that_only_times_out():
+    liar = timed("liar", 1, "x") + timed("liar", 1, "y") + failed("liar", "wrong", "z")
+    slow = timed("slow", 9, "x") + failed("slow", "timeout", "y") + failed("slow", "timeout", "z")
+    assert ranks(liar + slow) == [{"slow": 1, "liar": 2}]
+
+
+def test_solvers_within_noise_share_a_rank():
+    rows = timed("a", 1, noise=0.2) + timed("b", 1.03, noise=0.2) + timed("c", 9)
+    assert ranks(rows) == [{"a": 1, "b": 1, "c": 3}]
+
+
+def test_solvers_are_ranked_through_common_rivals_and_otherwise_apart():
+    rows = timed("c", 4, "x") + timed("b", 2, "x") + timed("b", 90, "y") + timed("a", 30, "y")
+    assert ranks(rows + timed("d", 1, "z")) == [{"a": 1, "b": 2, "c": 3}, {"d": 1}]
+
+
+def test_one_that_remembers_is_not_ranked_on_any_case():
+    cheat = timed("cheat", 1e-6, "x", remembers=True) + timed("cheat", 1e-6, "y")
+    assert ranks(cheat + timed("a", 1, "x") + timed("a", 1, "y")) == [{"a": 1}]
+
+
+def test_games_are_ranked_by_results_before_time():
+    good = timed("good", 9, figures={"wins": 90, "draws": 10, "losses": 0})
+    hasty = timed("hasty", 1, figures={"wins": 40, "draws": 10, "losses": 50})
+    assert ranks(hasty + good) == [{"good": 1, "hasty": 2}]
+
+
+def test_a_profile_ends_at_the_success_rate():
+    rows = (
+        timed("a", 1, "x") + timed("b", 3, "x") + failed("a", "timeout", "y") + timed("b", 1, "y")
+    )
+    shares = profile(cases(rows_of(rows))).groupby("solver")["share"]
+    assert (shares.first().to_dict(), shares.last().to_dict()) == (
+        {"a": 0.5, "b": 0.5},
+        {"a": 0.5, "b": 1},
+    )

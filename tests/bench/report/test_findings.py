@@ -1,0 +1,55 @@
+from bench.analysis.cases import cases
+from bench.analysis.ranking import standings
+from bench.report.findings import finding
+from tests.made_up import failed, rows_of, timed
+
+
+def said(rows):
+    table = cases(rows_of(rows))
+    return " ".join(finding(table, standings(table)))
+
+
+def test_the_winner_the_factor_and_the_cause():
+    text = said(timed("a", 1, nodes=10, noise=0) + timed("b", 50, nodes=1000, noise=0))
+    assert text.startswith("a wins: 50.0× as fast as b")
+    assert "from less search: b visits 100× as many nodes, but is 2.00× as fast on each" in text
+
+
+def test_equal_nodes_mean_faster_code():
+    assert "from faster code" in said(timed("a", 1, nodes=10) + timed("b", 2, nodes=10))
+
+
+def test_too_close_to_call():
+    assert "too close to call" in said(timed("a", 1, noise=0.2) + timed("b", 1.05, noise=0.2))
+    assert "too close to call" in said(timed("a", 1, noise=0) + timed("b", 1.01, noise=0))
+
+
+def test_a_gulf_is_called_on_one_sample_each():
+    assert said(timed("a", 1, samples=1) + timed("b", 30, samples=1)).startswith("a wins")
+
+
+def test_where_the_lead_changes():
+    rows = []
+    for n in (2, 5, 20, 400):
+        rows += timed("square", n * n, f"n={n}", size=n) + timed("line", 10 * n, f"n={n}", size=n)
+    assert "square is faster up to n=5, and line from n=20" in said(rows)
+
+
+def test_success_comes_before_speed():
+    rows = (
+        timed("a", 4, "x") + timed("b", 1, "x") + timed("a", 4, "y") + failed("b", "gave-up", "y")
+    )
+    assert said(rows).startswith("a wins: it answers 100% of their 2 cases and b 50%")
+    assert "Where both answer, b is 4.0" in said(rows)
+
+
+def test_a_ratio_to_a_peer_says_whether_the_algorithm_is_the_same():
+    text = said(timed("bfs", 1) + timed("c:bfs", 2) + timed("lib:dijkstra", 9))
+    assert "as c:bfs (same algorithm" in text
+    assert text.endswith("as long as bfs (another algorithm).")
+
+
+def test_without_a_contest():
+    assert said(failed("a", "timeout") + failed("b", "memory")).startswith("Nobody wins")
+    assert said(failed("a", "unsupported")).startswith("No result")
+    assert said(timed("a", 1)).startswith("a had no rival")

@@ -1,0 +1,45 @@
+import io
+
+from rich.console import Console
+
+from bench.report.terminal import print_summary
+from tests.made_up import failed, frame_of, timed
+
+
+def printed(rows):
+    out = io.StringIO()
+    print_summary(frame_of(rows), Console(file=out, width=80))
+    return out.getvalue()
+
+
+def test_tables_then_races_then_faults():
+    rows = timed("a", 0.002, race="A or B", nodes=1234, noise=0) + timed(
+        "b", 0.006, race="A or B", noise=0
+    )
+    rows += failed("c", "timeout") + failed("d", "wrong", message="bad jump")
+    text = printed(rows + failed("lib:e", "unsupported", message="lib is not installed"))
+    lines = [line.split() for line in text.splitlines()]
+    assert ["a", "2.00", "ms", "±0.0%", "1.00×", "1,234", "100%"] in lines
+    assert ["c", "timeout", ">", "2", "s", "–", "–", "0%"] in lines
+    parts = [
+        "A or B",
+        "a wins: 3.00×",
+        "not installed",
+        "d: wrong answer on small, seed 1: bad jump",
+    ]
+    assert sorted(parts, key=text.index) == parts
+
+
+def test_names_stay_text():
+    text = printed(timed("[red]:smile:", 1, "[/x]") + failed("b", "error", message="\x1b[2Jgone"))
+    assert "[red]:smile:" in text
+    assert "\x1b" not in text
+
+
+def test_a_huge_sweep_stays_short():
+    rows = [r for n in range(2000) for s in (1, 2) for r in timed(f"s{s}", s, f"i{n}", samples=1)]
+    assert len(printed(rows).splitlines()) < 15
+
+
+def test_no_rows():
+    assert printed([]) == "No results.\n"

@@ -1,0 +1,201 @@
+import dataclasses
+import re
+import xml.etree.ElementTree as ET
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bench.analysis.cases import STATUSES
+from tests.browser import chromium, open_page
+from tests.made_up import failed, save, timed
+from tests.support import cli, python
+
+ODD_NAMES = ["<script>alert(1)</script>", 'a,"b"', "a|b", "=1+1", "constructor", "![x](y)"]
+PICTURE = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><script>alert(1)</script></svg>'
+)
+
+
+def lab_run(folder):
+    """Fifteen solvers over four sizes, with a bit of everything."""
+    (folder / "answer.svg").write_text(PICTURE)
+    rows = []
+    for place, name in enumerate([*ODD_NAMES, *(f"solver-{n}" for n in range(9))], start=1):
+        for n in (10, 100, 1000, 10000):
+            facts = {"size": n, "race": "All <b>comers</b>", "picture": "answer.svg"}
+            facts |= {"nodes": n * place, "peak_bytes": 4096 * n, "warmup_seconds": 1.25}
+            if place == 15 and n == 10000:
+                rows += failed(name, "timeout", f"n={n}", size=n, race=facts["race"])
+            else:
+                seconds = 1e-7 * n * place**2
+                rows += timed(name, seconds, f"n={n}", figures={"dead_ends": place}, **facts)
+    for square in range(9):
+        keys = {"start": f"{square // 3},{square % 3}"}
+        status = "solved" if square % 2 else "gave-up"
+        rows += timed("walker", 1, f"from {square}", task="walk", keys=keys, status=status)
+    rows += failed("liar", "wrong", "n=10", message="<img src=x onerror=alert(1)>|")
+    rows += failed("lib:absent", "unsupported", "n=10", message="lib is not installed")
+    rows += timed("parrot", 1e-8, "n=10", remembers=True)
+    return save(folder / "run.csv", rows)
+
+
+@pytest.fixture(scope="module")
+def page_path(tmp_path_factory):
+    csv = lab_run(tmp_path_factory.mktemp("report"))
+    assert cli("report", csv, "--json").json == {"report": str(csv.with_suffix(".html"))}
+    return csv.with_suffix(".html")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+def test_every_chart_draws_offline(browser, page_path, scheme, width):
+    view = {"color_scheme": scheme, "viewport": {"width": width, "height": 800}}
+    with open_page(page_path.as_uri(), browser=browser, **view) as visit:
+        page = visit.page
+        charts = page.locator(".chart > svg").all()
+        titles = " ".join(chart.get_attribute("aria-label") for chart in charts)
+        for kind in ("Time against", "memory against", "per node", "profile", "Success by start"):
+            assert kind in titles
+        for chart in charts:
+            assert 250 < chart.bounding_box()["width"] <= width
+            assert chart.locator("path").count() >= 4
+            assert not re.search("NaN|undefined", chart.inner_html())
+        ink = page.locator("svg text").last.evaluate("text => getComputedStyle(text).fill")
+        assert (int(re.findall(r"\d+", ink)[0]) > 128) == (scheme == "dark")
+        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True]
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.locator("script").count() == 0
+        assert all(name in page.inner_text("main") for name in ODD_NAMES)
+        assert visit.problems == []
+
+
+def test_faults_lead_and_provenance_ends(page_path):
+    text = page_path.read_text(encoding="utf-8")
+    parts = ["Wrong answers", "remember their answers", "All &lt;b&gt;comers", 'id="sort"']
+    parts += ["timeout on n=10000, seed 1", "size^1.00", "not installed", "solverlab bench demo"]
+    assert sorted(parts, key=text.index) == parts
+    assert all(part in text for part in ("Test CPU", "abc1234", "numba 0.68.0", "1.25 s", "†"))
+
+
+def test_each_solver_has_one_colour_of_its_own(page_path):
+    swatch = r'class="dot" style="background:(#\w+)"></i>\s*(solver-\d)'
+    pairs = set(re.findall(swatch, page_path.read_text(encoding="utf-8")))
+    assert len(pairs) == len(dict(pairs)) == 9
+
+
+def test_markdown_keeps_text_as_text_and_its_pictures_beside_it(tmp_path):
+    out = tmp_path / "new folder" / "my report.md"
+    assert cli("report", lab_run(tmp_path), "--out", out).status == 0
+    text = out.read_text(encoding="utf-8")
+    assert not re.search(r"<script|<img|<b>|!\[x\]", text)
+    for table in re.findall(r"(?:^\|.*\n)+", text, re.MULTILINE):
+        assert len({len(re.findall(r"(?<!\\)\|", line)) for line in table.splitlines()}) == 1
+    names = ["races", "sort", "sort.answers", "walk"]
+    assert re.findall(r"\]\(my%20report-(\S+)\.svg\)", text) == names
+    for name in names:
+        sheet = ET.parse(out.with_name(f"my report-{name}.svg"))
+        assert not [each for each in sheet.iter() if each.tag.endswith("script")]
+
+
+def test_pictures_outside_the_folder_are_not_read(tmp_path):
+    (tmp_path / "runs").mkdir()
+    (tmp_path / "outside.svg").write_text(PICTURE)
+    (tmp_path / "runs" / "link.svg").symlink_to(tmp_path / "outside.svg")
+    names = ["../outside.svg", str(tmp_path / "outside.svg"), "link.svg", "gone.svg", "run.csv"]
+    rows = [row for n, name in enumerate(names) for row in timed(f"s{n}", 1, picture=name)]
+    assert cli("report", save(tmp_path / "runs" / "run.csv", rows)).status == 0
+    assert "<img" not in (tmp_path / "runs" / "run.html").read_text(encoding="utf-8")
+
+
+def test_history_is_kept_apart_by_machine(tmp_path):
+    for day, (cpu, seconds) in enumerate([("A", 4), ("B", 100), ("A", 1), ("B", 100)], start=1):
+        facts = {"run": f"r{day}", "commit": f"c{day}", "started": f"2026-01-0{day}", "cpu": cpu}
+        save(tmp_path / f"{day}.csv", timed("a", seconds, noise=0, **facts))
+    assert cli("report", tmp_path, "--out", tmp_path / "r.md").status == 0
+    on_a, on_b = (tmp_path / "r.md").read_text(encoding="utf-8").split("## History")[1:]
+    assert "0.250× as long" in on_a
+    assert "No solver's time moved" in on_b
+
+
+def test_the_newest_run_with_only_the_basic_columns(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert cli("report").refused("no results CSV", "solverlab bench")
+    (tmp_path / "results").mkdir()
+    path = save(tmp_path / "results" / "x.csv", timed("a", 1) + timed("b", 3))
+    pd.read_csv(path)[["task", "instance", "solver", "status", "seconds"]].to_csv(path)
+    assert cli("report").status == 0
+    assert "a wins" in path.with_suffix(".html").read_text(encoding="utf-8")
+
+
+def test_bad_input(tmp_path):
+    csv = save(tmp_path / "run.csv", timed("a", 1))
+    assert cli("report", csv, "--out", csv).refused(".html or .md")
+    assert cli("report", csv, "--out", csv / "x.html").refused("cannot write")
+    assert cli("report", tmp_path / "gone.csv").refused("cannot read")
+    assert cli("report", save(tmp_path / "empty.csv", [])).refused("no rows")
+
+
+def test_a_hundred_thousand_rows_make_a_small_report(tmp_path):
+    [sample] = timed("a", 1, samples=1)
+    rows = [
+        dataclasses.replace(
+            sample,
+            task=f"t{n % 5}",
+            solver=f"s{n // 5 % 20}",
+            instance=f"i{n // 100}",
+            size=n // 100 + 1,
+            seconds=(n + 1) * 1e-6,
+            nodes=n + 1,
+        )
+        for n in range(100_000)
+    ]
+    assert cli("report", save(tmp_path / "big.csv", rows)).status == 0
+    assert (tmp_path / "big.html").stat().st_size < 5e6
+
+
+ANY_ROW = st.fixed_dictionaries(
+    {
+        "solver": st.sampled_from(["a", "b", "c:a"]),
+        "instance": st.sampled_from("xyz"),
+        "status": st.sampled_from(STATUSES + ["solved"] * 8),
+        "seconds": st.sampled_from([None, 0.0, 1e-9, 0.5, 1e9]),
+        "size": st.sampled_from([None, 0, 4, 10**15]),
+        "nodes": st.sampled_from([None, 0, 7, 2**70]),
+        "peak_bytes": st.sampled_from([None, 0, 2**30]),
+        "seed": st.sampled_from([None, 1]),
+        "time_limit": st.sampled_from([None, 0.0, 2.0]),
+        "race": st.sampled_from(["", "r"]),
+        "run": st.sampled_from(["r1", "r2"]),
+        "keys": st.sampled_from([{}, {"k": [1]}, {"start": "0,1"}]),
+        "figures": st.sampled_from([{}, {"wins": 0, "losses": 0}, {"x": -1.5}, {"x": "text"}]),
+    }
+)
+
+
+@settings(max_examples=12)
+@given(st.lists(ANY_ROW, min_size=1, max_size=14))
+def test_any_rows_give_a_report_and_a_comparison(tmp_path, changes):
+    [sample] = timed("a", 1, samples=1)
+    csv = save(tmp_path / "any.csv", [dataclasses.replace(sample, **each) for each in changes])
+    assert cli("report", csv, "--out", tmp_path / "any.md").status == 0
+    assert not re.search(r"\bnan\b|\binf\b|NA\b", (tmp_path / "any.md").read_text(encoding="utf-8"))
+    assert {c["verdict"] for c in cli("compare", csv, csv, "--json").json["cases"]} <= {
+        "same",
+        "unsure",
+        "broken",
+    }
+
+
+def test_reporting_loads_no_compiler(tmp_path):
+    csv = save(tmp_path / "run.csv", timed("a", 1))
+    code = "import sys; from solverlab._cli.app import run; "
+    code += f"run(['report', {csv.name!r}]); print('numba' in sys.modules)"
+    assert python(code, cwd=tmp_path).out.split()[-1] == "False"
