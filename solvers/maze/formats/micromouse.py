@@ -44,7 +44,8 @@ def _drawing(text: bytes, first_line: int) -> Drawing:
     too_large = InputError(f"a micromouse maze is past the limit of {MAX_CELLS:,} cells")
     if len(text) > _MAX_CHARACTERS:
         raise too_large
-    lines = [line.rstrip() for line in text.rstrip().split(b"\n")]
+    indent = text[: len(text) - len(text.lstrip())]
+    lines = [line.removeprefix(indent).rstrip() for line in text.rstrip().split(b"\n")]
     columns = len(lines[0])
     if columns % 4 != 1 or columns == 1:
         raise InputError(f"line {first_line} has {columns:,} characters, not 4 a cell and 1 more")

@@ -33,7 +33,7 @@ def parse_maze(content: bytes | str) -> MazeFile:
         raise InputError("the file holds no maze")
     first_line = 1 + text.count(b"\n", 0, start)
     if text[start] in POSTS:
-        return parse_micromouse(text[start:], first_line)
+        return parse_micromouse(text[text.rfind(b"\n", 0, start) + 1 :], first_line)
     read = parse_hex(text[start:], first_line)
     if b"\r" in data:
         return dataclasses.replace(read, quirks=(*read.quirks, r"lines end in \r\n, not \n"))

@@ -1,0 +1,162 @@
+import random
+import threading
+from collections import Counter
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from solvers.errors import InputError
+from solvers.interface import Result
+from solvers.judge import judge
+from solvers.maze.carve.dfs_recursive import MAX_CELLS
+from solvers.maze.maze import Maze
+from solvers.maze.problems import Carve
+from solvers.solving import solve
+from tests.solvers.maze import reference, textbook
+from tests.support import built_in
+
+CARVERS = built_in("carve")
+DEAD_END_SHARES = {
+    "dfs": 0.0996,
+    "binary-tree": 0.250,
+    "sidewinder": 0.279,
+    "wilson": 0.2945,
+    "aldous-broder": 0.2945,
+    "kruskal": 0.3066,
+    "prim": 0.358,
+}
+
+
+def assert_perfect(problem, carver, seed):
+    result = solve(problem, carver, seed=seed)
+    assert result.status == "solved", result.message
+    assert result.answer.pattern == problem.pattern
+    assert reference.loops(reference.assert_connected_around(result.answer)) == 0
+
+
+@pytest.mark.parametrize("carver", CARVERS)
+@settings(max_examples=40)
+@given(reference.WIDTHS, st.integers(1, 10), st.booleans(), reference.SEEDS)
+def test_every_maze_is_perfect(carver, width, height, pattern, seed):
+    assert_perfect(Carve(width, height, pattern), carver, seed)
+
+
+@pytest.mark.parametrize("carver", CARVERS)
+def test_it_is_perfect_around_the_42_wherever_that_stands(carver):
+    tried = 0
+    for seed, place in enumerate(product(range(5), range(5))):
+        try:
+            problem = Carve(11, 9, place)
+        except InputError:
+            continue
+        assert_perfect(problem, carver, seed)
+        tried += 1
+    assert tried >= 16
+
+
+@pytest.mark.parametrize("carver", CARVERS)
+def test_the_seed_decides_the_maze(carver):
+    problem = Carve(60, pattern=True)
+    first, again, other = (solve(problem, carver, seed=seed) for seed in (1, 1, 2))
+    assert (first.answer, first.nodes) == (again.answer, again.nodes)
+    assert first.answer != other.answer
+
+
+@pytest.mark.parametrize("carver", ["binary-tree", "sidewinder", "eller", "division"])
+def test_regions_are_joined_in_a_maze_that_takes_many_turns_to_walk(carver):
+    for seed in range(5):
+        assert solve(Carve(400, pattern=True), carver, seed=seed).status == "solved"
+
+
+@given(st.integers(1, 64), st.integers(1, 64), st.booleans(), reference.SEEDS)
+def test_recursion_makes_the_same_maze(width, height, pattern, seed):
+    problem = Carve(width, height, pattern)
+    first, second = (solve(problem, name, seed=seed) for name in ("dfs", "dfs-recursive"))
+    assert (first.answer, first.nodes) == (second.answer, second.nodes)
+
+
+def test_recursion_fits_a_small_stack_at_its_limit_and_refuses_more():
+    solve(Carve(2), "dfs-recursive")
+    results = []
+    thread = threading.Thread(
+        target=lambda: results.extend(
+            solve(Carve(MAX_CELLS, 1), "dfs-recursive", seed=seed, check=False)
+            for seed in range(99)
+        )
+    )
+    usual = threading.stack_size(512 * 1024)
+    thread.start()
+    threading.stack_size(usual)
+    thread.join()
+    assert {result.status for result in results} == {"solved"}
+    assert solve(Carve(MAX_CELLS + 1, 1), "dfs-recursive").status == "unsupported"
+
+
+@pytest.mark.parametrize(("carver", "share"), DEAD_END_SHARES.items())
+def test_texture_matches_the_published_share(carver, share):
+    figures = solve(Carve(1000), carver, seed=1).figures
+    assert figures["dead_end_share"] == pytest.approx(share, abs=0.002)
+
+
+@pytest.mark.parametrize("carver", textbook.CARVERS)
+def test_texture_matches_the_textbook_version(carver):
+    side, kinds = 200, ("dead_end_share", "straight_share", "turn_share")
+    maze, sides = Maze(side), {step: side for side, step in reference.STEPS.items()}
+    for cell, other in textbook.CARVERS[carver](side, random.Random(1)):
+        maze.open_wall(cell, sides[other[0] - cell[0], other[1] - cell[1]])
+    expected = judge(Carve(side), Result(answer=maze)).figures
+    figures = solve(Carve(side), carver, seed=1).figures
+    assert [figures[k] for k in kinds] == pytest.approx([expected[k] for k in kinds], abs=0.01)
+
+
+def test_every_carver_has_its_texture_tested():
+    assert {*DEAD_END_SHARES, *textbook.CARVERS, "dfs-recursive"} == set(CARVERS)
+
+
+@pytest.mark.parametrize(
+    ("carver", "uniform"), [("wilson", True), ("aldous-broder", True), ("kruskal", False)]
+)
+def test_uniformity_over_the_192_trees_of_a_3x3_grid(carver, uniform):
+    problem, each = Carve(3), 100
+    mazes = (solve(problem, carver, seed=seed, check=False).answer for seed in range(192 * each))
+    counts = Counter(maze._east.tobytes() + maze._south.tobytes() for maze in mazes)
+    chi_square = sum((count - each) ** 2 / each for count in counts.values())
+    assert len(counts) == 192
+    assert (chi_square < 257) == uniform  # the 99.9% point, for 191 degrees of freedom
+
+
+@pytest.mark.parametrize("carver", sorted(set(CARVERS) - {"dfs-recursive", "binary-tree"}))
+def test_a_time_limit_stops_it(carver):
+    result = solve(Carve(3000, pattern=True), carver, seed=1, time_limit=0.001)
+    assert (result.status, result.answer) == ("timeout", None)
+
+
+def test_a_memory_limit_stops_it():
+    assert solve(Carve(3000), "kruskal", memory_limit="20M").status == "memory"
+
+
+@pytest.mark.parametrize(
+    ("answer", "fault"),
+    [
+        ([[9, 3], [12, 6]], "loop"),
+        ([[13, 7], [13, 7]], "2 parts"),
+        ([[9, 7], [14, 15]], "2 parts"),
+        ([[13, 7]], "2x1, not 2x2"),
+        ([[1, 3], [14, 14]], "border"),
+        ("maze", "rows"),
+        ({1: 2}, "rows"),
+        ([[10**30, 1], [1, 1]], "rows"),
+    ],
+)
+def test_the_checker_rejects(answer, fault):
+    result = judge(Carve(2), Result(answer=answer))
+    assert result.status == "wrong"
+    assert fault in result.message
+
+
+def test_the_checker_wants_the_42_and_knows_that_a_maze_exists():
+    without = solve(Carve(9, 7), seed=1).answer
+    assert "42" in judge(Carve(9, 7, True), Result(answer=without)).message
+    assert judge(Carve(2), Result("impossible")).status == "wrong"

@@ -1,0 +1,164 @@
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from solvers.errors import InputError
+from solvers.interface import Result
+from solvers.judge import judge
+from solvers.maze.maze import Maze
+from solvers.maze.problems import Braid, Carve, Route
+from solvers.solving import solve
+from tests.solvers.maze import reference
+from tests.support import DATA, built_in, needs_data, reference_rows
+
+SOLVERS = built_in("route")
+ONLY_PERFECT = {"dfs", "wall-follower", "dead-end-fill"}
+RING = [[9, 5, 3], [12, 5, 6]]
+
+
+def assert_shortest(problem, name):
+    result, graph = solve(problem, name), reference.graph_of(problem.maze.rows())
+    distances = reference.distances(graph, problem.entry)
+    moves = min((distances[goal] for goal in problem.goals if goal in distances), default=None)
+    if name in ONLY_PERFECT and (reference.loops(graph) or len(problem.goals) > 1):
+        assert result.status == "unsupported"
+    elif moves is None:
+        assert result.status == "impossible", result.message
+    else:
+        assert result.status == "solved", result.message
+        assert len(result.answer) == moves
+        assert reference.walk(graph, problem.entry, result.answer) in problem.goals
+
+
+@pytest.mark.parametrize("name", SOLVERS)
+@given(reference.any_mazes(), st.data())
+def test_any_maze_with_any_goals(name, maze, data):
+    cells = st.sampled_from(list(maze.cells()))
+    goals = data.draw(st.lists(cells, min_size=1, max_size=4, unique=True))
+    assert_shortest(Route._between(maze, data.draw(cells), tuple(goals)), name)
+
+
+@pytest.mark.parametrize("name", SOLVERS)
+@given(reference.WIDTHS, st.integers(1, 9), reference.SEEDS, st.data())
+def test_a_perfect_maze_whole_or_with_a_passage_closed(name, width, height, seed, data):
+    maze = solve(Carve(width, height, True), "wilson", seed=seed).answer
+    cells = st.sampled_from(list(maze.cells()))
+    if data.draw(st.booleans()):
+        maze.close_wall(data.draw(cells), "E")
+    assert_shortest(Route.through(maze, data.draw(cells), data.draw(cells)), name)
+
+
+@pytest.mark.parametrize("name", SOLVERS)
+@pytest.mark.parametrize("keys", [{}, {"braider": "pacman"}, {"share": 0.3, "carver": "prim"}])
+def test_large_made_mazes(name, keys):
+    result = solve(Route(500, 400, True, **keys), name, seed=3)
+    assert result.status == ("unsupported" if keys and name in ONLY_PERFECT else "solved")
+
+
+@pytest.mark.parametrize("name", sorted(set(SOLVERS) - ONLY_PERFECT))
+def test_an_open_hall_whose_wave_outgrows_the_first_queue(name):
+    walls = np.zeros((1500, 1500), np.uint8)
+    for side, edge in zip(
+        (1, 2, 4, 8), (walls[0], walls[:, -1], walls[-1], walls[:, 0]), strict=True
+    ):
+        edge |= side
+    assert len(solve(Route.through(Maze.from_rows(walls), (750, 750), (0, 0)), name).answer) == 1500
+
+
+@pytest.mark.parametrize("name", SOLVERS)
+def test_a_time_limit_stops_it(name):
+    assert (
+        solve(Route(2000, carver="sidewinder"), name, seed=1, time_limit=1e-4).status == "timeout"
+    )
+
+
+@needs_data
+@pytest.mark.parametrize("name", SOLVERS)
+@pytest.mark.parametrize("kind", ["hex", "micromouse"])
+def test_other_peoples_files(name, kind):
+    for row in reference_rows(f"maze/{kind}/expected.csv"):
+        if row.get("entry") or row.get("start"):
+            problem = Route(file=DATA / "maze" / kind / row["file"])
+            assert_shortest(problem, name)
+            assert (problem._fewest_moves or -1) == int(row["shortest_moves"])
+
+
+@pytest.mark.parametrize(
+    "answer", ["EE", ["E", "E"], [(0, 0), (1, 0), (2, 0)], np.array([[0, 0], [1, 0], [2, 0]])]
+)
+def test_a_path_may_be_letters_or_cells(answer):
+    result = judge(Route.through(Maze.from_rows(RING), "0,0", "2,0"), Result(answer=answer))
+    assert (result.status, result.answer) == ("solved", "EE")
+
+
+@pytest.mark.parametrize(
+    ("answer", "fault"),
+    [
+        ("SEEN", "4 moves"),
+        ("ESEN", "move 2 goes through the south wall of 1,0"),
+        ("N", "north wall"),
+        ("W", "west wall"),
+        ("EEE", "east wall"),
+        ("E", "ends at 1,0"),
+        ("E→", "move 2"),
+        ([(0, 0), (2, 0)], "jumps"),
+        ([(1, 0), (2, 0)], "starts"),
+        ([(0, 0), ("a", 0)], "letters or"),
+        (7, "letters or"),
+    ],
+)
+def test_the_checker_rejects(answer, fault):
+    result = judge(Route.through(Maze.from_rows(RING), "0,0", "2,0"), Result(answer=answer))
+    assert result.status == "wrong"
+    assert fault in result.message
+
+
+def test_a_false_claim_of_no_route_is_wrong():
+    assert judge(Route(5)._prepared(1), Result("impossible")).status == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("problem", "name"),
+    [
+        (Carve(8, 6, True), "8x6"),
+        (Carve("20", pattern="yes"), "20x20 with 42"),
+        (Braid(9, carver="Prim's", share=0.25), "9x9 prim share 0.25"),
+        (Route(9, braider="pacman"), "9x9 dfs pacman"),
+        (Route(9, braider="partial"), "9x9 dfs partial share 0.5"),
+        (Route(20, 15, True, entry=[7, 5]), "20x15 with 42 at 6,5 dfs 7,5 to 19,14"),
+    ],
+)
+def test_names_and_keys_are_stable(problem, name):
+    assert problem.name == name
+    assert type(problem)._from_keys(problem._keys) == problem == pickle.loads(pickle.dumps(problem))
+
+
+def test_a_files_name_follows_its_content_and_not_its_folder(tmp_path):
+    paths = [tmp_path / folder / "=my maze.txt" for folder in "abc"]
+    for path, text in zip(paths, ("D7", "D7", "FF"), strict=True):
+        path.parent.mkdir()
+        path.write_text(f"{text}\n\n0,0\n1,0\n")
+    first, same, other = (Route(file=path).name for path in paths)
+    assert first == same != other
+    assert first.startswith("my_maze.txt ")
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ({"width": 5, "exit": "5,0"}, "outside"),
+        ({"width": 2, "braider": "pacman"}, "2 loops"),
+        ({"carver": "kruksal"}, "did you mean 'kruskal'"),
+        ({"width": 100, "carver": "dfs-recursive"}, "stack"),
+        ({"share": 2}, "share"),
+        ({"file": "maze.txt", "width": 3}, "only"),
+        ({"file": 3}, "path"),
+        ({"width": 9, "pattern": "2,1"}, "in two"),
+    ],
+)
+def test_bad_keys_are_refused(keys, cause):
+    with pytest.raises(InputError, match=cause):
+        Route(**keys)
