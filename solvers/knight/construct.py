@@ -72,7 +72,7 @@ def piece(breadth: int, length: int, backward: bool, mirrored: bool, upright: bo
     roles = roles[:: -1 if mirrored else 1, :: -1 if backward else 1]
     roles = roles.T if upright else roles
     with clock.untimed():
-        links, _ = find_links(roles, np.zeros(1, np.int64))
+        links, _, _ = find_links(roles, np.zeros(1, np.int64))
         assert links is not None
         a, b = np.argwhere(roles == START)[0], np.argwhere(roles == MAY_END)[0]
         links[*a] |= 1 << MOVES.index(tuple(b - a))
@@ -132,14 +132,14 @@ def construct(problem: Tour, budget: Budget, seed: int) -> Result:
 
     start = row - band.first, col - column.first
     roles = tour_roles(band.size, column.size, start, problem.closed)
-    for end in (0, -1):  # the path must not end on a corner that a piece is joined to
-        if any((run.first < band.first) == (end == 0) for run in bands):
-            roles[end, 0] = roles[end, -1] = PASS
-        if any((run.first < column.first) == (end == 0) for run in columns):
-            roles[0, end] = roles[-1, end] = PASS
-    home, nodes = find_links(roles, budget.flag)
+    for corners, own, runs in ((roles, band, bands), (roles.T, column, columns)):
+        for run in runs:  # the path must not end on a corner that a piece is joined to
+            side = 0 if run.first < own.first else -1
+            corners[side, 0] = corners[side, -1] = PASS
+    home, last, nodes = find_links(roles, budget.flag)
     if home is None:
         return Result("gave-up", nodes=nodes)
+    tour[-1] = (band.first + last // column.size) * cols + column.first + last % column.size
 
     blocks = [(home, band, column)]
     for run in bands:

@@ -161,7 +161,8 @@ def _set_up(state: I16s, roles: U8s, rows: int, cols: int, last: int, todo: I16s
 @jit
 def _try_ends(
     state: I16s, roles: U8s, rows: int, cols: int, todo: I16s, trouble: I64s, flag: Flag
-) -> tuple[bool, int]:
+) -> tuple[int, int]:
+    """The last square of the path that was found, or -1, and the nodes."""
     area, nodes = rows * cols, 0
     allowance, hopeful = area, True
     for square in range(area):
@@ -173,21 +174,21 @@ def _try_ends(
                 outcome, spent = _search(state, area, cols, todo, trouble, allowance, flag)
                 nodes += spent
                 if outcome == FOUND:
-                    return True, nodes
+                    return last, nodes
                 hopeful |= outcome == UNDECIDED
                 roles[last] = MAY_END if outcome == UNDECIDED else PASS
         allowance *= 2
-    return False, nodes
+    return -1, nodes
 
 
-def find_links(roles: Roles, flag: Flag) -> tuple[Links | None, int]:
-    """A path from START through every square but SKIP to one that MAY_END, and the nodes."""
+def find_links(roles: Roles, flag: Flag) -> tuple[Links | None, int, int]:
+    """A path from START through all but SKIP to one that MAY_END: its links, end and nodes."""
     (rows, cols), area = roles.shape, roles.size
     state = np.empty((area + 1) * (4 * area + 1), np.int16)
     todo, trouble = np.empty(9 * area + 1, np.int16), np.empty(area, np.int64)
-    found, nodes = _try_ends(state, roles.copy(), rows, cols, todo, trouble, flag)
+    last, nodes = _try_ends(state, roles.copy(), rows, cols, todo, trouble, flag)
     links = state[CHOSEN : 4 * area : 4].astype(np.uint8).reshape(rows, cols)
-    return links if found else None, nodes
+    return links if last >= 0 else None, last, nodes
 
 
 def tour_roles(rows: int, cols: int, start: Square, closed: bool) -> Roles:
@@ -215,7 +216,7 @@ def propagate(problem: Tour, budget: Budget, seed: int) -> Result:
         return Result(answer=Squares(tour, cols))
     roles.put(tour[: len(played)], SKIP)
     roles[played[-1]] = START
-    links, nodes = find_links(roles, budget.flag)
+    links, tour[-1], nodes = find_links(roles, budget.flag)
     if links is None:
         kind = "closed tour" if problem.closed else "tour"
         return Result("impossible", nodes=nodes, message=f"no {kind} begins with these squares")
