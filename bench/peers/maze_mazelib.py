@@ -54,9 +54,10 @@ def wilson(problem: Carve, budget: Budget, seed: int) -> Any:
 
 
 def _route_limits(problem: Route) -> str | None:
-    (x, y), (exit_x, exit_y) = problem.entry, problem.exit
-    if problem._has_loops or len(problem.goals) > 1 or abs(x - exit_x) + abs(y - exit_y) < 2:
-        return "mazelib follows every route apart, so it needs a perfect maze and one distant exit"
+    if problem._has_loops or len(problem.goals) > 1:
+        return "mazelib follows every route apart, so it needs a perfect maze with one exit"
+    if problem.height < 3 or (problem.entry[1], problem.exit[1]) != (0, problem.height - 1):
+        return "mazelib's doors are in the outer wall: the entry at the top, the exit at the bottom"
     return peers.missing("mazelib")
 
 
@@ -67,7 +68,7 @@ def bfs(problem: Route, budget: Budget, seed: int) -> Result:
         from mazelib.solve.ShortestPath import ShortestPath
 
         grid = (Scene(problem.maze).tiles() != FLOOR).astype(np.int8)
-        start, end = ((2 * y + 1, 2 * x + 1) for x, y in (problem.entry, problem.exit))
+        start, end = (0, 2 * problem.entry[0] + 1), (2 * problem.height, 2 * problem.exit[0] + 1)
         if not problem.maze.passages(problem.entry):
             return Result("gave-up", message="mazelib refuses an entry with no passage")
     found = ShortestPath().solve(grid, start, end)

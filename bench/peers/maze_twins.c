@@ -97,7 +97,8 @@ int64_t bfs(uint8_t *restrict cells, int64_t stride, uint32_t *restrict queue, i
             int64_t *restrict ends) {
     const int64_t steps[4] = {-stride, 1, stride, -1};
     int64_t head = 0, goal = 0;
-    while (head < tail && tail < room - 4) {
+    while (head < tail && tail < room - AHEAD) {
+        __builtin_prefetch(cells + (queue[head + AHEAD] >> 2));
         int64_t move = queue[head++], cell = move >> 2, byte = cells[cell];
         int64_t which = 4 * byte + (move & 3), sides = onward[which];
         cells[cell] = marked[which];

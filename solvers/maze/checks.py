@@ -6,6 +6,7 @@ import numpy as np
 
 from solvers.core.bits import bit, has
 from solvers.core.jit import jit
+from solvers.core.memory import prefetch
 from solvers.core.planes import Plane, cells_of, count_cells, get_cell, new_plane, set_cell
 from solvers.core.types import U8s, U32s, U64s
 from solvers.maze import survey
@@ -116,13 +117,17 @@ def _walk(
 
 
 @jit
-def _admit(seen: U64s, ring: U32s, size: int, cell: int, is_open: bool) -> int:
-    """Add a cell to the ring if its wall is open and it is new. Returns the ring's size."""
-    if is_open and not has(seen[cell >> 6], cell):
-        seen[cell >> 6] |= bit(cell)
-        ring[size] = cell
-        return size + 1
-    return size
+def _admit(seen: U64s, ring: U32s, size: int, cell: int) -> int:
+    """Add a cell to the ring if it is new. Returns the ring's size."""
+    word = seen[cell >> 6]
+    seen[cell >> 6] = word | bit(cell)
+    ring[size] = cell
+    return size + (not has(word, cell))
+
+
+@jit
+def _at(plane: U64s, cell: int) -> int:
+    return (cell >= 0) & has(plane[max(cell, 0) >> 6], cell)
 
 
 @jit
@@ -130,17 +135,22 @@ def _spread(
     east: U64s, south: U64s, row: int, goals: U64s, seen: U64s, ring: U32s, outer: U32s
 ) -> int:
     """Grow rings of equal distance until one holds a goal. A cell is its bit's index in a plane."""
-    size, distance = _admit(seen, ring, 0, ring[0], True), 0
+    size, distance = _admit(seen, ring, 0, ring[0]), 0
     while size:
         grown = 0
         for index in range(size):
-            cell = ring[index]
-            if has(goals[cell >> 6], cell):
+            cell, coming = ring[index], ring[min(index + 16, size - 1)]
+            prefetch(east, coming >> 6)
+            prefetch(goals, coming >> 6)
+            for other in (coming - row, coming, coming + row):
+                prefetch(south, other >> 6)
+                prefetch(seen, other >> 6)
+            if _at(goals, cell):
                 return distance
-            west, north = cell - 1, cell - row
-            grown = _admit(seen, outer, grown, cell + 1, has(east[cell >> 6], cell))
-            grown = _admit(seen, outer, grown, cell + row, has(south[cell >> 6], cell))
-            grown = _admit(seen, outer, grown, west, west >= 0 and has(east[west >> 6], west))
-            grown = _admit(seen, outer, grown, north, north >= 0 and has(south[north >> 6], north))
+            # A move into a wall stays on this cell, which has been seen.
+            grown = _admit(seen, outer, grown, cell + _at(east, cell))
+            grown = _admit(seen, outer, grown, cell - _at(east, cell - 1))
+            grown = _admit(seen, outer, grown, cell + row * _at(south, cell))
+            grown = _admit(seen, outer, grown, cell - row * _at(south, cell - row))
         ring, outer, size, distance = outer, ring, grown, distance + 1
     return -1

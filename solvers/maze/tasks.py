@@ -73,7 +73,10 @@ class BraidTask(_MazeTask[Braid]):
         return "pacman" if problem.share == 1 else "partial"
 
     def check(self, problem: Braid, answer: Maze) -> Verified:
-        loops = _loops_if_connected(answer)
+        closed = count_cells(problem.maze._east & ~answer._east)
+        closed += count_cells(problem.maze._south & ~answer._south)
+        # A maze that has only gained passages is still in one piece.
+        loops = _loops_if_connected(answer) if closed else _spare_passages(answer)
         _refuse_any(checks.open_blocks(answer))
         before, left = (checks.avoidable_dead_ends(maze) for maze in (problem.maze, answer))
         had, has = count_cells(before), count_cells(left)
@@ -86,8 +89,6 @@ class BraidTask(_MazeTask[Braid]):
             _refuse_any(checks.blocked_landmarks(answer))
             if loops < checks.MIN_PACMAN_LOOPS:
                 raise WrongAnswer(f"a Pac-Man board needs 2 loops, and this one has {loops}")
-        closed = count_cells(problem.maze._east & ~answer._east)
-        closed += count_cells(problem.maze._south & ~answer._south)
         if closed > had + checks.MIN_PACMAN_LOOPS:
             raise WrongAnswer(f"it closes {closed:,} passages, so it is another maze, not a braid")
         return "certificate"
@@ -98,8 +99,7 @@ class BraidTask(_MazeTask[Braid]):
         return "certificate"
 
     def figures(self, problem: Braid, answer: Maze) -> Figures:
-        tree = problem.size - len(problem.pattern) - 1
-        return super().figures(problem, answer) | {"loops": checks.passage_count(answer) - tree}
+        return super().figures(problem, answer) | {"loops": _spare_passages(answer)}
 
 
 class RouteTask(Task[Route, str]):
@@ -156,6 +156,11 @@ def _loops_if_connected(maze: Maze) -> int:
     if regions > 1:
         raise WrongAnswer(f"the maze falls into {regions:,} parts")
     return loops
+
+
+def _spare_passages(maze: Maze) -> int:
+    """The loops of a maze that is in one piece: its passages beyond those of a tree."""
+    return checks.passage_count(maze) - (maze.width * maze.height - len(maze.pattern) - 1)
 
 
 def _refuse_any(faults: Iterable[str]) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 
 from solvers.budget import Budget
 from solvers.core.jit import jit
+from solvers.core.memory import prefetch
 from solvers.core.types import U8s, U32s
 from solvers.interface import Result
 from solvers.maze.problems import Route
@@ -26,7 +27,8 @@ from solvers.maze.route.trail import (
 )
 from solvers.registry import solver
 
-_ROOM = 2**14  # moves; a queue this short stays in the cache
+_ROOM = 2**16  # moves; a queue this short stays in the cache
+_AHEAD = 24  # moves between asking memory for a cell and needing it
 
 
 @jit
@@ -36,7 +38,8 @@ def _advance(cells: U8s, stride: int, queue: U32s, tail: int, room: int) -> tupl
     Returns the goal, or NOWHERE, and the queue's head and tail.
     """
     head = 0
-    while head < tail < room - 4:
+    while head < tail < room - _AHEAD:
+        prefetch(cells, queue[head + _AHEAD] >> 2)
         move = queue[head]
         head += 1
         if cells[move >> 2] & GOAL:

@@ -59,13 +59,14 @@ def test_large_made_mazes(name, keys):
 
 
 @pytest.mark.parametrize("name", sorted(set(SOLVERS) - ONLY_PERFECT))
-def test_an_open_hall_whose_wave_outgrows_the_first_queue(name):
-    walls = np.zeros((1500, 1500), np.uint8)
+def test_an_open_hall_whose_wave_outgrows_the_first_queue(name, monkeypatch):
+    monkeypatch.setattr("solvers.maze.route.bfs._ROOM", 64)
+    walls = np.zeros((300, 300), np.uint8)
     for side, edge in zip(
         (1, 2, 4, 8), (walls[0], walls[:, -1], walls[-1], walls[:, 0]), strict=True
     ):
         edge |= side
-    assert len(solve(Route.through(Maze.from_rows(walls), (750, 750), (0, 0)), name).answer) == 1500
+    assert len(solve(Route.through(Maze.from_rows(walls), (150, 150), (0, 0)), name).answer) == 300
 
 
 @pytest.mark.parametrize("name", SOLVERS)
