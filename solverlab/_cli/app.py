@@ -31,8 +31,6 @@ def build() -> App:
     for order, (title, modules) in enumerate(_MODULES.items()):
         group = Group(title, sort_key=order)
         for module in modules:
-            if not os.path.exists(os.path.join(os.path.dirname(__file__), module + ".py")):
-                continue
             for name, command in importlib.import_module(
                 f"solverlab._cli.{module}"
             ).COMMANDS.items():

@@ -1,0 +1,104 @@
+"""The maze page: a maze made from settings, or one whose `walls` came from a file."""
+
+from typing import NamedTuple
+
+from solverlab._play.forms import Form, Reply, describe
+from solverlab._play.jobs import Job
+from solverlab._play.limits import MAX_MAZE_SIDE, MAX_SECONDS
+from solverlab._play.race import run_lap
+from solvers import parse
+from solvers.errors import InputError, shown, unknown
+from solvers.interface import ANSWERED, Result
+from solvers.maze.drawing.scene import Scene
+from solvers.maze.formats.reading import parse_maze
+from solvers.maze.maze import Maze
+from solvers.maze.pipeline import Unfinished, make_maze
+from solvers.maze.problems import Carve, Route
+from solvers.maze.settings import parse_settings
+from solvers.maze.sizes import parse_cell
+
+_MAX_GOALS = 64
+
+
+class Built(NamedTuple):
+    route: Route
+    path: str | None  # None where there is no way through
+    stages: dict[str, Result]
+    notes: list[str]
+
+    def scene(self, with_path: bool) -> Scene:
+        route = self.route
+        return Scene(route.maze, route.entry, route.goals, self.path if with_path else None)
+
+
+def make(form: Form, job: Job) -> Reply:
+    route, path, stages, notes = build(form, job)
+    return {
+        "width": route.width,
+        "height": route.height,
+        "rows": hex_rows(route.maze),
+        "entry": route.entry,
+        "goals": route.goals,
+        "path": path,
+        "notes": notes,
+        "loops": route.maze.loop_count(),
+        "deadEnds": len(route.maze.dead_ends()),
+        "stages": {task: describe(result) for task, result in stages.items()},
+    }
+
+
+def race(form: Form, job: Job) -> Reply:
+    """A route solver finds the way through this maze, or a carver makes one of its size."""
+    task, route = form.get("task", "route"), build(form, job).route
+    if task == "route":
+        return run_lap(route, form, job, lambda path: f"{len(path):,} move{'s' * (len(path) != 1)}")
+    if task != "carve":
+        raise unknown("maze race", task, ("route", "carve"))
+    blank, seed = Carve(route.width, route.height, route._place), parse.seed(form.get("seed"))
+    return run_lap(blank, form, job, lambda maze: f"{len(maze.dead_ends()):,} dead ends", seed)
+
+
+def build(form: Form, job: Job) -> Built:
+    try:
+        return _given(form, job) if "walls" in form else _made(form, job)
+    except Unfinished as stop:
+        raise InputError(f"this maze could not be finished by {stop}") from None
+
+
+def hex_rows(maze: Maze) -> list[str]:
+    return ["".join(f"{walls:X}" for walls in row) for row in maze.rows()]
+
+
+def check_size(width: int, height: int) -> None:
+    if max(width, height) > MAX_MAZE_SIDE:
+        raise InputError(
+            f"a {width}x{height} maze is past the playground's limit of {MAX_MAZE_SIDE} cells "
+            "a side; the commands `solverlab maze` and `solverlab route` take larger ones"
+        )
+
+
+def _made(form: Form, job: Job) -> Built:
+    for side in form.keys() & {"width", "height"}:
+        parse.integer(side, form[side], 1, MAX_MAZE_SIDE)
+    settings = parse_settings(form)
+    made = make_maze(
+        settings, lambda problem, name, seed: job.solve(problem, name, MAX_SECONDS, seed)
+    )
+    route = Route.through(made.maze, settings.entry, settings.exit)
+    return Built(route, made.path, made.stages, made.notes)
+
+
+def _given(form: Form, job: Job) -> Built:
+    read = parse_maze(form["walls"].replace("-", "\n"))
+    size = read.width, read.height
+    check_size(*size)
+    exits = form["exit"].split(";") if "exit" in form else [(read.width - 1, read.height - 1)]
+    if len(exits) > _MAX_GOALS:
+        raise InputError(f"a maze has at most {_MAX_GOALS} exits, not {shown(len(exits))}")
+    entry = parse_cell("entry", form.get("entry", (0, 0)), *size)
+    goals = tuple(parse_cell("exit", cell, *size) for cell in exits)
+    route = Route._between(read.maze(), entry, goals)
+    result = job.solve(route, None, MAX_SECONDS)
+    if result.status not in ANSWERED:
+        raise Unfinished(result)
+    return Built(route, result.answer, {"route": result}, [])

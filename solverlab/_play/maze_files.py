@@ -1,0 +1,96 @@
+"""Files that the maze page opens and downloads. They pass through memory, never the disk."""
+
+import base64
+import io
+import re
+from itertools import chain
+
+from solverlab._play.forms import Form, Reply
+from solverlab._play.jobs import Job
+from solverlab._play.limits import MAX_FILE_BYTES
+from solverlab._play.maze import build, check_size, hex_rows
+from solvers import parse
+from solvers.errors import InputError, shown, unknown
+from solvers.files import decode
+from solvers.maze.drawing import pictures
+from solvers.maze.drawing.scene import COLOURS, WALL
+from solvers.maze.formats.config import parse_config
+from solvers.maze.formats.hexfile import write_hex
+from solvers.maze.formats.reading import parse_maze
+from solvers.maze.sides import cell_text
+from solvers.maze.sizes import parse_cell
+
+_CONFIG_KEY = re.compile(r"^[^#\n]{0,20}\b(width|height|perfect)\W{0,20}[=:]", re.I | re.M)
+
+
+def open_file(form: Form, job: Job) -> Reply:
+    """The page's state for a config or a maze file, and notes on what was mended."""
+    name = form.get("name", "the file")[:80]
+    try:
+        data = base64.b64decode(form.get("data", ""), validate=True)
+    except ValueError:
+        raise InputError(f"{name} did not arrive as base64") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 2**10} KiB")
+    text = decode(data)
+    if _CONFIG_KEY.search(text):
+        return _from_config(text, name)
+    try:
+        return _from_maze(text, name)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _from_config(text: str, name: str) -> Reply:
+    settings = parse_config(text, {"output_file": "unused"}, name).settings
+    check_size(settings.width, settings.height)
+    state = {
+        "width": str(settings.width),
+        "height": str(settings.height),
+        "entry": cell_text(settings.entry),
+        "exit": cell_text(settings.exit),
+        "perfect": str(int(settings.perfect)),
+        "pattern": str(int(settings.pattern)),
+        "carver": settings.carver,
+        "seed": str(settings.seed),
+    }
+    return {"state": state, "notes": []}
+
+
+def _from_maze(text: str, name: str) -> Reply:
+    read = parse_maze(text)
+    size = read.width, read.height
+    check_size(*size)
+    notes = list(read.faults)
+    if fault := next(chain(read.walls.disagreements(), read.walls.border_gaps()), None):
+        notes.append(f"{fault}; such walls are taken as closed")
+    if read.entry is None or not read.goals:
+        notes.append("the file lacks an entry or an exit, so a corner stands in")
+    goals = read.goals or ((read.width - 1, read.height - 1),)
+    state = {
+        "file": name,
+        "walls": "-".join(hex_rows(read.maze())),
+        "entry": cell_text(parse_cell("entry", read.entry or (0, 0), *size)),
+        "exit": ";".join(cell_text(parse_cell("exit", goal, *size)) for goal in goals),
+    }
+    return {"state": state, "notes": notes}
+
+
+def download(form: Form, job: Job) -> bytes:
+    """The hex file, or a picture with the page's wall colour and with its path if that shows."""
+    kind, colour = form.get("format", "hex"), form.get("colour", COLOURS[WALL]).removeprefix("#")
+    if kind not in ("hex", "svg", "png"):
+        raise unknown("format", kind, ("hex", "svg", "png"))
+    if not re.fullmatch(r"[0-9a-fA-F]{6}", colour):
+        raise InputError(f"the wall colour must be six hex digits, not {shown(colour)}")
+    built = build(form, job)
+    if kind == "hex":
+        file, route = io.BytesIO(), built.route
+        # The format has one exit: of several, the one that the path reaches.
+        x, y = built.scene(True).path_cells()[-1].tolist() if built.path else route.exit
+        write_hex(file, route.maze, route.entry, (x, y), built.path or "")
+        return file.getvalue()
+    scene = built.scene(parse.boolean("path", form.get("path", False)))
+    if kind == "svg":
+        return pictures.svg(scene, f"#{colour}").encode()
+    return pictures.png(scene, f"#{colour}")

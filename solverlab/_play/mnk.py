@@ -1,0 +1,51 @@
+"""The tic-tac-toe page: the computer's moves, and the value of each of the user's."""
+
+from solverlab._play.forms import Form, Reply, board_size, describe, time_limit
+from solverlab._play.jobs import Job
+from solverlab._play.limits import MAX_GAME_SIDE
+from solverlab._play.race import run_lap
+from solvers import parse
+from solvers.errors import InputError
+from solvers.mnk import check
+from solvers.mnk.analysis import move_values
+from solvers.mnk.game import Game
+from solvers.mnk.players import one_move
+
+_SECONDS = 1.0
+
+
+def move(form: Form, job: Job) -> Reply:
+    level, seed = form.get("level", "trapper"), parse.seed(form.get("seed"))
+    result = one_move(_unfinished(form), level, time_limit(form, _SECONDS), seed)
+    cell, _, proved = result.answer or (None, None, False)
+    return describe(result) | {"move": cell, "proved": proved}
+
+
+def values(form: Form, job: Job) -> Reply:
+    """Each move's value, or None, and how many of them the checker's own search confirms."""
+    game, seconds = _unfinished(form), time_limit(form, _SECONDS)
+    found, confirmed = move_values(game, job.budget(seconds)), 0
+    with job.budget(seconds) as checking:
+        for cell, value in found.items():
+            if value and not checking.expired and (reply := check.settled(game.after(cell))):
+                if check.opposite(reply) == value:
+                    confirmed += 1
+                else:
+                    found[cell] = None
+    return {"values": found, "confirmed": confirmed}
+
+
+def race(form: Form, job: Job) -> Reply:
+    game = _unfinished(form)
+    return run_lap(game, form, job, lambda verdict: f"{verdict.value} for {game.to_move.upper()}")
+
+
+def _unfinished(form: Form) -> Game:
+    game = Game(
+        board_size(form, "3x3", MAX_GAME_SIDE), form.get("k", 3), "", form.get("first", "o")
+    )
+    for cell in form.get("moves", "").split():
+        game = game.after(parse.integer("a move", cell, 0, game.size - 1))
+    if not game.moves:
+        raise InputError("the game is over")
+    return game

@@ -1,0 +1,79 @@
+// The address holds the state, as in #/knight?board=5x5&moves=a1+b3.
+// It is all in the fragment, which no server sees and which has room for a whole maze.
+
+import { byId, showError } from "./dom.js";
+import { quoted } from "./words.js";
+
+// Browsers refuse a page that rewrites its history too often, as a held arrow key would.
+const BURST = 60;
+const BURST_MS = 10_000;
+const PAUSE_MS = 350;
+
+let recent = [];
+let waiting = null;
+
+export function readAddress() {
+  waiting = null;
+  const [, page, query] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/s);
+  return { page, values: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+/** Store a page's values, as a new step for the back button unless `replace` is set. */
+export function writeAddress(page, values, replace = false) {
+  const pairs = Object.entries(values).filter(([, value]) => value);
+  const query = String(new URLSearchParams(pairs)).replaceAll("%2C", ",");
+  const hash = `#/${page}${query && "?"}${query}`;
+  byId(`tab-${page}`).href = hash;
+  recent = recent.filter((time) => time > Date.now() - BURST_MS);
+  if (!replace) {
+    flush();
+    if (hash !== location.hash) store("pushState", hash);
+  } else if (waiting || recent.length >= BURST) {
+    if (!waiting) setTimeout(flush, PAUSE_MS);
+    waiting = hash;
+  } else if (hash !== location.hash) {
+    store("replaceState", hash);
+  }
+}
+
+function flush() {
+  if (waiting) store("replaceState", waiting);
+  waiting = null;
+}
+
+function store(method, hash) {
+  recent.push(Date.now());
+  history[method](null, "", hash);
+}
+
+/** `read(values)`, or the page's defaults with the reason why the address will not do. */
+export function readOrReset(read, values) {
+  try {
+    return read(values);
+  } catch (error) {
+    showError(`The address cannot be used: ${error.message}. Here is a fresh board instead.`);
+    return read({});
+  }
+}
+
+export function readWhole(name, text, low, high) {
+  if (/^\d+$/.test(text) && Number(text) >= low && Number(text) <= high) return Number(text);
+  throw new Error(`${name} must be a whole number from ${low} to ${high}, not ${quoted(text)}`);
+}
+
+export function readBoard(text, low, high) {
+  const sides = text.split(/[x×]/i);
+  if (sides.length > 2) throw new Error(`the board must be rows x columns, not ${quoted(text)}`);
+  const [rows, cols = rows] = sides.map((side) => readWhole("a board's side", side, low, high));
+  return { rows, cols };
+}
+
+export function readChoice(name, text, choices) {
+  if (choices.includes(text)) return text;
+  throw new Error(`${name} must be one of ${choices.join(", ")}, not ${quoted(text)}`);
+}
+
+export const readFlag = (name, text) =>
+  ["1", "true"].includes(readChoice(name, (text || "0").toLowerCase(), ["0", "1", "false", "true"]));
+
+export const readList = (text = "") => text.split(/[\s,]+/).filter(Boolean);

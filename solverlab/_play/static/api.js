@@ -1,0 +1,54 @@
+// Talking to the server, so that a late reply never lands on a newer game.
+
+import { showError } from "./dom.js";
+
+/** The reply to a GET, or to a POST of `form`. It throws once `signal` is aborted. */
+export async function ask(route, form, signal) {
+  const post = form && {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(form),
+  };
+  const response = await fetch(`api/${route}`, { ...post, signal }).catch(() => {
+    throw new Error("The server does not answer. Is “solverlab play” still running?");
+  });
+  const isJson = response.headers.get("Content-Type") === "application/json";
+  const reply = await (isJson ? response.json() : response.blob());
+  signal?.throwIfAborted();
+  if (!response.ok) throw new Error(reply.error ?? `The server failed with ${response.status}.`);
+  return reply;
+}
+
+export async function pause(milliseconds, signal) {
+  await new Promise((resolve) => setTimeout(resolve, milliseconds));
+  signal?.throwIfAborted();
+}
+
+/** One piece of work at a time: starting another, or cancelling, silences the one before. */
+export class Errand {
+  #controller = null;
+
+  get running() {
+    return this.#controller !== null;
+  }
+
+  cancel() {
+    this.#controller?.abort();
+    this.#controller = null;
+  }
+
+  /** Run `work(signal)`. If it fails, the error is shown and `failed` is called. */
+  async start(work, failed = () => {}) {
+    this.cancel();
+    const controller = (this.#controller = new AbortController());
+    try {
+      await work(controller.signal);
+    } catch (error) {
+      if (controller.signal.aborted) return;
+      this.#controller = null;
+      showError(error.message);
+      failed(error);
+    }
+    if (this.#controller === controller) this.#controller = null;
+  }
+}

@@ -1,0 +1,161 @@
+// The knight's tour page: the user's moves, and the solvers' help.
+
+import { readOrReset, writeAddress } from "../address.js";
+import { ask, Errand, pause } from "../api.js";
+import { byId, enable, flashRefusal, offerNumbers, offerSolvers, onPress, say, showError } from "../dom.js";
+import { Grid } from "../grid.js";
+import { Race } from "../race.js";
+import { counted, duration, failure, sentence } from "../words.js";
+import * as rules from "./rules.js";
+import { drawBoard, drawMoves } from "./view.js";
+
+const STEP_MS = 140;
+const LONGEST_ANIMATION_MS = 7000;
+
+export function knightPage(catalogue) {
+  const part = (name) => byId(`knight-${name}`);
+  const tell = (text, tone) => say(part("status"), text, tone);
+  const grid = new Grid(part("board"), play);
+  const heat = { task: "tour", title: "Finishing this tour", solvers: catalogue.solvers.tour };
+  const race = new Race(part("race"), "knight/race", [heat]);
+  const help = new Errand();
+  let state;
+  let animating = false;
+
+  function change(changes, replace = false) {
+    if (!replace) showError("");
+    help.cancel();
+    animating = false;
+    show(changes, replace);
+  }
+
+  function show(changes, replace) {
+    state = { ...state, ...changes };
+    writeAddress("knight", rules.addressValues(state), replace);
+    const [finished, stuck] = [rules.isFinished(state), rules.isStuck(state)];
+    drawBoard(grid, state);
+    drawMoves(state);
+    tell(...standing(state));
+    for (const name of ["rows", "cols", "solver"]) part(name).value = state[name];
+    for (const name of ["numbers", "closed"]) part(name).checked = state[name];
+    for (const name of ["hint", "check", "finish"]) enable(part(name), !finished);
+    for (const name of ["undo", "restart"]) enable(part(name), state.moves.length);
+    part("finish").textContent = animating && !finished ? "Stop" : "Finish it for me";
+    part("back").hidden = !stuck;
+    part("again").hidden = !stuck && !finished;
+    part("rescue").hidden = true;
+    race.setBoard(finished ? null : rules.position(state), finished ? "The tour is finished." : "");
+  }
+
+  function play(square) {
+    if (animating) return change({}, true);
+    const objection = rules.objection(state, square);
+    if (!objection) return change({ moves: [...state.moves, square] });
+    flashRefusal(grid.cells[square]);
+    if (rules.isStuck(state) || rules.isFinished(state)) return;
+    tell(`${objection}.`, "bad");
+  }
+
+  function keep(count) {
+    change({ moves: state.moves.slice(0, count) });
+  }
+
+  /** Ask a solver for the whole tour, and hand it to `use` if there is one. */
+  function withTour(solver, use) {
+    change({}, true);
+    tell("Searching…", "busy");
+    const work = async (signal) => {
+      const result = await ask("knight/finish", { ...rules.position(state), solver }, signal);
+      if (result.tour) await use(result, signal);
+      else explain(result);
+    };
+    help.start(work, () => show({}, true));
+  }
+
+  function explain(result) {
+    if (result.status !== "impossible") {
+      return tell(`The solver ${result.solver} ${failure(result)}, which proves nothing.`, "even");
+    }
+    const kind = state.closed ? "closed tour" : "tour";
+    if (!result.keep) return tell(`No ${kind} is possible. ${sentence(result.message)}`, "bad");
+    tell(`No ${kind} can be finished from here.`, "bad");
+    const label = `Back to move ${result.keep}`;
+    Object.assign(part("rescue"), { hidden: false, value: result.keep, textContent: label });
+    part("back").hidden = true;
+  }
+
+  function hint({ tour }) {
+    const square = tour[state.moves.length];
+    drawBoard(grid, state, square);
+    tell(`Hint: ${rules.squareName(state, square)} leads to a full tour.`);
+  }
+
+  function confirm(result) {
+    tell(`Yes, it can still be finished. ${credit(result)}`, "good");
+  }
+
+  async function animate(result, signal) {
+    const { tour } = result;
+    const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const first = still ? tour.length : state.moves.length + 1;
+    animating = true;
+    for (let count = first; count <= tour.length; count++) {
+      if (count > first) await pause(Math.min(STEP_MS, LONGEST_ANIMATION_MS / tour.length), signal);
+      // All of it is one step for the back button.
+      show({ moves: tour.slice(0, count) }, count > first);
+      tell(`Following the tour that ${result.solver} found…`);
+    }
+    animating = false;
+    tell(`${standing(state)[0]} ${credit(result)}`, "good");
+  }
+
+  for (const side of ["rows", "cols"]) {
+    offerNumbers(part(side), rules.MIN_SIDE, catalogue.limits.knightSide);
+    part(side).onchange = () => change({ [side]: Number(part(side).value), moves: [] });
+  }
+  for (const name of ["numbers", "closed"]) {
+    part(name).onchange = () => change({ [name]: part(name).checked }, true);
+  }
+  part("solver").append(new Option("the best", ""));
+  offerSolvers(part("solver"), catalogue.solvers.tour);
+  part("solver").onchange = () => change({ solver: part("solver").value }, true);
+  part("moves").onclick = (event) => {
+    const button = event.target.closest("button");
+    if (button && event.detail < 2) keep(Number(button.value));
+  };
+  onPress(part("undo"), () => keep(-1), { repeats: true });
+  onPress(part("restart"), () => keep(0));
+  onPress(part("hint"), () => withTour("", hint));
+  onPress(part("check"), () => withTour("", confirm));
+  onPress(part("finish"), () => (animating ? change({}, true) : withTour(state.solver, animate)));
+  // These vanish once they are used, so the focus goes to the board.
+  const counts = { back: () => -1, again: () => 0, rescue: () => Number(part("rescue").value) };
+  for (const [name, count] of Object.entries(counts)) {
+    onPress(part(name), () => {
+      keep(count());
+      grid.focus();
+    });
+  }
+
+  return {
+    open: (values) => change(readOrReset((given) => rules.readState(given, catalogue), values), true),
+    close() {
+      help.cancel();
+      race.setBoard(null);
+    },
+  };
+}
+
+const credit = (result) => `Found by ${result.solver} in ${duration(result.seconds)}.`;
+
+/** The status line and its tone. */
+function standing(state) {
+  const { moves } = state;
+  if (!moves.length) return ["Choose any square to start, then visit every square exactly once."];
+  if (rules.isClosed(state)) return ["Tour complete, and closed: one more move leads home!", "good"];
+  if (rules.isFinished(state)) return ["Tour complete! It is open: no move leads home.", "good"];
+  const [here, left] = [rules.squareName(state, moves.at(-1)), state.rows * state.cols - moves.length];
+  if (rules.isStuck(state)) return [`Dead end on ${here}, with ${counted(left, "square")} left.`, "bad"];
+  const advice = state.numbers ? " Warnsdorff's rule takes the lowest number." : "";
+  return [`The knight is on ${here}, with ${counted(rules.candidates(state).length, "legal move")}.${advice}`];
+}

@@ -1,0 +1,137 @@
+// The tic-tac-toe page: the user's moves, the computer's replies and the moves' values.
+
+import { readOrReset, writeAddress } from "../address.js";
+import { ask, Errand } from "../api.js";
+import { byId, enable, flashRefusal, html, offerNumbers, onPress, say, showError } from "../dom.js";
+import { Grid } from "../grid.js";
+import { Race } from "../race.js";
+import { failure } from "../words.js";
+import * as rules from "./rules.js";
+import { drawBoard, drawThinking } from "./view.js";
+
+const WEAKEST_FIRST = ["random", "max", "minimax", "trapper"];
+const ENDINGS = {
+  win: ["You win!", "good"],
+  loss: ["You lose: the computer wins.", "bad"],
+  draw: ["It's a draw.", "even"],
+};
+
+export function gamePage(catalogue) {
+  const part = (name) => byId(`game-${name}`);
+  const tell = (text, tone) => say(part("status"), text, tone);
+  const levels = catalogue.solvers.match;
+  const grid = new Grid(part("board"), play);
+  const heat = { task: "game", title: "Solving this position", solvers: catalogue.solvers.game };
+  const race = new Race(part("race"), "game/race", [heat]);
+  const errand = new Errand();
+  const replies = new Map(); // by the position that each led to
+  let state;
+
+  const keyOf = (moves) => JSON.stringify(rules.position({ ...state, moves }));
+
+  function change(changes, replace = false) {
+    if (!replace) showError("");
+    errand.cancel();
+    state = { ...state, ...changes };
+    writeAddress("tictactoe", rules.addressValues(state), replace);
+    draw();
+    if (rules.turn(state) === "x") errand.start(reply, offerRetry);
+    else if (rules.turn(state) && state.values) errand.start(showValues);
+  }
+
+  function draw() {
+    const over = rules.result(state);
+    drawBoard(grid, state);
+    drawThinking(replies.get(keyOf(state.moves)) ?? replies.get(keyOf(state.moves.slice(0, -1))));
+    tell(...standing(state));
+    offerNumbers(part("k"), rules.MIN_SIDE, Math.max(state.rows, state.cols));
+    for (const name of ["rows", "cols", "k"]) part(name).value = state[name];
+    for (const radio of part("levels").querySelectorAll("input")) radio.checked = radio.value === state.level;
+    part("level-note").textContent = levels[state.level];
+    part("values").checked = state.values;
+    part("values-note").textContent = state.values ? "Your result after each move, with perfect play." : "";
+    part("again").hidden = !over;
+    part("retry").hidden = true;
+    enable(part("undo"), rules.undone(state));
+    race.setBoard(over ? null : rules.position(state), over ? "The game is over." : "");
+  }
+
+  function play(cell) {
+    const [turn, taken] = [rules.turn(state), state.moves.includes(cell)];
+    if (turn === "o" && !taken) return change({ moves: [...state.moves, cell] });
+    flashRefusal(grid.cells[cell]);
+    if (turn === "o") tell("That cell is taken. Choose an empty one.", "bad");
+  }
+
+  async function reply(signal) {
+    const { level, seed } = state;
+    const result = await ask("game/move", { ...rules.position(state), level, seed }, signal);
+    if (result.move === null) throw new Error(`The level ${level} ${failure(result)}.`);
+    const moves = [...state.moves, result.move];
+    replies.set(keyOf(moves), result);
+    // It shares the user's step in the history, or going back would only ask for it again.
+    change({ moves }, true);
+  }
+
+  function offerRetry() {
+    tell("The computer could not move.", "bad");
+    part("retry").hidden = false;
+  }
+
+  async function showValues(signal) {
+    const note = part("values-note");
+    const meaning = note.textContent;
+    note.textContent = "Working out the values…";
+    const { values, confirmed } = await ask("game/values", rules.position(state), signal);
+    drawBoard(grid, state, values);
+    const known = Object.values(values).filter(Boolean).length;
+    note.textContent = [
+      meaning,
+      known < Object.keys(values).length ? "A ? was not settled in time." : "",
+      confirmed < known ? `The checker could confirm ${confirmed} of ${known}.` : "",
+    ].join(" ");
+  }
+
+  function resize(changes) {
+    const { rows, cols } = { ...state, ...changes };
+    // Three in a row is a trivial win on a large board, so the goal grows with it.
+    const side = Math.min(rows, cols);
+    change({ rows, cols, k: side >= 7 ? 5 : Math.min(side, 4), moves: [] });
+  }
+
+  for (const level of new Set([...WEAKEST_FIRST, ...Object.keys(levels)])) {
+    const radio = html("input", { type: "radio", name: "level", value: level });
+    part("levels").append(html("label", {}, radio, level));
+  }
+  for (const side of ["rows", "cols"]) {
+    offerNumbers(part(side), rules.MIN_SIDE, catalogue.limits.gameSide);
+    part(side).onchange = () => resize({ [side]: Number(part(side).value) });
+  }
+  part("k").onchange = () => change({ k: Number(part("k").value), moves: [] });
+  part("levels").onchange = (event) => change({ level: event.target.value }, true);
+  part("values").onchange = () => change({ values: part("values").checked }, true);
+  onPress(part("new"), () => change({ first: "o", moves: [] }));
+  onPress(part("computer"), () => change({ first: "x", moves: [] }));
+  onPress(part("undo"), () => change({ moves: rules.undone(state) }), { repeats: true });
+  onPress(part("retry"), () => change({}));
+  onPress(part("again"), () => {
+    change({ moves: [] });
+    grid.focus();
+  });
+
+  return {
+    open: (values) => change(readOrReset((given) => rules.readState(given, catalogue), values), true),
+    close() {
+      errand.cancel();
+      race.setBoard(null);
+    },
+  };
+}
+
+/** The status line and its tone. */
+function standing(state) {
+  if (rules.result(state)) return ENDINGS[rules.result(state)];
+  if (rules.turn(state) === "x") return ["The computer is thinking…", "busy"];
+  if (!state.moves.length) return [`Your move. Get ${state.k} in a row to win.`];
+  return [`Your move. The computer took ${rules.cellName(state, state.moves.at(-1))}.`];
+}

@@ -1,0 +1,25 @@
+// Numbers and users' text as they stand in a sentence.
+
+export const number = (value) => value.toLocaleString("en");
+
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + ".";
+
+export const quoted = (text) => `“${text.length > 30 ? text.slice(0, 30) + "…" : text}”`;
+
+export function duration(seconds) {
+  const [scale, unit] = seconds >= 0.9995 ? [1, "s"] : seconds >= 0.0009995 ? [1e3, "ms"] : [1e6, "µs"];
+  return `${Number((seconds * scale).toPrecision(3))} ${unit}`;
+}
+
+const FAILURES = {
+  "gave-up": "gave up",
+  timeout: "ran out of time",
+  memory: "ran out of memory",
+  unsupported: "does not fit this board",
+  wrong: "gave a wrong answer",
+};
+
+/** What a solver did when it gave no answer. */
+export const failure = (result) => FAILURES[result.status] ?? "failed";
