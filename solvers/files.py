@@ -13,6 +13,8 @@ from solvers.errors import InputError
 
 StrPath = str | os.PathLike[str]
 
+LINE_ENDS = ("\r\r\n", "\r\n", "\r")  # the first is \r\n written in text mode on Windows
+
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -44,7 +46,9 @@ def decode(data: bytes) -> str:
         text = data.decode(encoding or "utf-8")
     except UnicodeDecodeError:
         text = data.decode(encoding or "cp1252", errors="replace")
-    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    for line_end in LINE_ENDS:
+        text = text.replace(line_end, "\n")
+    return text.replace("\ufeff", "").rstrip("\x1a")
 
 
 def read_text(path: StrPath, max_bytes: int) -> str:
@@ -54,8 +58,8 @@ def read_text(path: StrPath, max_bytes: int) -> str:
 @contextlib.contextmanager
 def replacing(path: StrPath) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` only once it is whole."""
-    if Path(path).exists() and not Path(path).is_file():  # a device or a pipe stays what it is
-        with open(path, "wb") as file:
+    if _is_stream(Path(path)):
+        with open(path, "ab") as file:
             yield file
         return
     target = Path(path).resolve()
@@ -71,10 +75,18 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
+def _is_stream(path: Path) -> bool:
+    """Is this a device, a pipe, or a name such as /dev/stdout for a file that is already open?"""
+    is_alias = path.parent.as_posix() in ("/dev", "/dev/fd", "/proc/self/fd")
+    return path.exists() and (is_alias or not path.is_file())
+
+
 @contextlib.contextmanager
 def writing(path: StrPath) -> Iterator[BinaryIO]:
     """`replacing` for a file that the user named, so that a failure is theirs to read."""
     try:
+        if os.path.isfile(path) and not os.access(path, os.W_OK):  # a rename would not ask
+            raise InputError(f"cannot write {path}: it is read-only")
         with replacing(path) as file:
             yield file
     except OSError as error:

@@ -46,7 +46,7 @@ def test_any_value_gives_a_result_or_our_error(value):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
 def test_text_reads_the_same_however_it_was_saved(encoding, end):
     assert files.decode(f"a=é{end}b{end}".encode(encoding)) == "a=é\nb\n"
 
@@ -56,6 +56,14 @@ def test_a_file_past_the_limit_is_refused_unread(tmp_path):
     os.truncate(tmp_path / "huge", 2**36)
     with pytest.raises(InputError, match="limit of 1 MiB"):
         files.read_text(tmp_path / "huge", 2**20)
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
+    (tmp_path / "kept").write_text("old")
+    monkeypatch.setattr(os, "access", lambda *_: False)  # root may write whatever the mode
+    with pytest.raises(InputError, match="read-only"), files.writing(tmp_path / "kept") as file:
+        file.write(b"new")
+    assert (tmp_path / "kept").read_text() == "old"
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):
