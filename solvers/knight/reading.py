@@ -4,7 +4,11 @@ A file that cannot be understood raises InputError. One that is understood but c
 such as a grid with a number twice, raises WrongAnswer.
 """
 
+import contextlib
+import csv
+import io
 import re
+import unicodedata
 import warnings
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,6 +33,8 @@ _NUMBER = r"-?[0-9]{1,9}(?:\.0*)?"
 _CHESS = r"[a-z][0-9]{1,9}"
 _JSON_LIST = re.compile(r'"(?:tour|path|squares|moves|grid|board)"\s*:\s*(?=\[)')
 _JSON_BOARD = re.compile(r'"rows"\s*:\s*([0-9]{1,9})\s*,\s*"cols"\s*:\s*([0-9]{1,9})')
+_COMMENT = re.compile(r"#(?!n/a\b|[a-z/0]+[!?]).*")  # but #DIV/0! is a spreadsheet's error
+_EXPONENT = re.compile(r"\b[0-9](?:\.[0-9]{0,30})?e\+0?[0-9]\b")  # as numpy.savetxt writes
 _HEADINGS = ({"row", "r", "y"}, {"col", "column", "c", "x"})
 
 
@@ -51,21 +57,49 @@ def read(path: Path, board: Board | None = None) -> Claim:
 
 
 def from_text(text: str, board: Board | None = None) -> Claim:
-    text = re.sub(r"#.*", "", text).lower()
+    text = _COMMENT.sub("", unicodedata.normalize("NFKC", text).lower())
+    if "e+" in text:
+        text = _EXPONENT.sub(lambda number: repr(float(number[0])), text)
     if listed := _JSON_LIST.search(text):
         if board is None and (sides := _JSON_BOARD.search(text)):
             board = parse.board(sides.groups(), MAX_SQUARES)
         text = text[listed.end() :].partition(":")[0].rpartition("]")[0]
     heading, text = _without_prose(text)
+    if (named := _named_columns(heading, text)) is not None:
+        return _from_pairs(_table(named.translate(_BLANKS)), board)
     if re.search(_CHESS, text):
         return _from_chess(text, board)
     if text.lstrip(' \n"').startswith(("[", "(")):  # then the brackets make the rows
         text = re.sub(r"[\])]", "\n", text.replace("\n", " "))
     table = _table(re.sub(r"-++(?![0-9])|:(?=-)|(?<=-):|[\])]", " ", text).translate(_BLANKS))
-    named = [[i for i, word in enumerate(heading[::-1]) if word in names] for names in _HEADINGS]
-    if all(len(found) == 1 and found[0] < table.shape[1] for found in named) and len(heading) < 5:
-        return _from_pairs(table[:, ::-1][:, [named[0][0], named[1][0]]], board)
+    words = heading.translate(_BLANKS).split()[::-1]  # from the right: an index has no heading
+    if len(words) < 5 and (places := _places(words)) and max(places) < table.shape[1]:
+        return _from_pairs(table[:, ::-1][:, places], board)
     return _from_table(table, board)
+
+
+def _places(headings: list[str]) -> list[int] | None:
+    """Which of these headings are the row's and the column's, if there is one of each."""
+    found = [[i for i, word in enumerate(headings) if word in names] for names in _HEADINGS]
+    return [found[0][0], found[1][0]] if all(len(places) == 1 for places in found) else None
+
+
+def _named_columns(heading: str, text: str) -> str | None:
+    """The row and column alone, from a CSV whose other columns may hold anything."""
+    delimiter = max(",;\t", key=heading.count)
+    names = [name.strip(' "') for name in heading.split(delimiter)]
+    places = _places(names)
+    if places is None or len(names) == 2:
+        return None
+    pairs = []
+    with contextlib.suppress(csv.Error):
+        for fields in csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True):
+            pair = [fields[place] for place in places if place < len(fields)]
+            if any(pair) and (len(fields) != len(names) or not all(map(str.isdigit, pair))):
+                return None
+            pairs.append(" ".join(pair))
+        return "\n".join(pairs)
+    return None
 
 
 def _load_array(path: Path) -> Table:
@@ -85,19 +119,41 @@ def _load_array(path: Path) -> Table:
     return np.asarray(array)
 
 
-def _without_prose(text: str) -> tuple[list[str], str]:
-    """The words of the line just above the tour, and the text without titles or remarks."""
+def _without_prose(text: str) -> tuple[str, str]:
+    """The line just above the tour, and the text without titles or remarks."""
     prose = re.compile(rf"[^a-z0-9]*+(?!n?{_CHESS}\b)[a-z]")
     blank = re.compile(r"[^a-z0-9()\[\]]*+$")
+
+    def is_aside(line: str, beside: str) -> bool:
+        if "\n" in line or _is_damaged_row(line, beside):
+            return False
+        return bool(prose.match(line) or blank.match(line))
+
     heading = ""
     lines = text.split("\n", 100)
-    while lines and "\n" not in lines[0] and (prose.match(lines[0]) or blank.match(lines[0])):
+    while lines and is_aside(lines[0], "".join(lines[1:2])):
         line = lines.pop(0)
         heading = line if prose.match(line) else heading
     lines = "\n".join(lines).rsplit("\n", 100)
-    while lines and "\n" not in lines[-1] and (prose.match(lines[-1]) or blank.match(lines[-1])):
+    while lines and is_aside(lines[-1], "".join(lines[-2:-1])):
         lines.pop()
-    return heading[:200].translate(_BLANKS).split(), "\n".join(lines)
+    return heading[:200], "\n".join(lines)
+
+
+def _is_damaged_row(line: str, beside: str) -> bool:
+    """Is this a row like the one beside it, but for a first cell such as `n/a`?"""
+    first, *others = re.split("[,;\t]", line[:10_000])
+    theirs = re.split("[,;\t]", beside[:10_000])
+    cells = [cell.strip(' "') for cell in others + theirs]
+    if (
+        not first.strip(' "')
+        or len(theirs) != len(others) + 1
+        or not all(map(str.isdecimal, cells))
+    ):
+        return False
+    return bool(others) and not _counts(
+        np.array([float(cell[:9]) for cell in cells[: len(others)]])
+    )
 
 
 def _from_chess(text: str, board: Board | None) -> Claim:

@@ -26,6 +26,9 @@ FORMS = {
     "grid with semicolons and empty rows": ";;;\n" + lines(GRID, ";", after=";") + ";;;\n",
     "quoted grid": lines(GRID, '","', '"', '"'),
     "grid of floats": lines(GRID * 1.0, ","),
+    "grid from savetxt": lines([[f"{number:.18e}" for number in row] for row in GRID]),
+    "grid in full-width digits": lines(GRID).translate({48 + n: 0xFF10 + n for n in range(10)}),
+    "grid under a named index": "line,0,1,2,3\n" + lines(np.c_[[0, 1, 2], GRID], ","),
     "ruled grid": "+--+--+\n" + lines(GRID, " | ", "| ", " |\n+--+--+"),
     "boxed grid": "┌──┐\n" + lines(GRID, "│", "│", "│") + "└──┘",
     "grid with a title and a remark": "Tour of 3x4:\n\n" + lines(GRID) + "found in 3 ms\n",
@@ -39,6 +42,9 @@ FORMS = {
     "pairs with a heading": "Row,Col\n" + lines(TOUR, ","),
     "pairs as x and y": "x,y\n" + lines(np.array(TOUR)[:, ::-1], ","),
     "numbered pairs": "step,row,col\n" + lines(np.c_[1:13, TOUR], ","),
+    "pairs with remarks": "col;row;note\n" + lines(np.fliplr(TOUR), ";", after=';"to b3; ok"'),
+    "pairs with their names": "square,row,col\n" + lines(np.c_[CHESS, TOUR], ","),
+    "pairs from pandas": ",row,col\n" + lines(np.c_[0:12, TOUR], ","),
     "pairs numbered last": "row,col,step\n" + lines(np.c_[TOUR, 1:13], ","),
     "numbered pairs without a heading": lines(np.c_[0:12, TOUR]),
     "pairs on one line": " ".join(f"{row},{col}" for row, col in TOUR),
@@ -85,6 +91,10 @@ def test_a_closed_tour_may_repeat_its_start():
         (lines(np.where(GRID == 2, 99, GRID) - 1), WrongAnswer, "1 is missing"),
         ("1 4 7\n2 5\n3 6 9", InputError, "row 2 of the tour has 2 numbers"),
         ("1 4 7\n2 five 8\n3 6 9", InputError, "'five'"),
+        ("row,col\nNaN,0\n1,2\n2,0", InputError, "'nan'"),
+        ("#DIV/0!,4,7\n2,5,8\n3,6,9", InputError, "'#div/0!'"),
+        ("1,4,7\n2,5,8\nn/a,6,9", InputError, "'n/a'"),
+        ("1.5e+00 4\n2 5", InputError, "'1.5'"),
         ("0 0\n999999999 999999999", InputError, "past the limit"),
         ("0 0\n1 99999999999999999999", InputError, "up to 9 digits"),
         ("", InputError, "no tour"),
@@ -97,7 +107,7 @@ def test_faults(text, error, words):
 
 pieces = st.sampled_from(
     [*"0123 \n,;[]().-:#ax{}é٣\0", "12", "b3", "row,col\n", '"tour": [', "\n1 2"]
-)
+) | st.sampled_from(["x,y,note\n", "1,2,", "1e+01", '"', "²", "n/a,1\n"])
 
 
 @settings(max_examples=1000)
