@@ -35,9 +35,9 @@ def region_count(maze: Maze, closed_cells: int, loops: int) -> int:
     return maze.width * maze.height - closed_cells - passage_count(maze) + loops
 
 
-def avoidable_dead_ends(maze: Maze, closed: Plane | None = None) -> Plane:
-    """Dead ends that could be opened to a cell outside `closed`, by default the "42"."""
-    closed = plane_of(maze, maze.pattern) if closed is None else closed
+def avoidable_dead_ends(maze: Maze) -> Plane:
+    """Dead ends that could be opened to a cell outside the "42"."""
+    closed = plane_of(maze, maze.pattern)
     return survey.avoidable_dead_ends(maze._east, maze._south, closed, maze.width)
 
 

@@ -21,6 +21,7 @@ FACTS = (
     "width", "height", "coherent", "border_closed", "closed_cells", "loops", "dead_ends",
     "has_open_3x3",
 )  # fmt: skip
+_AGREEMENT, _BORDER = "neighbours agree on their walls", "the border is closed"
 _NAMED_FAULTS = 3
 _CLOSED_FOUR = {*pattern.SHAPE, (2, 0), (2, 1)}  # many programs draw the 4 with two full strokes
 
@@ -58,9 +59,10 @@ def inspect(
     """Check a file. `entry` and `exit` replace its own; a config makes rules of the notes."""
     inspector = _Inspector(read, config, entry, exit)
     found = [*inspector.walls(), *inspector.route(), *inspector.assignment()]
+    verdicts = {check.rule: check.verdict for check in found}
     facts = facts_of(inspector.maze, inspector.loops) | {
-        "coherent": found[0].verdict == "ok",
-        "border_closed": found[1].verdict == "ok",
+        "coherent": verdicts[_AGREEMENT] == "ok",
+        "border_closed": verdicts[_BORDER] == "ok",
         "closed_cells": count_cells(inspector.closed),
     }
     return Inspection(facts, found, inspector.scene, inspector.moves)
@@ -95,8 +97,8 @@ class _Inspector:
         self.moves: int | None = None
 
     def walls(self) -> Iterator[Check]:
-        yield _check("neighbours agree on their walls", self.read.walls.disagreements())
-        yield _check("the border is closed", self.read.walls.border_gaps())
+        yield _check(_AGREEMENT, self.read.walls.disagreements())
+        yield _check(_BORDER, self.read.walls.border_gaps())
         yield _check("every open cell can be reached", self._unreachable(), self.binding)
         yield _check("no 3x3 block is open", checks.open_blocks(self.maze), self.binding)
 
@@ -117,7 +119,7 @@ class _Inspector:
         if self.moves is None:
             yield _check("a route exists", [f"none leads {ends}"], self.binding)
         else:
-            yield Check("a route exists", "ok", f"the shortest {ends} is {self.moves:,} long")
+            yield Check("a route exists", "ok", f"fewest moves {ends}: {self.moves:,}")
         if self.read.kind == "hex":
             yield self._stated_path(self.entry)
 
@@ -137,7 +139,8 @@ class _Inspector:
             yield _check("Pac-Man: there are two loops or more", few, bool(config))
             blocked = checks.blocked_landmarks(self.maze)
             yield _check("Pac-Man: the corners and the centre are corridors", blocked, bool(config))
-            avoidable = _counted(checks.avoidable_dead_ends(self.maze, self.closed), "avoidable")
+            dead_ends = survey.dead_ends(self.maze._east, self.maze._south)
+            avoidable = _counted(dead_ends & self.read.walls.could_open(), "avoidable")
             yield _check("Pac-Man, at best: no dead end could be opened", avoidable, False)
         yield _check("the text is exactly in the format", self.read.quirks, False)
 

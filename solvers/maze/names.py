@@ -1,6 +1,7 @@
 """The names under which people know the algorithms."""
 
 import re
+import unicodedata
 
 from solvers.errors import unknown
 from solvers.registry import solvers_for
@@ -26,10 +27,12 @@ def algorithm_named(task: str, text: object) -> str:
         return str(text)
     known = {alias: name for name in names for alias in _ALIASES.get(name, ())}
     known |= {_letters(name): name for name in names}
-    word = re.sub(r"^random(i[sz]ed)?|algo(rithm)?$", "", _letters(str(text)[:200]))
-    for spelling in (word, word.removesuffix("s")):
-        if spelling in known:
-            return known[spelling]
+    typed = unicodedata.normalize("NFKC", str(text)[:200])
+    for phrase in (typed, typed.partition("(")[0]):
+        word = re.sub(r"^random(i[sz]ed)?|algo(rithm)?$", "", _letters(phrase))
+        for spelling in (word, word.removesuffix("s")):
+            if spelling in known:
+                return known[spelling]
     raise unknown("carver" if task == "carve" else "braider", text, names)
 
 

@@ -39,7 +39,12 @@ def has_room(width: int, height: int) -> bool:
 def choose_place(
     value: object, width: int, height: int, free: Collection[Cell] = (), pacman: bool = False
 ) -> Cell | None:
-    """Where the key `pattern` puts it: true is the nearest place that fits, and x,y is that one."""
+    """Where the key `pattern` puts it: true is the nearest place that fits, and x,y is that one.
+
+    The set of its cells will do too, so that one maze's `pattern` can be given to the next.
+    """
+    if isinstance(value, set | frozenset):
+        value = _place_of(value)
     if value is None:
         return None
     if not isinstance(value, list | tuple) and "," not in str(value):
@@ -70,6 +75,14 @@ def centres(width: int, height: int) -> list[Cell]:
     """The cells that count as the centre: an even side has two middles."""
     cells = product((width // 2, (width - 1) // 2), (height // 2, (height - 1) // 2))
     return list(dict.fromkeys(cells))
+
+
+def _place_of(cells: Collection[object]) -> Cell | None:
+    given = {parse.pair("a cell of the pattern", cell, "x,y") for cell in cells}
+    place = min(given, default=None)
+    if given != cells_at(place):
+        raise InputError('these cells are not those of a "42"')
+    return place
 
 
 @functools.cache

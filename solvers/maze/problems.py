@@ -157,7 +157,9 @@ class Route(_Board):
         file: StrPath | None = None,
     ) -> None:
         if file is None:
-            self._set_recipe(width, height, pattern, carver, share, braider, entry, exit)
+            size = parse_size(DEFAULT_WIDTH if width is None else width, height)
+            self._set_braider(braider, share)
+            self._set_recipe(size, pattern, carver, *parse_ends(entry, exit, *size))
             return
         if any(key is not None for key in (width, height, pattern, carver, share, braider)):
             raise InputError("a route through a file takes only the keys entry and exit")
@@ -185,11 +187,7 @@ class Route(_Board):
         self._set(maze=maze._frozen(), entry=entry, exit=goals[0], goals=goals, _random=False)
         self._set(_title=re.sub(r"[^\w.-]+", "_", title).lstrip("_.-")[:60] or "maze")
 
-    def _set_recipe(self, *keys: object) -> None:
-        width, height, pattern, carver, share, braider, entry, exit = keys
-        size = parse_size(DEFAULT_WIDTH if width is None else width, height)
-        start, goal = parse_ends(entry, exit, *size)
-        self._set(entry=start, exit=goal, goals=(goal,))
+    def _set_braider(self, braider: object, share: object) -> None:
         if braider is None and share is not None:
             braider = "partial"
         if braider is not None and str(braider).lower() not in ("none", "false", ""):
@@ -197,6 +195,11 @@ class Route(_Board):
             usual = 0.5 if name == "partial" else 1
             part = parse.real("share", usual if share is None else share, 0, 1)
             self._set(_braider=name, _share=1.0 if name == "pacman" else part)
+
+    def _set_recipe(
+        self, size: tuple[int, int], pattern: object, carver: object, start: Cell, goal: Cell
+    ) -> None:
+        self._set(entry=start, exit=goal, goals=(goal,))
         if self._share == 1 and (why := checks.why_no_pacman(*size)):
             raise InputError(why)
         self._set_board(*size, choose_place(pattern, *size, (start, goal), self._share == 1))

@@ -34,6 +34,12 @@ class Walls(NamedTuple):
         north, east, south, west = self.open.values()
         return ~(north | east | south | west) & full_row(self.width)
 
+    def could_open(self) -> Plane:
+        """The cells with a closed wall that faces a cell which is not itself fully closed."""
+        ordinary = ~self.closed_cells() & full_row(self.width)
+        north, east, south, west = (~self.open[s] & beside(ordinary, *STEPS[s]) for s in SIDES)
+        return north | east | south | west
+
     def disagreements(self) -> Iterator[str]:
         """Each wall that is open from one side only."""
         for side in (E, S):

@@ -1,4 +1,5 @@
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from solvers.maze import pattern
 from solvers.maze.formats.reading import read_maze
 from solvers.maze.inspection import FACTS
 from tests.solvers.maze import reference
-from tests.support import DATA, ROOT, cli, needs_data, reference_rows
+from tests.support import COMMAND, DATA, ENVIRONMENT, ROOT, cli, needs_data, reference_rows
 
 CONFIGS = sorted((DATA / "maze/configs").glob("*.txt"))
 CAUSES = {
@@ -122,6 +123,15 @@ def test_a_refused_run_changes_no_file(changes, flags, cause):
     assert (Path("config.txt").read_text(), Path("maze.txt").read_text()) == (before, "old")
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/stdout"), reason="no /dev/stdout")
+def test_writing_to_standard_output_keeps_the_file_that_it_is_appended_to():
+    Path("log.txt").write_text("old\n")
+    with open("log.txt", "a") as log:
+        flags = ["--width", "2", "--height", "1", "--out", "/dev/stdout"]
+        subprocess.run([*COMMAND, "maze", *flags], stdout=log, env=ENVIRONMENT, check=True)
+    assert Path("log.txt").read_bytes().startswith(b"old\nD7\n\n0,0\n1,0\nE\n")
+
+
 def test_a_run_out_of_time_leaves_the_old_file():
     Path("maze.txt").write_text("old")
     name = config(WIDTH=2000, HEIGHT=2000, ALGORITHM="aldous-broder")
@@ -215,7 +225,7 @@ def test_other_peoples_hex_files(row):
     assert (ran.json["moves"] or -1) == int(row["shortest_moves"])
     assert ran.status == row["file"].startswith("bad_")
     details = {check["rule"][:16]: check["detail"] for check in ran.json["checks"]}
-    if all(int(row[key]) for key in ("coherent", "loops", "avoidable_dead_ends")):
+    if all(int(row[key]) for key in ("loops", "avoidable_dead_ends")):
         assert f"avoidable: {int(row['avoidable_dead_ends']):,}," in details["Pac-Man, at best"]
 
 

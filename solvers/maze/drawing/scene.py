@@ -39,6 +39,7 @@ class Scene(NamedTuple):
         tiles[2::2, 1::2] = walls & S != 0
         tiles[1::2, 2:-1:2][closed[:, :-1] & closed[:, 1:]] = CLOSED
         tiles[2:-1:2, 1::2][closed[:-1] & closed[1:]] = CLOSED
+        _clear_bare_posts(tiles)
         x, y = self.path_cells().T
         tiles[2 * y + 1, 2 * x + 1] = PATH
         tiles[y[:-1] + y[1:] + 1, x[:-1] + x[1:] + 1] = PATH
@@ -49,3 +50,11 @@ class Scene(NamedTuple):
     def marks(self) -> list[tuple[Cell, int]]:
         """The goals and the entry, each with its kind of tile."""
         return [(goal, GOAL) for goal in self.goals] + ([(self.entry, ENTRY)] if self.entry else [])
+
+
+def _clear_bare_posts(tiles: NDArray[np.uint8]) -> None:
+    """A post that no wall meets looks like what surrounds it."""
+    upright, level = tiles[1::2, 2:-1:2], tiles[2:-1:2, 1::2]
+    arms = upright[:-1], upright[1:], level[:, :-1], level[:, 1:]
+    is_bare = np.logical_and.reduce([arm != WALL for arm in arms])
+    tiles[2:-1:2, 2:-1:2][is_bare] = arms[0][is_bare]

@@ -20,10 +20,12 @@ _FIELDS = {
     "SEED": "seed",
     "ALGORITHM": "carver",
 }
-_OPTIONAL = ("SEED", "ALGORITHM")
-_FRESH_SEEDS = ("none", "null", "random")
+_KEYS = {key.replace("_", ""): key for key in _FIELDS}
+_UNSET = {"SEED": ("", "none", "null", "random"), "ALGORITHM": ("", "none", "null")}
 _QUOTES = "\"'“”‘’"  # noqa: RUF001
-_QUOTED = re.compile(rf"[{_QUOTES}]([^{_QUOTES}]*)[{_QUOTES}][\s;,]*(?:#.*)?")
+_COMMENT = re.compile(r"#|\s(?://(?!\S*/)|;(?!\s*[0-9]))")  # not `3 ; 4` or `//host/file`
+_QUOTED = re.compile(r"""(?:["“”]([^"“”]*)["“”]|['‘’]([^'‘’]*)['‘’])(.*)""")  # noqa: RUF001
+_BRACKETED = re.compile(r"[(\[{<]([^()\[\]{}<>]*)[)\]}>]")
 _SECTION = re.compile(r"\[[\w .-]*\]")
 
 
@@ -47,15 +49,12 @@ def parse_config(text: str, overrides: Mapping[str, object] = {}, name: str = "c
         if _FIELDS[key] in values:
             continue
         origins[_FIELDS[key]] = where = f"{name}, line {number}"
-        if not value and key not in _OPTIONAL:
+        if not value and key not in _UNSET:
             raise InputError(f"{where}: {key} has no value")
         if key == "OUTPUT_FILE" and not value.isprintable():
             raise InputError(f"{where}: {shown(value)} is no file name")
-        is_fresh = key == "SEED" and value.strip("[]()<>").lower() in _FRESH_SEEDS
-        values[_FIELDS[key]] = None if is_fresh else value or None
-    missing = [
-        key for key, field in _FIELDS.items() if field not in values and key not in _OPTIONAL
-    ]
+        values[_FIELDS[key]] = None if value.lower() in _UNSET.get(key, ()) else value
+    missing = [key for key, field in _FIELDS.items() if field not in values and key not in _UNSET]
     if missing:
         raise InputError(f"{name}: no line sets {', '.join(missing)}")
     return Config(parse_settings(values, origins), str(values["output_file"]))
@@ -73,16 +72,28 @@ def _assignments(text: str, name: str) -> dict[str, tuple[int, str]]:
         if "=" not in code:
             raise InputError(f"{where}: expected KEY=VALUE, not {shown(code)}")
         written, _, rest = line.partition("=")
-        words = written.strip().strip(_QUOTES).upper().replace("-", " ").split()
-        key, value = "_".join(words).removeprefix("EXPORT_"), _value(rest.strip())
+        key = _KEYS.get(re.sub(rf"[\s_{_QUOTES}-]", "", written.upper()).removeprefix("EXPORT"))
+        if key is None:
+            continue
+        value = _value(rest)
+        if key in ("ENTRY", "EXIT"):
+            value = re.sub(rf"[\s{_QUOTES}]+", " ", value).strip()
         if key in found and found[key][1].lower() != value.lower():
             raise InputError(f"{where}: {key} is already set otherwise on line {found[key][0]}")
-        if key in _FIELDS:
-            found[key] = number, value
+        found[key] = number, value
     return found
 
 
 def _value(text: str) -> str:
-    if quoted := _QUOTED.fullmatch(text):
-        return quoted[1].strip()
-    return text.partition("#")[0].strip().rstrip(";,").strip()
+    """What follows the `=`, without a comment, quotes or brackets."""
+    plain = _without_comment(text)
+    if bracketed := _BRACKETED.fullmatch(plain):
+        text = plain = bracketed[1].strip()
+    quoted = _QUOTED.fullmatch(text.strip())
+    if quoted and not _without_comment(quoted[3]):
+        return (quoted[1] or quoted[2] or "").strip()
+    return plain
+
+
+def _without_comment(text: str) -> str:
+    return _COMMENT.split(text, maxsplit=1)[0].strip().rstrip(";,").strip()

@@ -1,7 +1,7 @@
 """The A-Maze-ing output file: a hex digit a cell, an empty line, the entry, the exit and a path.
 
 D53
-D52         A set bit is a closed wall: N = 1, E = 2, S = 4, W = 8.
+D56         A set bit is a closed wall: N = 1, E = 2, S = 4, W = 8.
 
 0,0
 2,1
@@ -9,6 +9,7 @@ EES
 """
 
 import re
+from itertools import takewhile
 from typing import BinaryIO
 
 import numpy as np
@@ -28,8 +29,10 @@ _TO_TEXT = (_DIGITS + b"\n").ljust(256)
 _TO_WALLS = bytes(_DIGITS.find(bytes([code]).upper()) % 256 for code in range(256))
 _CELLS_AT_ONCE = 2**18
 _MAX_FOOTER_LINES = 1000
+_SPARE_FOOTER_BYTES = 2**20
 
-_LINE = re.compile(rb"[^\n]*\n?")
+_LINE = re.compile(rb"(\s*\n)?([^\n]*)\n?")  # with the empty lines before it
+_MOVES = re.compile(r"[NESWnesw \t,]*")
 _LABEL = re.compile(r"^[A-Za-z_ ]{3,20}[:=]\s*")  # as in `entry: 0,0`
 
 
@@ -47,12 +50,15 @@ def parse_hex(text: bytes, first_line: int = 1) -> MazeFile:
     """Read UTF-8 with `\\n` line ends that starts at the first row, on line `first_line`."""
     grid, end = _rows(text, first_line)
     height, width = grid.shape
-    cells, path, faults = _footer(text[end:], first_line + height)
+    if len(text) - end > 4 * grid.size + _SPARE_FOOTER_BYTES:
+        raise InputError(f"the text after the rows is too long for a {width}x{height} maze's path")
+    cells, path, faults = _footer(text[end:], first_line + text.count(b"\n", 0, end))
     quirks = {
         "the digits are in lower case": any(text.find(d, 0, end) >= 0 for d in b"abcdef"),
+        "the rows have spaces or empty lines": end > height * (width + 1),
         "no empty line follows the rows": bool(cells) and text[end : end + 1] != b"\n",
-        "the entry or exit is not plain x,y": any(
-            f"\n{cell_text(cell)}".encode() not in text[end - 1 : end + 999] for cell in cells
+        "the last lines are not just x,y, x,y and upper-case moves": (
+            not faults and not _is_plain(text, end, cells, path)
         ),
         "the last line has no line end": not text.endswith(b"\n"),
     }
@@ -65,13 +71,18 @@ def _rows(text: bytes, first_line: int) -> tuple[WallGrid, int]:
     """The walls, and the offset at which their lines end."""
     walls, width, height, end = bytearray(), 0, 0, 0
     for match in _LINE.finditer(text):
-        where = f"line {first_line + height}"
-        if match.end() - match.start() > 4 * MAX_SIDE:
+        first_line += text.count(b"\n", match.start(), match.start(2))
+        where, after_gap = f"line {first_line + height}", match.start(2) > match.start()
+        if after_gap and match.end(2) - match.start(2) != width:
+            break
+        if match.end(2) - match.start(2) > 4 * MAX_SIDE:
             raise InputError(f"{where} is past the limit of {MAX_SIDE:,} cells a row")
-        line = match[0].strip()
+        line = match[2].strip()
+        row = line.translate(_TO_WALLS, delete=b" \t")
         if not line or (height and b"," in line):
             break
-        row = line.translate(_TO_WALLS, delete=b" \t")
+        if after_gap and (len(row) != width or _NO_DIGIT in row):
+            break
         if _NO_DIGIT in row:
             stray = re.sub(r"[0-9A-Fa-f \t]", "", line.decode(errors="replace"))[0]
             raise InputError(f"{where}: {shown(stray)} is not a hex digit, so this is no maze row")
@@ -93,10 +104,18 @@ def _footer(text: bytes, first_line: int) -> tuple[list[Cell], str | None, tuple
             cells.append(parse.pair(name, value, "x,y"))
         except InputError as error:
             return cells, None, (f"line {number}: {error}",)
-    path = "".join(value for _, value in values[2:]).upper()
+    wrapped = takewhile(_MOVES.fullmatch, (value for _, value in values[3:]))
+    path = "".join([value for _, value in values[2:3]] + list(wrapped)).upper()
     for separator in " \t,":
         path = path.replace(separator, "")
     return cells, path or None, ()
+
+
+def _is_plain(text: bytes, end: int, cells: list[Cell], path: str | None) -> bool:
+    """Is what follows the rows spelt as `write_hex` would spell it?"""
+    plain = "\n".join(filter(None, [*map(cell_text, cells), path])).encode()
+    start = end + text.startswith(b"\n", end)
+    return text.startswith(plain, start) and text[start + len(plain) :] in (b"", b"\n")
 
 
 def _value(line: bytes) -> str:

@@ -1,17 +1,19 @@
 """Reading a maze file of either kind, however it was saved."""
 
+import codecs
 import dataclasses
 import re
 
 from solvers.errors import InputError
-from solvers.files import StrPath, decode, read_bytes
+from solvers.files import LINE_ENDS, StrPath, decode, read_bytes
 from solvers.maze.formats.hexfile import parse_hex
 from solvers.maze.formats.mazefile import MazeFile
 from solvers.maze.formats.micromouse import POSTS, parse_micromouse
 
 MAX_FILE_BYTES = 400 * 2**20  # the largest maze, with a path through all of it
+MAX_DECODED_BYTES = 64 * 2**20  # of a file that is not ASCII: a character may take four bytes
 
-_PREAMBLE = re.compile(rb"(?:[ \t\v\f]*+(?:#[^\n]*+)?\n)*+[ \t\v\f]*+")
+_PREAMBLE = re.compile(rb"\s*+(?:#[^\n]*+\s*+){0,10000}+")
 
 
 def read_maze(path: StrPath) -> MazeFile:
@@ -25,9 +27,7 @@ def read_maze(path: StrPath) -> MazeFile:
 def parse_maze(content: bytes | str) -> MazeFile:
     """A hex or micromouse maze; its first character tells which."""
     data = content.encode(errors="replace") if isinstance(content, str) else content
-    # Most files are plain, and a huge one is not worth decoding.
-    plain = data.isascii() and not any(code in data for code in b"\0\r\x1a")
-    text = data if plain else decode(data).encode(errors="replace")
+    text = _as_utf8(data)
     start = next(_PREAMBLE.finditer(text)).end()
     if start == len(text):
         raise InputError("the file holds no maze")
@@ -35,6 +35,27 @@ def parse_maze(content: bytes | str) -> MazeFile:
     if text[start] in POSTS:
         return parse_micromouse(text[text.rfind(b"\n", 0, start) + 1 :], first_line)
     read = parse_hex(text[start:], first_line)
-    if b"\r" in data:
-        return dataclasses.replace(read, quirks=(*read.quirks, r"lines end in \r\n, not \n"))
-    return read
+    quirks = {
+        r"lines end in \r\n, not \n": b"\r" in data,
+        "it is not plain ASCII": not _is_ascii(data),
+        "the first row is not at the very start": start > 0,
+    }
+    found = (quirk for quirk, holds in quirks.items() if holds)
+    return dataclasses.replace(read, quirks=(*read.quirks, *found))
+
+
+def _is_ascii(data: bytes) -> bool:
+    return data.isascii() and b"\0" not in data
+
+
+def _as_utf8(data: bytes) -> bytes:
+    """The text with `\\n` line ends. Most files are ASCII, which needs no decoding."""
+    data = data.removeprefix(codecs.BOM_UTF8)
+    if _is_ascii(data):
+        for line_end in LINE_ENDS if b"\r" in data else ():
+            data = data.replace(line_end.encode(), b"\n")
+        return data.rstrip(b"\x1a")
+    if len(data) > MAX_DECODED_BYTES:
+        limit = f"{MAX_DECODED_BYTES // 2**20} MiB"
+        raise InputError(f"a maze file that is not ASCII text is past the limit of {limit}")
+    return decode(data).encode(errors="replace")

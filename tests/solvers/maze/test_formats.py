@@ -28,6 +28,7 @@ SAVED = [
     lambda text: text.replace("\n", "\r").encode(),
     lambda text: text.replace("\n", " \t\n").encode("utf-16"),
     lambda text: text.encode("utf-16-be"),
+    lambda text: text.replace("\n", "\r\r\n").encode(),
     lambda text: f"\n# café\n{text}\n\n".encode("cp1252"),
     lambda text: "".join(f"  {line}\n" for line in text.splitlines()).encode(),
 ]
@@ -60,6 +61,11 @@ def test_files_read_the_same_however_they_were_saved(save, tmp_path):
         ("WIDTH=12", "[maze]\nexport Width='12';\nWIDTH=12\nCOLOUR=#fff"),
         ("ENTRY=0,1", 'ENTRY="(0, 1)"'),
         ("ENTRY=0,1", "entry=[0 1]"),
+        ("ENTRY=0,1", 'ENTRY=("0", "1")'),
+        ("ENTRY=0,1", "ENTRY=0 ; 1 ; the door"),
+        ("WIDTH=12", "WIDTH=[12] // cells"),
+        ("SEED=7", "SEED=<7>\nALGORITHM=None"),
+        ("OUTPUT_FILE=out.txt", "OutputFile=['out.txt']"),
         ("OUTPUT_FILE=out.txt", "output file = “out.txt” # here"),
         ("PERFECT=True", "PERFECT=yes"),
         ("PERFECT=True", "PERFECT=1\nALGORITHM="),
@@ -68,6 +74,11 @@ def test_files_read_the_same_however_they_were_saved(save, tmp_path):
 )
 def test_a_config_as_people_type_it(clean, typed):
     assert parse_config(CONFIG.replace(clean, typed)) == parse_config(CONFIG)
+
+
+@pytest.mark.parametrize("name", ["it's.txt", "maze #1.txt", "(1).txt", "//host/maze.txt"])
+def test_a_quoted_file_name_is_kept_as_it_is(name):
+    assert parse_config(CONFIG.replace("out.txt", f' "{name}" # here')).output_file == name
 
 
 @pytest.mark.parametrize(
@@ -79,6 +90,9 @@ def test_a_config_as_people_type_it(clean, typed):
         ("Hunt & Kill", "hunt-and-kill"),
         ("recursive division", "division"),
         ("AldousBroder", "aldous-broder"),
+        ("DFS (recursive backtracker)", "dfs"),
+        ("DFS (recursive)", "dfs-recursive"),
+        ("\uff44\uff46\uff53", "dfs"),
     ],
 )
 def test_usual_names_of_algorithms(typed, carver):
@@ -120,6 +134,8 @@ def test_a_config_error_gives_the_line_and_the_cause(clean, typed, message):
         ("", "no maze"),
         ("D53\nD5\n", "line 2 has 2 cells"),
         ("\nD53\nDX6\n", "line 3: 'X'"),
+        ("D53\n\nD56\nD5\n", "line 4 has 2 cells"),
+        (HEX + "E" * 2**21, "too long for a 3x2 maze"),
         ("F" * 1_000_001, "limit|1,000,000"),
         (MOUSE[:-14], "line 5"),
         (MOUSE.replace("G", "S"), "line 4: a second start"),
@@ -148,6 +164,29 @@ def test_a_hex_file_is_in_the_format_and_reads_back(maze):
     assert file.getvalue().decode() == f"{rows}\n0,0\n3,4\nNESW\n"
     read = parse_maze(file.getvalue())
     assert (read.maze(), read.goals, read.path, read.quirks) == (maze, ((3, 4),), "NESW", ())
+
+
+@pytest.mark.parametrize(
+    ("text", "quirk"),
+    [
+        (HEX.replace("D53\n", "D53\n\n"), "empty lines"),
+        (HEX.replace("D53", "D 5 3"), "spaces"),
+        (HEX.replace("EESWW", "eesww"), "upper-case moves"),
+        (HEX.replace("EESWW", "EES\nWW"), "last lines"),
+        (HEX.replace("0,1", "0,1 "), "last lines"),
+        (HEX + "seed=42\n", "last lines"),
+        ("\ufeff" + HEX, "ASCII"),
+        ("# mine\n" + HEX, "very start"),
+    ],
+)
+def test_a_departure_from_the_format_is_read_and_noted(text, quirk):
+    read = parse_maze(text)
+    assert (read.maze().rows(), read.goals, read.path) == (ROWS, ((0, 1),), "EESWW")
+    assert [quirk in found for found in read.quirks] == [True]
+
+
+def test_a_post_that_no_wall_meets_is_not_drawn():
+    assert not Scene(Maze.from_rows([[9, 3], [12, 6]])).tiles()[1:-1, 1:-1].any()
 
 
 def test_a_wall_closed_on_either_side_is_closed():

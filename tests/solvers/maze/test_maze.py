@@ -90,6 +90,14 @@ def test_rows_that_break_a_rule_are_refused(rows, cause):
         Maze.from_rows(rows)
 
 
+@pytest.mark.parametrize("asked", [False, True, "1,2"])
+def test_one_mazes_pattern_can_be_given_to_the_next(asked):
+    maze = Maze(12, 9, asked)
+    assert Maze.from_rows(maze.rows(), maze.pattern) == maze
+    with pytest.raises(InputError, match="not those"):
+        Maze(12, 9, maze.pattern | {(11, 8)})
+
+
 def test_rows_that_open_the_42_are_refused():
     maze = Maze(9, 7)
     maze.open_wall((1, 1), "N")
