@@ -126,7 +126,7 @@ def finish(task: str, result: "Result", options: Options, **keys: object) -> int
         return 0 if answered else 1
     if result.message:
         output.say(text.one_line(result.message))
-    facts = [result.solver, text.duration(result.seconds)]
+    facts = [result.solver] + ([text.duration(result.seconds)] if result.seconds else [])
     facts += [text.counted(result.nodes, "node")] if result.nodes else []
     facts += [f"seed {result.seed}"] + ([_CHECKS[result.verified]] if answered else [])
     status = (result.status, "bold green" if answered else "bold red")
