@@ -58,7 +58,8 @@ def load(plugin: Path) -> None:
 
 def describe(error: BaseException, plugin: Path | None) -> str:
     """An exception in one line, with the last place in the user's files that it passed."""
-    text = f"{type(error).__name__}: {' '.join(str(error).split())}".removesuffix(": ")
+    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+    text = (kind + " ".join(str(error).split())).removesuffix(": ")
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
         if plugin and Path(frame.filename).parent == plugin.parent:
             return f"{text} ({Path(frame.filename).name}, line {frame.lineno})"

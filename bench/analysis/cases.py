@@ -13,11 +13,12 @@ OUTCOMES = ["wins", "draws", "losses"]  # figures by these names make a score
 STATUSES = ["wrong", "error", "memory", "timeout", "gave-up", "solved", "impossible", "unsupported"]
 
 CASE = ["machine", "task", "instance", "solver"]
+_ATTEMPT = ["race", "order", "case", "seed"]
 
 
 def attempts(rows: pd.DataFrame) -> pd.DataFrame:
     """One line for each seed that a solver tried: its outcome, and an estimate of its log time."""
-    attempt = rows.groupby([*CASE, "order", "case", "seed"], dropna=False, sort=False).ngroup()
+    attempt = rows.groupby([*CASE, *_ATTEMPT], dropna=False, sort=False).ngroup()
     severity = rows["status"].map({status: place for place, status in enumerate(STATUSES)})
     worst = rows.assign(attempt=attempt, severity=severity).sort_values("severity", kind="stable")
     table = worst.drop_duplicates("attempt").set_index("attempt").sort_index()
@@ -34,16 +35,18 @@ def as_float(column: "pd.Series[int]") -> "pd.Series[float]":
     return pd.Series(column.to_numpy(dtype=float, na_value=np.nan), index=column.index)
 
 
-def cases(rows: pd.DataFrame) -> pd.DataFrame:
+def cases(rows: pd.DataFrame, by_race: bool = False) -> pd.DataFrame:
     """One line for each solver on each instance, in the order of the suite.
 
     `success` is the share of seeds answered, and `status`, `seed` and `message` are those of the
     worst. `seconds`, `low` and `high` are the median over the answered seeds and its interval.
     `ratio` is to the best time of the solvers that were most successful on the instance.
+    With `by_race`, an instance that is in several races has lines for each.
     """
+    case = [*CASE, "race"] if by_race else CASE
     tried = attempts(rows.sort_values(["order", "case"], kind="stable"))
-    tried["line"] = tried.groupby(CASE, sort=False).ngroup()
-    described = [*CASE, "size", "keys", "status", "seed", "message", "time_limit", "remembers"]
+    tried["line"] = tried.groupby(case, sort=False).ngroup()
+    described = [*case, "size", "keys", "status", "seed", "message", "time_limit", "remembers"]
     worst = tried.sort_values("severity", kind="stable").drop_duplicates("line")
     table = worst.set_index("line").sort_index()[described]
     accepted = tried[tried["status"] != "unsupported"].groupby("line")["answered"]
@@ -61,7 +64,7 @@ def cases(rows: pd.DataFrame) -> pd.DataFrame:
     table["node_seconds"] = table["seconds"] / table["nodes"].where(table["nodes"] > 0)
     table[OUTCOMES] = _outcomes(answered)
 
-    rivals = [table[column] for column in CASE if column != "solver"]
+    rivals = [table[column] for column in case if column != "solver"]
     success = table["success"].where(~table["remembers"])
     reliable = success == success.groupby(rivals).transform("max")
     best = table["seconds"].where(reliable).groupby(rivals).transform("min")
@@ -101,6 +104,18 @@ def figures(rows: pd.DataFrame) -> pd.DataFrame:
     answered = rows[rows["status"].isin(ANSWERED) & (rows["figures"] != "{}")]
     distinct = answered.drop_duplicates(["instance", "solver", "seed", "figures"])
     table = pd.DataFrame([numbers_in(each) for each in distinct["figures"]], dtype=float)
-    index = pd.MultiIndex.from_frame(distinct[["instance", "solver", "seed"]].astype(str))
+    index = pd.MultiIndex.from_frame(
+        distinct[["instance", "solver", "seed"]].astype(str).fillna("")
+    )
     by_seed = table.set_axis(index).groupby(level=[0, 1, 2], sort=False).median()
     return by_seed.groupby(level=[0, 1], sort=False).mean()
+
+
+def showcases(cases: pd.DataFrame) -> pd.DataFrame:
+    """The cases, most telling first: the largest instance that the most solvers answered."""
+    ran = cases[cases["success"].notna()]
+    answered = ran["status"].eq("solved").groupby(ran["instance"]).transform("sum")
+    ran = ran.assign(answered=answered, first=pd.factorize(ran["instance"])[0])
+    return ran.sort_values(
+        ["answered", "size", "first"], ascending=[False, False, True], kind="stable"
+    )

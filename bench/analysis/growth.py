@@ -12,6 +12,7 @@ from bench.analysis.cases import OVERHEAD_SECONDS
 FLOORS = {"seconds": OVERHEAD_SECONDS, "peak_bytes": 2**17}
 MIN_EXPLAINED = 0.98  # the share of the variance that a line must account for
 MAX_POWER = 5  # a steeper power over a few sizes cannot be told from an exponential
+MIN_BEND = 2  # over its larger sizes, an exponential must outgrow this power
 MAX_MISS = math.log(1.6)  # how far a point may lie from a power law
 
 
@@ -40,7 +41,10 @@ def _law(sizes: Any, logs: Any) -> tuple[str, float, float] | None:
     tolerated = (1 - MIN_EXPLAINED) * logs.var()
     power_error, rate_error = np.mean(power_misses**2), np.mean(rate_misses**2)
     span = sizes.max() / sizes.min()
-    if len(sizes) >= 4 and rate > 0 and rate_error <= min(tolerated, power_error / 2):
+    # A constant plus a linear term also bends upwards on log axes, but never this steeply.
+    order = np.argsort(sizes)[[len(sizes) // 2 - 1, -1]]
+    steep = np.diff(logs[order])[0] > MIN_BEND * np.diff(np.log(sizes[order]))[0]
+    if len(sizes) >= 4 and steep and rate_error <= min(tolerated, power_error / 2):
         return "exponential", rate, rate_start
     enough = span >= (4 if len(sizes) >= 4 else 16)
     close = power_error <= min(tolerated, rate_error) and abs(power_misses).max() <= MAX_MISS

@@ -111,12 +111,11 @@ def standings(cases: pd.DataFrame) -> list[pd.DataFrame]:
     beats = (pairs.ahead > 0) & (wrong[:, None] == wrong)
     reach = _closure(beats)
     above = (reach & ~reach.T).sum(axis=0)
-    order = np.lexsort(
-        (-beats.sum(axis=1), beats.sum(axis=0), above, own["success"].to_numpy() == 0, wrong)
-    )
+    tier = 2 * wrong + (own["success"].to_numpy() == 0)
+    order = np.lexsort((-beats.sum(axis=1), beats.sum(axis=0), above, tier))
     linked = _closure(pairs.shared > 0).argmax(axis=0)
     fields = [
-        pd.DataFrame(_lines(pairs, order[linked[order] == field], wrong)).join(own, on="solver")
+        pd.DataFrame(_lines(pairs, order[linked[order] == field], tier)).join(own, on="solver")
         for field in np.unique(linked)
     ]
     return sorted(fields, key=len, reverse=True)
@@ -130,11 +129,11 @@ def _closure(links: Matrix) -> Matrix:
         links = wider
 
 
-def _lines(pairs: Duels, order: Matrix, wrong: Matrix) -> Iterator[dict[str, Any]]:
+def _lines(pairs: Duels, order: Matrix, tier: Matrix) -> Iterator[dict[str, Any]]:
     rank = 1
     for place, a in enumerate(order):
         first = order[rank - 1]  # of those that share the rank so far
-        level = pairs.shared[a, first] and not pairs.clear[a, first] and wrong[a] == wrong[first]
+        level = pairs.shared[a, first] and not pairs.clear[a, first] and tier[a] == tier[first]
         rank = rank if level else place + 1
         b = next((b for b in order[:place] if pairs.shared[a, b]), a)
         centre, half_width = pairs.log_ratio[a, b], pairs.half_width[a, b] * (a != b)
@@ -153,6 +152,25 @@ def _lines(pairs: Duels, order: Matrix, wrong: Matrix) -> Iterator[dict[str, Any
             "low": np.exp(centre - half_width),
             "high": np.exp(centre + half_width),
         }
+
+
+def twins(cases: pd.DataFrame) -> pd.DataFrame:
+    """For each peer `library:name` that met our `name`: the `slower` and the `faster` of the two,
+    and the `ratio` of their times with its interval."""
+    peers = [name for name in cases["solver"].unique()[:MAX_RIVALS] if ":" in name]
+    named = {*peers, *(peer.partition(":")[2] for peer in peers)}
+    cases = cases[cases["solver"].isin(named) & cases["success"].notna() & ~cases["remembers"]]
+    lines = []
+    if not cases.empty:
+        pairs = duels(cases)
+        place = {name: n for n, name in enumerate(pairs.solvers)}
+        for peer in peers:
+            a, b = place.get(peer), place.get(peer.partition(":")[2])
+            if a is not None and b is not None and pairs.timed[a, b]:
+                a, b = (a, b) if pairs.log_ratio[a, b] > 0 else (b, a)
+                ratios = np.exp(pairs.log_ratio[a, b] + pairs.half_width[a, b] * np.arange(-1, 2))
+                lines.append((pairs.solvers[a], pairs.solvers[b], *ratios))
+    return pd.DataFrame(lines, columns=["slower", "faster", "low", "ratio", "high"])
 
 
 def head_to_head(cases: pd.DataFrame, a: str, b: str) -> pd.DataFrame:
@@ -174,6 +192,17 @@ def head_to_head(cases: pd.DataFrame, a: str, b: str) -> pd.DataFrame:
         }
     )
     return table.sort_values("size", kind="stable")
+
+
+def crossing(duel: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame] | None:
+    """Where one solver leads at the small sizes of a head-to-head and the other at the large, the
+    lines that each won. A size counts for a solver that won most of its instances."""
+    if duel["size"].isna().any():
+        return None
+    won = duel.groupby(["size", "winner"])["ratio"].transform("size")
+    led = duel[(duel["winner"] != "") & (2 * won > duel.groupby("size")["ratio"].transform("size"))]
+    later = (led["winner"] != led["winner"].shift()).cumsum() - 1
+    return (led[later == 0], led[later == 1]) if later.max() == 1 else None
 
 
 def profile(cases: pd.DataFrame, steps: int = 60) -> pd.DataFrame:

@@ -5,8 +5,8 @@ import pandas as pd
 from bench.store.row import COLUMNS
 from bench.text import counted
 
-PLUGIN_TASK = "plug-in"  # in the row of a plug-in that did not load
 MACHINE = ["cpu", "cores", "system", "jobs"]
+_CASE = ["machine", "task", "instance", "solver"]
 
 
 def labelled(frame: pd.DataFrame) -> pd.DataFrame:
@@ -35,14 +35,17 @@ def _machine(cpu: str, cores: object, system: str, jobs: int) -> str:
     return ", ".join(filter(None, parts)) or "an unnamed machine"
 
 
-def current(rows: pd.DataFrame) -> pd.DataFrame:
-    """For each machine, solver and instance: the commit that ran last, and for each race its
-    last run. What this leaves out is history. `remembers` spreads to all of a solver's rows."""
-    same = ["machine", "task", "instance", "solver"]
-    last_commit = rows.sort_values("order", kind="stable").groupby(same)["commit"].transform("last")
-    rows = rows[rows["commit"] == last_commit.reindex(rows.index)]
-    rows = rows[rows["order"] == rows.groupby([*same, "race"])["order"].transform("max")]
+def latest(rows: pd.DataFrame) -> pd.DataFrame:
+    """For each machine, race, solver and instance, the last run. What this leaves out is history.
+    `remembers` spreads to all of a solver's rows."""
+    rows = rows[rows["order"] == rows.groupby([*_CASE, "race"])["order"].transform("max")]
     return rows.assign(remembers=rows.groupby(["task", "solver"])["remembers"].transform("any"))
+
+
+def current(rows: pd.DataFrame) -> pd.DataFrame:
+    """The `latest` rows that may be pooled across races: each case's from its last commit."""
+    commit = rows.sort_values("order", kind="stable").groupby(_CASE)["commit"].transform("last")
+    return latest(rows[rows["commit"] == commit.reindex(rows.index)])
 
 
 def rememberers(rows: pd.DataFrame) -> set[tuple[str, str]]:

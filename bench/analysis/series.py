@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 MIN_MAP_SQUARES = 6
+MIN_MAP_SHARE = 0.4  # a few scattered squares make no picture
 _SIDES = re.compile(r"([0-9]{1,12})x([0-9]{1,12})")
 _SQUARE = re.compile(r"([0-9]{1,4}), ?([0-9]{1,4})")
 
@@ -17,18 +18,30 @@ Keys = dict[str, Any]
 
 
 def series(cases: pd.DataFrame) -> "pd.Series[str]":
-    """For each line, a label such as `closed, k 4` for the keys that make it another question.
+    """For each line, the name of its curve: its race, and the keys that make it another question.
 
-    Keys that spell the size, name a square or never vary are no part of it.
+    Races are kept apart only where there are several, and one of them has several sizes.
     """
+    sizes = cases.groupby("race")["size"].nunique()
+    if len(sizes) < 2 or sizes.max() < 2:
+        return _by_keys(cases)
+    labels = [(f"{race}, " + _by_keys(own)).str.strip(", ") for race, own in cases.groupby("race")]
+    return pd.concat(labels).reindex(cases.index)
+
+
+def _by_keys(cases: pd.DataFrame) -> "pd.Series[str]":
+    """Labels such as `closed, k 4`. Keys that spell the size or never vary are no part of them,
+    and of a square they say only whether there is one."""
     instances = cases.drop_duplicates("instance")
     keys = [json.loads(text) for text in instances["keys"]]
-    sizes = instances["size"].fillna(-1).tolist()
+    squares = _square_keys(keys)
+    keys = [each | dict.fromkeys(squares & each.keys(), True) for each in keys]
     names = list(dict.fromkeys(name for each in keys for name in each))[:20]
-    ignored = _size_keys(names, keys, sizes) | _square_keys(keys)
+    ignored = _size_keys(names, keys, instances["size"].fillna(-1).tolist())
     varying = [n for n in names if n not in ignored and len({str(k.get(n)) for k in keys}) > 1]
     labels = [_label({name: each[name] for name in varying if name in each}) for each in keys]
-    return cases["instance"].map(dict(zip(instances["instance"], labels, strict=True)))
+    by_instance = dict(zip(instances["instance"], labels, strict=True))
+    return cases["instance"].map(by_instance).astype("str")
 
 
 def _label(keys: Keys) -> str:
@@ -65,7 +78,7 @@ def _square_keys(keys: list[Keys]) -> set[str]:
 def by_size(cases: pd.DataFrame) -> pd.DataFrame:
     """One line for each series, solver and size, over the instances that differ only in a square.
 
-    `stopped` is the time limit, where a try ran into it.
+    `cases` are by race. `stopped` is the time limit, where a try ran into it.
     Where some instances have an answer, those that have none are left out of the times.
     """
     ran = cases[cases["success"].notna() & cases["size"].gt(0).fillna(False) & ~cases["remembers"]]
@@ -89,7 +102,7 @@ def by_size(cases: pd.DataFrame) -> pd.DataFrame:
 
 
 def maps(cases: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
-    """Each set of instances that differ only in one key that names a square.
+    """Each set of instances that differ only in one key that names a square, and fill a board.
 
     Yields that key, a label for the others, and the cases with `row`, `col` and `refuted`, which
     says that some solver proved the instance to have no answer.
@@ -102,10 +115,11 @@ def maps(cases: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
         boards: dict[str, dict[str, tuple[int, int]]] = {}
         for instance, each in keys.items():
             if square := _SQUARE.fullmatch(str(each.get(name))):
-                label = _label({key: value for key, value in each.items() if key != name})
+                label = _label({k: v for k, v in each.items() if k != name and v is not False})
                 boards.setdefault(label, {})[instance] = int(square[1]), int(square[2])
         for label, squares in boards.items():
-            if len(squares) >= MIN_MAP_SQUARES:
+            area = math.prod(max(line) + 1 for line in zip(*squares.values(), strict=True))
+            if len(squares) >= max(MIN_MAP_SQUARES, MIN_MAP_SHARE * area):
                 places = pd.DataFrame.from_dict(squares, orient="index", columns=["row", "col"])
                 board = ran.join(places, on="instance", how="inner")
                 yield name, label, board.assign(refuted=board["instance"].isin(refuted))

@@ -2,6 +2,7 @@
 
 import json
 import math
+import textwrap
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -14,6 +15,7 @@ from bench.report.palette import Palette
 from bench.report.words import clipped
 
 PLOT_WIDTH, PLOT_HEIGHT = 270, 185
+TITLE_COLUMNS = 48
 
 
 def _in_units(value: float, step: int, units: list[str], base: float = 1) -> str:
@@ -131,5 +133,9 @@ class Rivals:
 def framed(
     title: str, subtitle: str, chart: Any, width: int = PLOT_WIDTH, height: int = PLOT_HEIGHT
 ) -> Drawing:
-    heading = {"text": title, "subtitle": subtitle}
-    return svg.draw(title, chart.properties(title=heading, width=width, height=height))
+    sized = chart.properties(title=heading(title, subtitle), width=width, height=height)
+    return svg.draw(title, sized)
+
+
+def heading(title: str, subtitle: str) -> dict[str, Any]:
+    return {"text": textwrap.wrap(title, TITLE_COLUMNS), "subtitle": subtitle}

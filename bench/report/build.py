@@ -10,14 +10,15 @@ from bench.analysis import growth, runs, series
 from bench.analysis.cases import cases, figures
 from bench.analysis.history import history
 from bench.analysis.ranking import standings
-from bench.report import charts, tables
-from bench.report.document import Drawing, Report, Section
+from bench.report import charts, run_tables, svg, tables
+from bench.report.document import MAX_ROWS, Drawing, Report, Section
 from bench.report.findings import finding, history_finding
 from bench.report.palette import Palette
 from bench.report.pictures import Gallery
 from bench.report.task_charts import task_charts
 from bench.report.words import clipped, listed, records
 from bench.store.reader import Results
+from bench.store.row import PLUGIN_TASK
 from bench.text import counted
 
 # A report stays small and quick whatever it is given, and says what it left out.
@@ -33,23 +34,24 @@ def build(results: Results, race_charts: bool) -> Report:
     every_row = runs.labelled(results.frame)
     rows = runs.current(every_row).sort_values(["order", "case"], kind="stable")
     maker = _Maker(results, every_row)
-    ran = rows[rows["task"] != runs.PLUGIN_TASK]
-    races = maker.first(ran[ran["race"] != ""], ["machine", "race", "task"], MAX_RACES, "race")
+    ran = rows[rows["task"] != PLUGIN_TASK]
+    raced = runs.latest(every_row).sort_values(["order", "case"], kind="stable")
+    races = maker.first(raced[raced["race"] != ""], ["machine", "race", "task"], MAX_RACES, "race")
     tasks = maker.first(ran, ["machine", "task"], MAX_TASKS, "task")
     race_sections = [maker.race(own, race_charts) for own in races]
     sections = [maker.task(own, MAX_CASE_LINES // len(tasks)) for own in tasks]
     for _, own in itertools.islice(every_row.groupby("machine", sort=False), MAX_TASKS):
         sections += maker.history(own)
-    alerts = [tables.faults(rows), tables.rememberers(rows)]
+    alerts = [run_tables.faults(rows), run_tables.rememberers(rows)]
     suites = [clipped(suite) for suite in rows["suite"].unique() if suite]
     return Report(
         title="Solverlab report" + (f": {listed(suites)}" if suites else ""),
         subtitle=_totals(ran),
         alerts=[table for table in alerts if table.rows],
-        notes=[*_notes(rows), *maker.notes],
+        notes=[*_notes(every_row), *maker.notes],
         races=race_sections,
         sections=sections,
-        runs=tables.provenance(every_row),
+        runs=run_tables.provenance(every_row),
         race_drawings=maker.race_drawings,
     )
 
@@ -67,6 +69,9 @@ def _notes(rows: pd.DataFrame) -> list[str]:
         notes.append(f"These results come from {machines} kinds of machine, which are kept apart.")
     if cut := [clipped(f"{row.task}/{row.instance}") for row in records(runs.cut_short(rows))]:
         notes.append(f"Some rows are missing from {listed(cut)}.")
+    idle = rows[(rows["task"] == PLUGIN_TASK) & (rows["status"] == "unsupported")]
+    if files := [clipped(name) for name in idle["solver"].unique()]:
+        notes.append(f"No solver is registered in {listed(files, 20)}.")
     return notes
 
 
@@ -81,6 +86,12 @@ class _Maker:
         self.race_drawings: list[Drawing] = []
         self._names = {"races", "method", "top"}
         self._charts, self._chart_bytes = 0, 0
+        self._can_draw = svg.can_draw()
+        if not self._can_draw:
+            self.notes.append(
+                "There are no charts, since they cannot be drawn under this limit on virtual "
+                "memory. Run `solverlab report` without it to add them."
+            )
 
     def first(self, rows: pd.DataFrame, by: list[str], limit: int, noun: str) -> list[pd.DataFrame]:
         groups = rows.groupby(by, sort=False)
@@ -97,9 +108,10 @@ class _Maker:
         section = self._section(title, rows, clipped(rows["task"].iloc[0]), "race-")
         section.finding = finding(table, fields)
         if fields:
-            section.tables.append(tables.ranking(table, fields, self.palette))
+            section.tables = tables.race(table, fields, self.palette)
             top = fields[0].head(MAX_CHART_SOLVERS)
-            if with_chart and top["ratio"].count() > 1 and top["wins"].isna().all():
+            timed = top["ratio"].count() > 1 and top["wins"].isna().all()
+            if with_chart and timed and self._can_draw:
                 self.race_drawings.append(charts.race(title, top, self.palette))
         skipped = runs.refusals(rows)
         absent = skipped[~skipped["solver"].isin(table.loc[table["success"].notna(), "solver"])]
@@ -115,29 +127,39 @@ class _Maker:
         section = self._section(rows["task"].iloc[0], rows, _totals(rows))
         section.finding = finding(table, fields)
         own_figures = figures(rows)
-        section.pictures = self.gallery.pick(rows, own_figures)
+        section.pictures = self.gallery.pick(rows)
         if fields:
+            ranked = pd.concat(fields)["solver"]
             warmups = rows.groupby("solver")["warmup_seconds"].max()
-            section.tables.append(tables.ranking(table, fields, self.palette, warmups, own_figures))
+            section.tables = [
+                tables.ranking(table, fields, self.palette),
+                tables.games(table, own_figures, self.palette),
+                tables.costs(table, ranked, warmups, own_figures, self.palette),
+            ]
+            self._add_charts(section, rows, table, ranked)
         if not own_figures.empty:
             section.tables.append(tables.figures(table, own_figures, self.palette))
-        if fields:
-            self._add_charts(section, table, pd.concat(fields)["solver"])
-        every_case = tables.every_case(table, self.palette, min(max_lines, tables.MAX_ROWS))
-        section.tables += [every_case, tables.skipped(rows)]
+        every_case = tables.every_case(table, self.palette, min(max_lines, MAX_ROWS))
+        section.tables += [every_case, run_tables.skipped(rows)]
         section.tables = [each for each in section.tables if each.rows]
         return section
 
-    def _add_charts(self, section: Section, table: pd.DataFrame, ranked: "pd.Series[str]") -> None:
+    def _add_charts(
+        self, section: Section, rows: pd.DataFrame, table: pd.DataFrame, ranked: "pd.Series[str]"
+    ) -> None:
         place = {solver: n for n, solver in enumerate(ranked.head(MAX_CHART_SOLVERS))}
         if len(ranked) > len(place):
             section.subtitle += f"; the charts show the best {len(place)} solvers"
-        best = table[table["solver"].isin(place)]
-        best = best.sort_values("solver", key=lambda names: names.map(place), kind="stable")
-        points = series.by_size(best)
+
+        def best(lines: pd.DataFrame) -> pd.DataFrame:
+            kept = lines[lines["solver"].isin(place)]
+            return kept.sort_values("solver", key=lambda names: names.map(place), kind="stable")
+
+        by_race = cases(rows, by_race=True) if rows["race"].nunique() > 1 else table.assign(race="")
+        points = series.by_size(best(by_race))
         fits = {measure: growth.fits(points, measure) for measure in growth.FLOORS}
         section.tables.append(tables.growth(fits["seconds"], fits["peak_bytes"], self.palette))
-        section.drawings = self._within_room(task_charts(best, points, fits, self.palette))
+        section.drawings = self._within_room(task_charts(best(table), points, fits, self.palette))
 
     def history(self, rows: pd.DataFrame) -> list[Section]:
         """A machine's history, if it ran another commit or the same suite again."""
@@ -166,7 +188,7 @@ class _Maker:
 
     def _within_room(self, drawings: Iterable[Drawing]) -> list[Drawing]:
         kept: list[Drawing] = []
-        wanted = iter(drawings)
+        wanted = iter(drawings if self._can_draw else ())
         while self._charts < MAX_CHARTS and self._chart_bytes < MAX_CHART_BYTES:
             if (drawing := next(wanted, None)) is None:
                 return kept

@@ -6,6 +6,7 @@ import altair as alt
 import pandas as pd
 
 from bench.analysis import growth
+from bench.analysis.cases import OUTCOMES
 from bench.report import axes, svg, words
 from bench.report.axes import Rivals, framed, log_axis, share_axis
 from bench.report.document import Drawing
@@ -28,7 +29,7 @@ def _crosses(rivals: Rivals, points: pd.DataFrame) -> Any:
 
 
 def _titled(title: str, series: str) -> str:
-    return f"{title}: {clipped(series, 36)}" if series else title
+    return f"{title}: {clipped(series, 110)}" if series else title
 
 
 def against_size(
@@ -63,11 +64,19 @@ def against_size(
     return framed(title, " ".join(filter(None, legend)), chart)
 
 
+def _shared_words(names: list[str]) -> int:
+    """How many characters of whole words all the names start with."""
+    first, last = min(names), max(names)
+    ends = (n + 1 for n, letter in enumerate(first) if letter == " ")
+    return max((end for end in ends if first[:end] == last[:end]), default=0)
+
+
 def by_case(cases: pd.DataFrame, measure: str, palette: Palette) -> Drawing:
     """A line for each instance, with a marker for each solver."""
     is_time = measure == "seconds"
-    instances = cases.sort_index()["instance"].unique()
-    labels = {name: clipped(name, 40) + " " * (1 + n) for n, name in enumerate(instances)}
+    instances = cases.sort_index().sort_values("size", kind="stable")["instance"].unique()
+    same = _shared_words(list(instances))
+    labels = {name: clipped(name[same:], 40) + " " * (1 + n) for n, name in enumerate(instances)}
     cases = cases.assign(instance=cases["instance"].map(labels))
     measured = cases.loc[cases[measure] > 0, ["solver", "instance", measure]]
     timed_out = (cases["status"] == "timeout") & (cases["time_limit"] > 0) & is_time
@@ -81,7 +90,8 @@ def by_case(cases: pd.DataFrame, measure: str, palette: Palette) -> Drawing:
         y={"field": "instance", "type": "nominal", "title": None, "axis": names}
         | {"scale": {"domain": list(labels.values())}},
     )
-    legend = "Log axis." + " × is a timeout." * (not stopped.empty)
+    legend = f"{clipped(instances[0][:same], 24)}… " * (same > 0) + "Log axis."
+    legend += " × is a timeout." * (not stopped.empty)
     height = max(axes.PLOT_HEIGHT, 18 * len(labels))
     return framed("Time by case" if is_time else "Nodes by case", legend, chart, 220, height)
 
@@ -108,6 +118,27 @@ def profile(points: pd.DataFrame, palette: Palette) -> Drawing:
         y=share_axis("share"),
     )
     return framed("Performance profile", "The share of its cases answered within that time.", chart)
+
+
+def outcomes(cases: pd.DataFrame) -> Drawing:
+    """A bar for each solver, split into its wins, draws and losses."""
+    totals = cases.groupby("solver", sort=False)[OUTCOMES].sum()
+    labels = [clipped(str(name), 26) + " " * (1 + n) for n, name in enumerate(totals.index)]
+    bars = [
+        {"solver": label, "outcome": name, "place": place, "games": games}
+        for label, counts in zip(labels, totals.to_numpy().tolist(), strict=True)
+        for place, (name, games) in enumerate(zip(OUTCOMES, counts, strict=True))
+    ]
+    scale = {"domain": OUTCOMES, "range": [_ANSWERED, "#8a8a8a", _FAILED]}
+    chart = alt.Chart({"values": bars}).mark_bar()
+    chart = chart.encode(
+        x={"field": "games", "type": "quantitative", "stack": "normalize", "title": None},
+        y={"field": "solver", "type": "nominal", "sort": None, "title": None},
+        color={"field": "outcome", "type": "nominal", "scale": scale, "title": None},
+        order={"field": "place", "type": "quantitative"},
+    )
+    height = max(axes.PLOT_HEIGHT, 16 * len(labels))
+    return framed("Wins, draws and losses", "Over all of a solver's games.", chart, 250, height)
 
 
 def success_by_size(points: pd.DataFrame, series: str, palette: Palette) -> Drawing:
@@ -146,7 +177,7 @@ def success_map(key: str, label: str, board: pd.DataFrame, palette: Palette) -> 
         board["refuted"].any()
     )
     title = _titled(f"Success by {clipped(key, 20)}", label)
-    return svg.draw(title, chart.properties(title={"text": title, "subtitle": legend}))
+    return svg.draw(title, chart.properties(title=axes.heading(title, legend)))
 
 
 def _squares_axis(field: str, count: int) -> dict[str, Any]:
@@ -177,7 +208,8 @@ def race(title: str, field: pd.DataFrame, palette: Palette) -> Drawing:
     failures = [f", answers {words.percent(s)}" * (s < 1) for s in bars["success"]]
     points = bars[["solver", "ratio"]].assign(label=bars["ratio"].map(words.times) + failures)
     reach = bars["ratio"].max() * (2.2 if any(failures) else 1.3)
-    names = {"labelColor": svg.INK, "minExtent": 110, "maxExtent": 110, "labelLimit": 104}
+    points["ratio"] = points["ratio"].clip(lower=reach / 150)  # so that no bar vanishes
+    names = {"labelColor": svg.INK, "minExtent": 125, "maxExtent": 125, "labelLimit": 120}
     base = rivals.chart(points).encode(
         x={"field": "ratio", "type": "quantitative", "axis": None, "scale": {"domain": [0, reach]}},
         y={"field": "solver", "type": "nominal", "sort": None, "title": None, "axis": names},
@@ -192,5 +224,5 @@ def race(title: str, field: pd.DataFrame, palette: Palette) -> Drawing:
         ),
         base.mark_text(align="left", dx=5).encode(text="label:N", color=alt.value(svg.INK)),
     )
-    heading = {"text": clipped(title), "subtitle": "Time as a factor of the winner's."}
-    return svg.draw(title, chart.properties(title=heading, width=215, height=20 * len(points)))
+    heading = axes.heading(clipped(title, 140), "Time as a factor of the winner's.")
+    return svg.draw(title, chart.properties(title=heading, width=200, height=20 * len(points)))

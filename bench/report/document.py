@@ -1,6 +1,8 @@
 """What a report is made of, apart from its format. All text in it is plain, not yet escaped."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+MAX_ROWS = 300  # of a table
 
 
 @dataclass
@@ -14,10 +16,13 @@ class Cell:
     code: bool = False
 
 
+Line = dict[str, Cell | str]  # by column
+
+
 @dataclass
 class Table:
     title: str
-    rows: list[dict[str, Cell | str]]  # by column; a column that is empty throughout is dropped
+    rows: list[Line]  # a column that is empty throughout is dropped
     wordy: tuple[str, ...] = ()  # columns of words, which are set flush left
     note: str = ""
     folded: bool = False
@@ -33,8 +38,17 @@ class Table:
         columns = self.columns
         return [[_cell(row, name) for name in columns] for row in self.rows]
 
+    def without(self, *columns: str) -> "Table":
+        rows = [{name: row[name] for name in row if name not in columns} for row in self.rows]
+        return replace(self, rows=rows)
 
-def _cell(row: dict[str, Cell | str], column: str) -> Cell:
+
+def left_out(total: int, shown: int) -> str:
+    """The note under a table that was cut, or nothing."""
+    return f"The first {shown:,} of {total:,} lines; the CSV has all." if total > shown else ""
+
+
+def _cell(row: Line, column: str) -> Cell:
     value = row.get(column, "")
     return value if isinstance(value, Cell) else Cell(value)
 

@@ -6,11 +6,22 @@ from typing import Any
 import pandas as pd
 
 from bench.analysis.cases import OVERHEAD_SECONDS
-from bench.analysis.ranking import head_to_head
-from bench.report.words import clipped, kinship, listed, percent, ratio_range, records, times
+from bench.analysis.ranking import LEAST_LEAD, crossing, head_to_head, twins
+from bench.report.words import (
+    SAME_ALGORITHM,
+    clipped,
+    kinship,
+    listed,
+    outcomes,
+    percent,
+    ratio_range,
+    records,
+    times,
+)
 from bench.text import counted, duration
 
 _MAX_FIELDS = 3
+_MAX_TWINS = 8
 _NOTABLE = 1.1
 _MAX_CHALLENGERS = 8  # how far down the ranking a change of lead is looked for
 
@@ -22,6 +33,7 @@ def finding(cases: pd.DataFrame, fields: list[pd.DataFrame]) -> list[str]:
         return [f"No result: every solver {cause}was skipped."]
     contests = [field for field in fields if len(field) > 1]
     sentences = [each for field in contests[:_MAX_FIELDS] for each in _contest(cases, field)]
+    sentences += _same_algorithm(cases, contests)
     lone = [field["solver"].iloc[0] for field in fields if len(field) == 1]
     if len(lone) > _MAX_FIELDS:
         return [*sentences, f"{listed([clipped(name) for name in lone])} had no rivals."]
@@ -41,16 +53,32 @@ def history_finding(points: pd.DataFrame) -> list[str]:
     return sentences or [f"No solver's time moved by more than {_NOTABLE - 1:.0%}."]
 
 
+def _same_algorithm(cases: pd.DataFrame, contests: list[pd.DataFrame]) -> list[str]:
+    """The ratios between twins, but for one that a verdict has given already."""
+    told = [set(field["solver"].head(2)) for field in contests]
+    parts = [
+        f"{clipped(pair.slower)} takes {times(pair.ratio)} as long as {clipped(pair.faster)} "
+        f"({ratio_range(pair.low, pair.high)})"
+        for pair in records(twins(cases).head(_MAX_TWINS))
+        if {pair.slower, pair.faster} not in told
+    ]
+    return [f"With the same algorithm, {listed(parts, _MAX_TWINS)}."] if parts else []
+
+
 def _alone(own: pd.DataFrame) -> str:
     own = own[own["success"].notna()]
     opening = f"{clipped(own['solver'].iloc[0])} had no rival"
     timed = records(own.dropna(subset="seconds").sort_values("size", kind="stable"))
     if not timed:
         return f"{opening}, and gave no timed answer."
-    largest = f"took {duration(timed[-1].seconds)} on {clipped(timed[-1].instance)}"
+    first, last = timed[0], timed[-1]
+    took = f"took {duration(first.seconds)} on {clipped(first.instance)}"
+    if len(timed) > 1:
+        ratio = times(last.seconds / first.seconds)
+        took += f", and {ratio} as long ({duration(last.seconds)}) on {clipped(last.instance)}"
     if (success := own["success"].mean()) < 1:
-        return f"{opening}; it answered {percent(success)} of its cases, and {largest}."
-    return f"{opening}; it {largest}."
+        return f"{opening}; it answered {percent(success)} of its cases. It {took}."
+    return f"{opening}; it {took}."
 
 
 def _contest(cases: pd.DataFrame, field: pd.DataFrame) -> list[str]:
@@ -68,7 +96,7 @@ def _contest(cases: pd.DataFrame, field: pd.DataFrame) -> list[str]:
         names = listed([clipped(line.solver) for line in (leader, second)])
         return [f"Nobody wins throughout: {names} lead on different cases."]
     if second.basis == "success":
-        return [_by_success(leader, second), *_last(leader, met)]
+        return _by_success(cases, leader, second)
     if pd.notna(leader.wins) and pd.notna(second.wins):
         return _by_score(leader, second)
     change = _lead_change(cases, leader, met)
@@ -82,7 +110,7 @@ def _contest(cases: pd.DataFrame, field: pd.DataFrame) -> list[str]:
         f"{clipped(leader.solver)} wins{' overall' * bool(change)}: {times(second.ratio)} as fast "
         f"as {clipped(second.solver)}{_scope(leader, second)} ({_evidence(second)})."
     )
-    return [verdict, *change, *_why(cases, leader, second), *_last(leader, met)]
+    return [verdict, *(change or _why(cases, leader, second)), *_last(leader, met)]
 
 
 def _evidence(line: Any) -> str:
@@ -100,27 +128,41 @@ def _scope(leader: Any, line: Any) -> str:
     return f" over {line.timed:,} cases" if line.timed > 1 else ""
 
 
-def _by_success(leader: Any, second: Any) -> str:
-    ours, theirs = second.their_success, second.shared_success
+def _by_success(cases: pd.DataFrame, leader: Any, second: Any) -> list[str]:
+    ours, theirs = percent(second.their_success), percent(second.shared_success)
     name, rival = clipped(leader.solver), clipped(second.solver)
-    what = f"of their {second.shared:,} cases" if second.shared > 1 else "of its tries"
-    sentence = f"{name} wins: it answers {percent(ours)} {what} and {rival} {percent(theirs)}"
+    what = f"of the {second.shared:,} cases that both ran" if second.shared > 1 else "of its tries"
+    verdict = f"{name} wins: it answers {ours} {what}, against {theirs} for {rival}."
     if not second.timed:
-        return sentence + "."
-    if not second.clear or second.low <= 1 <= second.high:
-        return f"{sentence}. Where both answer, {_takes(second)}."
-    if second.ratio > 1:
-        speed = f"it is {times(second.ratio)} as fast ({_evidence(second)})"
-        return f"{sentence}. Where both answer, {speed}."
-    kin = kinship(leader.solver, second.solver)
-    speed = f"{rival} is {times(1 / second.ratio)} as fast{f' ({kin})' * bool(kin)}"
-    return f"{sentence}. Where both answer, {speed}."
+        return [verdict, *_least_ratio(cases, leader.solver, second.solver)]
+    if second.low <= 1 <= second.high:
+        speed = _takes(second)
+    elif second.ratio > 1:
+        speed = f"{name} is {times(second.ratio)} as fast ({_evidence(second)})"
+    else:
+        kin = kinship(leader.solver, second.solver)
+        speed = f"{rival} is {times(1 / second.ratio)} as fast{f' ({kin})' * bool(kin)}"
+    return [verdict, f"Where both answer, {speed}."]
+
+
+def _least_ratio(cases: pd.DataFrame, winner: str, loser: str) -> list[str]:
+    """What a timeout proves about a ratio that could not be measured."""
+    ours = cases[(cases["solver"] == winner) & (cases["success"] == 1)].set_index("instance")
+    stopped = cases[(cases["solver"] == loser) & (cases["status"] == "timeout")]
+    limits = stopped[stopped["success"] == 0].set_index("instance")["time_limit"]
+    ratios = (limits / ours["seconds"]).dropna()
+    if not ratios.max() > 1:
+        return []
+    instance = str(ratios.idxmax())
+    return [
+        f"{clipped(loser)} was stopped after {limits[instance]:g} s on {clipped(instance)}, "
+        f"so it takes over {times(ratios.max())} as long."
+    ]
 
 
 def _by_score(leader: Any, second: Any) -> list[str]:
     def record(line: Any) -> str:
-        games = max(line.wins + line.draws + line.losses, 1)
-        won, lost = percent(line.wins / games), percent(line.losses / games)
+        won, _, lost = outcomes(line).values()
         return f"{clipped(line.solver)} wins {won} of its games and loses {lost}"
 
     name, rival = clipped(leader.solver), clipped(second.solver)
@@ -133,10 +175,13 @@ def _by_score(leader: Any, second: Any) -> list[str]:
 
 
 def _last(leader: Any, met: list[Any]) -> list[str]:
+    if any(line.success < 1 for line in met):
+        return []  # one that timed out may be slower still
     slowest = max((line for line in met if line.timed), key=lambda line: line.ratio, default=None)
     if slowest is None or slowest is met[0] or slowest.low <= 1:
         return []
-    kin = kinship(leader.solver, slowest.solver)
+    if (kin := kinship(leader.solver, slowest.solver)) == SAME_ALGORITHM:
+        return []  # it is told with the twins
     return [
         f"The slowest, {clipped(slowest.solver)}, takes {times(slowest.ratio)} as long as "
         f"{clipped(leader.solver)}{f' ({kin})' * bool(kin)}."
@@ -152,13 +197,13 @@ def _lead_change(cases: pd.DataFrame, leader: Any, met: list[Any]) -> list[str]:
     theirs, ours = duel[duel["winner"] == rival], duel[duel["winner"] == leader.solver]
     if theirs.empty or ours.empty:
         return []
-    for small, large in ((theirs, ours), (ours, theirs)):
-        if duel["size"].notna().all() and small["size"].max() < large["size"].min():
-            return [
-                f"The lead changes with size: {clipped(small['winner'].iloc[0])} is faster up to "
-                f"{clipped(small.index[-1])}, and {clipped(large['winner'].iloc[0])} from "
-                f"{clipped(large.index[0])}."
-            ]
+    if sides := crossing(duel):
+        small, large = sides
+        return [
+            f"The lead changes with size: {clipped(small['winner'].iloc[0])} is faster up to "
+            f"{clipped(small.index[-1])}, and {clipped(large['winner'].iloc[0])} from "
+            f"{clipped(large.index[0])}."
+        ]
     best = str(theirs["ratio"].idxmin())
     return [
         f"The lead changes: {clipped(rival)} is faster on {len(theirs):,} of "
@@ -174,8 +219,9 @@ def _why(cases: pd.DataFrame, leader: Any, second: Any) -> list[str]:
     duel = head_to_head(pair, leader.solver, second.solver)
     if duel.empty or duel["node_ratio"].isna().any():
         return []
-    if (duel["node_ratio"] == 1).all():
-        return ["Both visit the same number of nodes, so the gain comes from faster code."]
+    if duel["node_ratio"].between(1 / LEAST_LEAD, LEAST_LEAD).all():
+        about = "about " * bool((duel["node_ratio"] != 1).any())
+        return [f"Both visit {about}the same number of nodes, so the gain comes from faster code."]
     nodes = statistics.geometric_mean(duel["node_ratio"])
     each = statistics.geometric_mean(duel["ratio"]) / nodes
     cause = "less search" if nodes > each else "faster code"

@@ -9,6 +9,7 @@ import pandas as pd
 from bench.report import words
 from bench.report.document import Picture
 from bench.report.words import clipped, records
+from bench.store.reader_cells import numbers_in
 from solvers.files import read_bytes
 
 MAX_PICTURES = 16  # a task
@@ -22,7 +23,7 @@ class Gallery:
         self._folders = folders
         self._room = MAX_TOTAL_BYTES
 
-    def pick(self, rows: pd.DataFrame, figures: pd.DataFrame) -> list[Picture]:
+    def pick(self, rows: pd.DataFrame) -> list[Picture]:
         """One for each solver, of the instance that the most solvers have one of where possible.
         Solvers whose pictures are the same share it."""
         saved = rows[rows["picture"] != ""].drop_duplicates(["instance", "solver"])
@@ -35,12 +36,11 @@ class Gallery:
             if data and (data in found or len(data) <= self._room):
                 self._room -= len(data) * (data not in found)
                 found.setdefault(data, []).append(row)
-        return [_picture(data, owners, figures) for data, owners in found.items()]
+        return [_picture(data, owners) for data, owners in found.items()]
 
 
-def _picture(data: bytes, owners: list[Any], figures: pd.DataFrame) -> Picture:
-    key = owners[0].instance, owners[0].solver
-    own = figures.loc[key].dropna() if key in figures.index else {}
+def _picture(data: bytes, owners: list[Any]) -> Picture:
+    own = numbers_in(owners[0].figures)
     lines = [
         f"{words.figure_name(name)} {words.figure(name, value)}" for name, value in own.items()
     ]

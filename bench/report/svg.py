@@ -2,6 +2,8 @@
 
 import html
 import re
+import subprocess
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -37,11 +39,28 @@ _CONFIG = {
     "legend": {**_TEXT, "orient": "bottom", "offset": 8, "rowPadding": 3, "labelLimit": 150},
     "header": {**_TEXT, "labelPadding": 3},
 }
+_TRIAL = (
+    "import resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0)); "
+    "import altair, pandas, vl_convert; vl_convert.vegalite_to_svg({'mark': 'point'})"
+)
 _TAG = re.compile(r"<[a-z][^<>]*>")
 _NEEDLESS = re.compile(
     r' (class|role|aria-\w+|pointer-events|font-family|xmlns:xlink|version)="[^"]*"| opacity="1"'
 )
 _INVISIBLE = re.compile(r'<path( d="[^"]*")?( display="none")?/>|<path d="" [^>]*/>')
+
+
+def can_draw() -> bool:
+    """The renderer reserves gigabytes of addresses that it never uses, and kills its process
+    where a limit (`ulimit -v`) forbids that. So under a limit it is tried in another first."""
+    if sys.platform == "win32":
+        return True
+    import resource
+
+    if resource.getrlimit(resource.RLIMIT_AS)[0] == resource.RLIM_INFINITY:
+        return True
+    trial = subprocess.run([sys.executable, "-P", "-c", _TRIAL], capture_output=True, check=False)
+    return trial.returncode == 0
 
 
 def draw(title: str, chart: Any) -> Drawing:

@@ -1,31 +1,25 @@
-"""The report's tables. Each takes frames from bench.analysis and only spells them."""
+"""The tables that compare solvers. Each takes frames from bench.analysis and only spells them."""
 
 import math
 from typing import Any
 
 import pandas as pd
 
-from bench.analysis import runs
-from bench.analysis.cases import OUTCOMES, OVERHEAD_SECONDS
+from bench.analysis.cases import OUTCOMES, OVERHEAD_SECONDS, showcases
 from bench.report import words
-from bench.report.document import Cell, Table
+from bench.report.document import MAX_ROWS, Cell, Line, Table, left_out
 from bench.report.palette import Palette
 from bench.report.words import clipped, records
 from bench.text import byte_count, counted, duration
 
-MAX_ROWS = 300
+MAX_RACE_ROWS = 48
+MAX_OPEN_RACE_ROWS = 16  # with more, a race's cases are folded away
 MAX_FIGURE_ROWS = 48
 MAX_FIGURE_COLUMNS = 12
-
-Line = dict[str, Cell | str]
 
 
 def _solver(name: str, palette: Palette, aside: str = "") -> Cell:
     return Cell(clipped(name), palette.colour(name), aside=aside, swatch=True)
-
-
-def _rest(total: int, shown: int) -> str:
-    return f"The first {shown:,} of {total:,} lines; the CSV has all." if total > shown else ""
 
 
 def _note(*sentences: str) -> str:
@@ -41,60 +35,80 @@ def _measures(case: Any) -> Line:
     }
 
 
-def showcases(cases: pd.DataFrame) -> pd.DataFrame:
-    """The cases, most telling first: the largest instance that the most solvers answered."""
-    ran = cases[cases["success"].notna()]
-    answered = ran["status"].eq("solved").groupby(ran["instance"]).transform("sum")
-    ran = ran.assign(answered=answered, first=pd.factorize(ran["instance"])[0])
-    return ran.sort_values(
-        ["answered", "size", "first"], ascending=[False, False, True], kind="stable"
-    )
-
-
-def ranking(
-    cases: pd.DataFrame, fields: list[pd.DataFrame], palette: Palette, warmups: Any = None, own_figures: Any = None
-) -> Table:
-    """The standings, and one instance in figures. With `warmups`, in full; else a race's digest."""
-    examples = {case.solver: case for case in records(showcases(cases).drop_duplicates("solver"))}
+def ranking(cases: pd.DataFrame, fields: list[pd.DataFrame], palette: Palette) -> Table:
+    """The standings, with the first instance on which each solver failed."""
     failed = cases[cases["success"] < 1].drop_duplicates("solver")
     failures = {case.solver: case for case in records(failed)}
     ranked = [(line, field) for field in fields for line in records(field)][:MAX_ROWS]
-    shown = [examples[line.solver] for line, _ in ranked]
-    one_instance = len({case.instance for case in shown}) == 1
-    telling = _distinguishing(own_figures, shown) if one_instance else pd.DataFrame()
-    rows = []
-    for (line, field), case in zip(ranked, shown, strict=True):
-        row = _standing(line, field, palette) | _measures(case)
-        row["on"] = "" if one_instance else clipped(case.instance)
-        if warmups is None:
-            row |= {"interval": "", "per node": "", "memory": ""} | (
-                {} if failures else {"success": ""}
-            )
-        else:
-            row |= _spelt(telling.loc[case.solver]) if case.solver in telling.index else {}
-            row["compile"] = "" if pd.isna(warmups[line.solver]) else duration(warmups[line.solver])
-            if failure := failures.get(line.solver):
-                row["first failure"] = f"{failure.status} on {words.failing_input(failure)}"
-        rows.append(row)
-    note = _note(
-        f"Relative time is over all shared cases; time and nodes are on “{clipped(shown[0].instance)}”."
-        if one_instance and cases["instance"].nunique() > 1
-        else f"On “{clipped(shown[0].instance)}”." * one_instance,
-        "Compiling (or loading from the cache) is in no other time."
-        * any(row.get("compile") for row in rows),
-        words.OVERHEAD_NOTE * any(case.seconds < OVERHEAD_SECONDS for case in shown),
-        _rest(sum(map(len, fields)), len(rows)),
-    )
+    rows = [_standing(line, field, palette) for line, field in ranked]
+    for row, (line, _) in zip(rows, ranked, strict=True):
+        if failure := failures.get(line.solver):
+            row["first failure"] = f"{failure.status} on {words.failing_input(failure)}"
+    note = left_out(sum(map(len, fields)), len(rows))
     breaks = [n for n, (line, _) in enumerate(ranked) if n and line.against == line.solver]
-    wordy = ("solver", "relative time", "on", "first failure")
+    wordy = ("solver", "relative time", "first failure")
     return Table("", rows, wordy, note, breaks=frozenset(breaks))
 
 
-def _distinguishing(table: pd.DataFrame | None, shown: list[Any]) -> pd.DataFrame:
+def race(cases: pd.DataFrame, fields: list[pd.DataFrame], palette: Palette) -> list[Table]:
+    """A race's standings and cases: in one table where one says it all."""
+    ran = cases[cases["success"].notna()]
+    standings = ranking(cases, fields, palette).without("first failure")
+    one_instance = ran["instance"].nunique() == 1
+    if ran["success"].isin([0, 1] if one_instance else [1]).all():
+        standings = standings.without("success")
+    if one_instance:
+        own = {case.solver: case for case in records(ran)}
+        shown = [own[solver] for field in fields for solver in field["solver"]]
+        for row, case in zip(standings.rows, shown, strict=False):
+            row |= _measures(case)
+        standings.note = _note(f"On {clipped(shown[0].instance)}.", _overhead(shown))
+        return [standings.without("per node", "memory")]
+    each = every_case(cases, palette, MAX_RACE_ROWS).without("per node", "memory", "success")
+    each.title, each.folded = "Case by case", len(ran) > MAX_OPEN_RACE_ROWS
+    if len(standings.rows) == 1:
+        return [each.without("ratio")]
+    told_by_task = len(ran) > MAX_RACE_ROWS or ran["wins"].notna().any()
+    return [standings] if told_by_task else [standings, each.without("interval")]
+
+
+def costs(
+    cases: pd.DataFrame,
+    ranked: "pd.Series[str]",
+    warmups: "pd.Series[float]",
+    own_figures: pd.DataFrame,
+    palette: Palette,
+) -> Table:
+    """Each solver's time on its most telling instance, split into nodes and time a node."""
+    examples = {case.solver: case for case in records(showcases(cases).drop_duplicates("solver"))}
+    shown = [examples[solver] for solver in ranked.head(MAX_ROWS)]
+    one_instance = len({case.instance for case in shown}) == 1
+    telling = _distinguishing(own_figures, shown[0].instance) if one_instance else pd.DataFrame()
+    rows: list[Line] = [
+        {
+            "solver": _solver(case.solver, palette),
+            "on": "" if one_instance else clipped(case.instance),
+            **_measures(case),
+            **(_spelt(telling.loc[case.solver]) if case.solver in telling.index else {}),
+            "compile": duration(warmups[case.solver]) if warmups[case.solver] > 0 else "",
+        }
+        for case in shown
+    ]
+    compiling = "Compiling (or loading from the cache) is in no other time."
+    note = _note(compiling * any(row["compile"] for row in rows), _overhead(shown))
+    title = "Where the time goes" + f", on {clipped(shown[0].instance)}" * one_instance
+    return Table(title, rows, ("solver", "on"), note)
+
+
+def _overhead(shown: list[Any]) -> str:
+    return words.OVERHEAD_NOTE * any(case.seconds < OVERHEAD_SECONDS for case in shown)
+
+
+def _distinguishing(table: pd.DataFrame, instance: str) -> pd.DataFrame:
     """By solver, the first few figures that differ between them on one instance, shares first."""
-    if table is None or set(OUTCOMES) & set(table.columns):
+    if set(OUTCOMES) & set(table.columns):
         return pd.DataFrame()
-    own = table[table.index.get_level_values(0) == shown[0].instance].droplevel(0)
+    own = table[table.index.get_level_values(0) == instance].droplevel(0)
     differing = [name for name in own if own[name].nunique() > 1]
     return own[sorted(differing, key=lambda name: not str(name).endswith("share"))[:2]]
 
@@ -108,23 +122,21 @@ def _standing(line: Any, field: pd.DataFrame, palette: Palette) -> Line:
     leader, contested = field["solver"].iloc[0], len(field) > 1
     direct = line.against == leader
     longest = field.loc[field["against"] == leader, "ratio"].max()
+    scope = [
+        f"of {clipped(line.against, 30)}" * (not direct),
+        f"on {counted(line.timed, 'case')}" * bool(line.timed < field["timed"].iloc[0]),
+    ]
     relative = Cell(
         words.times(line.ratio) if contested else "",
         palette.colour(line.solver),
         bar=line.ratio / longest if direct and contested and pd.notna(line.ratio) else None,
-        aside="" if direct or pd.isna(line.ratio) else f"of {clipped(line.against, 30)}",
+        aside=_note(*scope) if pd.notna(line.ratio) else "",
     )
-    games = max(line.wins + line.draws + line.losses, 1)
-    played = {
-        name: words.percent(getattr(line, name) / games)
-        for name in ("wins", "draws", "losses")
-        if field["wins"].notna().any()
-    }
     kinship = words.kinship(line.solver, line.against) if pd.notna(line.ratio) else ""
     return {
         "#": str(line.rank) if contested else "",
         "solver": _solver(line.solver, palette, kinship),
-        **played,
+        **(words.outcomes(line) if field["wins"].notna().any() else {}),
         "relative time": relative,
         "interval": "" if line.against == line.solver else words.ratio_range(line.low, line.high),
         "success": Cell(
@@ -140,7 +152,7 @@ def every_case(cases: pd.DataFrame, palette: Palette, limit: int) -> Table:
     ran = ran.assign(first=pd.factorize(ran["instance"])[0])
     ran = ran.sort_values(["first", "success", "seconds"], ascending=[True, False, True])
     shown = records(ran.head(limit))
-    starts = {n for n, case in enumerate(shown) if n == 0 or case.first != shown[n - 1].first}
+    starts = _starts(shown)
     best = ran[ran["ratio"] == 1].drop_duplicates("instance").set_index("instance")["solver"]
     rows: list[Line] = []
     for n, case in enumerate(shown):
@@ -158,9 +170,8 @@ def every_case(cases: pd.DataFrame, palette: Palette, limit: int) -> Table:
                 "success": Cell(words.percent(case.success), aside=partly, bad=case.success < 1),
             }
         )
-    overhead = words.OVERHEAD_NOTE * any(case.seconds < OVERHEAD_SECONDS for case in shown)
-    note = _note(overhead, _rest(len(ran), len(rows)))
-    return Table("Every case", rows, ("instance", "solver"), note, True, frozenset(starts - {0}))
+    note = _note(_overhead(shown), left_out(len(ran), len(rows)))
+    return Table("Every case", rows, ("instance", "solver"), note, True, starts - {0})
 
 
 def figures(cases: pd.DataFrame, table: pd.DataFrame, palette: Palette) -> Table:
@@ -176,12 +187,40 @@ def figures(cases: pd.DataFrame, table: pd.DataFrame, palette: Palette) -> Table
     for instance, own in chosen.sort_index().groupby("instance", sort=False):
         starts.add(len(rows))
         for solver in own["solver"]:
-            values = table.iloc[table.index.get_loc((instance, solver)), :MAX_FIGURE_COLUMNS]
+            values = table.iloc[table.index.get_loc((instance, solver))].head(MAX_FIGURE_COLUMNS)
             label = clipped(str(instance)) if len(rows) in starts else ""
             rows.append({"instance": label, "solver": _solver(solver, palette), **_spelt(values)})
-    note = _note("Means over the seeds.", _rest(len(telling), len(rows)))
-    played = bool(cases["wins"].notna().any())
-    return Table("Figures", rows, ("instance", "solver"), note, not played, frozenset(starts - {0}))
+    note = _note("Means over the seeds.", left_out(len(telling), len(rows)))
+    return Table("Figures", rows, ("instance", "solver"), note, True, frozenset(starts - {0}))
+
+
+def games(cases: pd.DataFrame, table: pd.DataFrame, palette: Palette) -> Table:
+    """Wins, draws and losses on each instance, best first, with the figures that are times."""
+    played = cases[cases["wins"].notna()]
+    played = played.assign(
+        first=pd.factorize(played["instance"])[0],
+        score=(played["losses"] - played["wins"]) / played[OUTCOMES].sum(axis=1),
+    )
+    shown = records(played.sort_values(["first", "score"], kind="stable").head(MAX_FIGURE_ROWS))
+    timings = table[[name for name in table if "seconds" in str(name).split("_")]]
+    starts = _starts(shown)
+    rows: list[Line] = [
+        {
+            "instance": clipped(case.instance) if n in starts else "",
+            "solver": _solver(case.solver, palette),
+            **words.outcomes(case),
+            **_spelt(timings.iloc[table.index.get_loc((case.instance, case.solver))]),
+        }
+        for n, case in enumerate(shown)
+    ]
+    note = left_out(len(played), len(rows))
+    return Table("Games", rows, ("instance", "solver"), note, breaks=starts - {0})
+
+
+def _starts(shown: list[Any]) -> frozenset[int]:
+    """The lines at which another instance starts."""
+    before = [None, *(case.instance for case in shown)]
+    return frozenset(n for n, case in enumerate(shown) if case.instance != before[n])
 
 
 def growth(times: pd.DataFrame, memory: pd.DataFrame, palette: Palette) -> Table:
@@ -201,54 +240,3 @@ def _law(fit: Any) -> str:
     if fit.law == "power":
         return f"size^{fit.slope:.2f}"
     return f"exponential: doubles every {words.amount(float(f'{math.log(2) / fit.slope:.2g}'))}"
-
-
-def _incidents(title: str, found: pd.DataFrame, **more: Any) -> Table:
-    rows: list[Line] = [
-        {
-            "solver": Cell(clipped(row.solver), aside=clipped(row.task)),
-            "what": words.FAULTS.get(row.status, ""),
-            "first on": words.failing_input(row) if row.task != runs.PLUGIN_TASK else "",
-            "cases": f"{row.instances:,}",
-            "why": clipped(row.message, 300),
-        }
-        for row in records(found.head(MAX_ROWS))
-    ]
-    wordy = ("solver", "what", "first on", "why")
-    return Table(title, rows, wordy, _rest(len(found), len(rows)), **more)
-
-
-def faults(rows: pd.DataFrame) -> Table:
-    return _incidents("Wrong answers and crashes", runs.faults(rows))
-
-
-def skipped(rows: pd.DataFrame) -> Table:
-    refusals = runs.refusals(rows).assign(seed=None)
-    return _incidents(f"Skipped: {counted(len(refusals), 'solver')}", refusals, folded=True)
-
-
-def rememberers(rows: pd.DataFrame) -> Table:
-    caught = sorted(runs.rememberers(rows))[:MAX_ROWS]
-    lines: list[Line] = [{"solver": clipped(name), "task": clipped(task)} for task, name in caught]
-    note = "Their repeats were implausibly faster than their first solve of an instance."
-    return Table("Not ranked: solvers that remember their answers", lines, ("solver", "task"), note)
-
-
-def provenance(rows: pd.DataFrame) -> Table:
-    """Where, on what and how each run was made."""
-    made = rows.drop_duplicates(["order", "machine"]).sort_values("order", ascending=False)
-    lines: list[Line] = []
-    for run in records(made.head(MAX_ROWS).astype({"dirty": object})):
-        versions = {name: getattr(run, name) for name in ("solverlab", "python", "numba", "numpy")}
-        command = run.command or (f"solverlab bench {run.suite}" if run.suite else "")
-        lines.append(
-            {
-                "run": clipped(run.started.replace("T", " ").replace("Z", " UTC") or run.run),
-                "machine": clipped(run.machine, 200),
-                "versions": ", ".join(f"{n} {clipped(v, 20)}" for n, v in versions.items() if v),
-                "commit": clipped(run.commit)[:12]
-                + " with uncommitted changes" * (run.dirty is True),
-                "reproduce with": Cell(clipped(command, 400), code=True),
-            }
-        )
-    return Table("", lines, tuple(lines[0]) if lines else (), _rest(len(made), len(lines)))

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import pandas as pd
 
 from bench.analysis import growth, ranking, series
+from bench.analysis.cases import showcases
 from bench.report import charts
 from bench.report.document import Drawing
 from bench.report.palette import Palette
-from bench.report.tables import showcases
 
-MAX_SERIES = 2  # charts against size, of each kind
+MAX_SERIES = 3  # charts against size, of each kind
 MAX_SIZES = 60
 MAX_CASES = 16
 ON_CURVES = 0.7  # with less than this share of the cases on the curves, they are shown one by one
@@ -23,6 +23,8 @@ def task_charts(
     cases: pd.DataFrame, points: pd.DataFrame, fits: dict[str, pd.DataFrame], palette: Palette
 ) -> Iterator[Drawing]:
     """Each is drawn only when it is asked for. `points` are the cases by size."""
+    if (played := cases[cases["wins"].notna()]).size:
+        yield charts.outcomes(played)
     measured = points[points["seconds"].notna() | points["stopped"].notna()]
     on_curves = 0
     for name, own in _richest(measured):
@@ -46,7 +48,7 @@ def task_charts(
         yield charts.split(example, palette)
 
     profile = ranking.profile(cases)
-    if profile["share"].gt(0).any() and cases["wins"].isna().all():
+    if profile["share"].gt(0).any() and played.empty:
         yield charts.profile(profile, palette)
 
     failing = points[points.groupby("series")["success"].transform("min") < 1]

@@ -10,11 +10,12 @@ from rich.table import Table
 from rich.text import Text
 
 from bench.analysis import runs
-from bench.analysis.cases import OVERHEAD_SECONDS, cases
+from bench.analysis.cases import OUTCOMES, OVERHEAD_SECONDS, cases
 from bench.analysis.ranking import standings
 from bench.report import words
 from bench.report.findings import finding
 from bench.report.words import clipped, records
+from bench.store.row import PLUGIN_TASK
 from bench.text import counted, duration
 
 MAX_LINES = 60  # in a task's table; with more, it shows the ranking instead of each case
@@ -49,10 +50,12 @@ def _who(row: Any) -> str:
 
 
 def _fault(row: Any) -> Text:
-    where = f" on {words.failing_input(row)}" if row.instance not in ("", row.solver) else ""
+    if row.task == PLUGIN_TASK:
+        return Text(clipped(row.message, 300), "red")
     more = f" and {row.instances - 1:,} more" if row.instances > 1 else ""
-    what = f": {words.FAULTS[row.status]}{where}{more}: {clipped(row.message, 300)}"
-    return Text.assemble((_who(row), "red"), what.removesuffix(": "))
+    what = f": {words.FAULTS[row.status]} on {words.failing_input(row)}{more}"
+    why = f": {clipped(row.message, 300)}" * bool(row.message)
+    return Text.assemble((_who(row), "red"), what, why)
 
 
 def _print_list(title: Text, items: list[Text], console: Console) -> None:
@@ -85,7 +88,7 @@ def _print_races(rows: pd.DataFrame, console: Console) -> None:
 
 
 def _print_tasks(table: pd.DataFrame, console: Console) -> None:
-    ran = table[table["success"].notna() & (table["task"] != runs.PLUGIN_TASK)]
+    ran = table[table["success"].notna() & (table["task"] != PLUGIN_TASK)]
     marked = False
     for task, own in itertools.islice(ran.groupby("task", sort=False), MAX_ITEMS):
         console.print()
@@ -94,8 +97,6 @@ def _print_tasks(table: pd.DataFrame, console: Console) -> None:
             marked |= bool((own["seconds"] < OVERHEAD_SECONDS).any())
         else:
             console.print(_ranking(str(task), own))
-        if own["wins"].notna().any():
-            console.print(Text(" ".join(finding(own, standings(own)))))
     if marked:
         console.print(Text("\n" + words.OVERHEAD_NOTE, "dim"))
 
@@ -109,23 +110,25 @@ def _table(title: str, *columns: str) -> Table:
 
 
 def _each_case(task: str, own: pd.DataFrame) -> Table:
-    table = _table(clipped(task), "median", "interval", "ratio", "nodes", "success")
+    played = own["wins"].notna().any()
+    columns = OUTCOMES if played else ["ratio", "nodes"]
+    table = _table(clipped(task), "median", "interval", *columns, "success")
     for instance, rivals in own.groupby("instance", sort=False):
         table.add_row(Text(clipped(str(instance)), "bold"))
         ordered = rivals.sort_values(
             ["remembers", "success", "seconds"], ascending=[True, False, True]
         )
         for case in records(ordered):
+            ratio = "unranked" if case.remembers else words.times(case.ratio)
             cells = [
                 "  " + clipped(case.solver, 40),
                 words.median(case),
                 words.interval(case),
-                "unranked" if case.remembers else words.times(case.ratio),
-                words.amount(case.nodes),
+                *(words.outcomes(case).values() if played else (ratio, words.amount(case.nodes))),
                 words.percent(case.success),
             ]
             style = "red" if case.status in words.FAULTS else "yellow" if case.success < 1 else ""
-            best = case.ratio == 1 and len(rivals) > 1
+            best = case.ratio == 1 and len(rivals) > 1 and not played
             table.add_row(*map(Text, cells), style=style or "green" * best)
     return table
 
@@ -151,5 +154,6 @@ def _ranking(task: str, own: pd.DataFrame) -> Table:
             words.percent(line.success),
         ]
         table.add_row(*map(Text, cells), style="red" if line.wrong else "")
-    table.caption = "Medians are over the cases that a solver answered; ratios over shared ones."
+    table.caption = "Medians are over a solver's own cases; ratios over shared ones."
+    table.caption_justify = "left"
     return table

@@ -5,12 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from bench.analysis.cases import OVERHEAD_SECONDS
+from bench.analysis.cases import OUTCOMES, OVERHEAD_SECONDS
 from bench.text import duration, factor, one_line, rounded
 
 NOTHING = "–"
 OVERHEAD_MARK = "†"
 OVERHEAD_NOTE = f"{OVERHEAD_MARK} Under {OVERHEAD_SECONDS * 1e6:g} µs, a time is mostly the call."
+SAME_ALGORITHM = "same algorithm"
 FAULTS = {"wrong": "wrong answer", "error": "crash"}
 
 
@@ -81,7 +82,13 @@ def kinship(a: str, b: str) -> str:
     """Whether a ratio to a peer, named `library:algorithm`, is one between equals."""
     if a == b or ":" not in a + b:
         return ""
-    return "same algorithm" if a.split(":", 1)[-1] == b.split(":", 1)[-1] else "another algorithm"
+    return SAME_ALGORITHM if a.split(":", 1)[-1] == b.split(":", 1)[-1] else "another algorithm"
+
+
+def outcomes(line: Any) -> dict[str, str]:
+    """The shares of a line's games that were won, drawn and lost."""
+    games = max(line.wins + line.draws + line.losses, 1)
+    return {name: percent(getattr(line, name) / games) for name in OUTCOMES}
 
 
 def failing_input(row: Any) -> str:
@@ -89,7 +96,7 @@ def failing_input(row: Any) -> str:
 
 
 def figure_name(name: object) -> str:
-    return clipped(str(name), 30).replace("_", " ")
+    return clipped(str(name), 30).replace("_", " ").replace("seconds per", "time per")
 
 
 def figure(name: object, value: float) -> str:

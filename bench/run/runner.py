@@ -59,7 +59,8 @@ def run(
         crew = stack.enter_context(contextlib.closing(Crew(job_count)))
         brought, failures = roster.plugin_entrants(crew, files)
         entrants = [*lineup.own_entrants(chosen), *brought, *guests]
-        heats = lineup.narrow(lineup.line_up(chosen, entrants, lenient=bool(failures)), plan.only)
+        lenient = any(row.status == "error" for row in failures)
+        heats = lineup.narrow(lineup.line_up(chosen, entrants, lenient), plan.only)
         earlier = results.earlier if results else []
         todo = _unfinished(heats, earlier)
         if cluster:

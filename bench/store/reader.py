@@ -20,6 +20,7 @@ from solvers.errors import InputError, shown
 from solvers.files import StrPath, decode, read_bytes
 
 MAX_BYTES = 256 * 2**20
+MAX_LINE_LENGTH = 2**20
 MAX_FIGURES = 100
 RESULTS = Path("results")
 
@@ -122,6 +123,7 @@ class _Column(dict[str, Any]):
 
 def _rows(path: Path, notes: list[str]) -> Iterator[tuple[Any, ...]]:
     text = _text(path)
+    _check_line_lengths(text, path)
     headers = list(_headers(text))
     if not headers:
         raise InputError(f"{path} is no results CSV: no line names {', '.join(_REQUIRED)}")
@@ -140,6 +142,18 @@ def _text(path: Path) -> str:
         if b"\0" not in data[:4]:
             data = data[: codecs.utf_8_decode(data, "strict", False)[1]]
     return decode(data).rstrip("\0")
+
+
+def _check_line_lengths(text: str, path: Path) -> None:
+    start = 0
+    while start + MAX_LINE_LENGTH < len(text):
+        end = text.rfind("\n", start, start + MAX_LINE_LENGTH + 1)
+        if end < 0:
+            line = text.count("\n", 0, start) + 1
+            raise InputError(
+                f"{path}, line {line}: longer than the limit of {MAX_LINE_LENGTH:,} characters"
+            )
+        start = end + 1
 
 
 def _headers(text: str) -> Iterator[tuple[int, str]]:

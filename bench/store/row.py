@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 FORMAT = 1
+PLUGIN_TASK = "plug-in"  # in the row of a file that brought no solver
 MAX_PLAIN_DIGITS = 15  # pandas and spreadsheets round longer integers
 # A spreadsheet would run a cell that starts with one of these, so it gets an apostrophe first.
 ESCAPED_STARTS = ("=", "+", "-", "@", "'")

@@ -6,6 +6,7 @@ import hashlib
 import io
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,7 +14,8 @@ from bench.store.row import COLUMNS, Row
 from solvers.errors import InputError
 from solvers.files import reason, writing
 
-MAX_PICTURES = 200  # of one run
+MAX_PICTURES = 500  # of one run
+PICTURED_SIZES = 6  # of one solver, so that a long sweep leaves room for the cases after it
 
 
 class ResultsFile:
@@ -23,6 +25,7 @@ class ResultsFile:
         self.path = path
         self.earlier: list[dict[str, str]] = []  # the rows found on resuming
         self._pictures: set[str] = set()
+        self._pictured: defaultdict[tuple[str, str], set[int | None]] = defaultdict(set)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._file = path.open("r+b" if resume else "xb", buffering=0)
@@ -46,7 +49,10 @@ class ResultsFile:
 
     def add(self, rows: list[Row], pictures: dict[str, str]) -> None:
         for row in rows:
-            if row.solver in pictures and row.status == "solved" and row.seed == rows[0].seed:
+            sizes = self._pictured[row.task, row.solver]
+            drawn = row.solver in pictures and row.status == "solved" and row.seed == rows[0].seed
+            if drawn and row.size not in sizes and len(sizes) < PICTURED_SIZES:
+                sizes.add(row.size)
                 row.picture = self._save_picture(pictures[row.solver])
         self._append(row.cells() for row in rows)
         self.row_count += len(rows)
@@ -93,13 +99,13 @@ class ResultsFile:
 
     def _read_earlier(self) -> None:
         """Read the whole lines, and drop a last one that a crash cut."""
-        data = self._file.readall()
-        whole = data[: data.rfind(b"\n") + 1]
         header = ",".join(COLUMNS).encode() + b"\n"
-        if not (data.startswith(header) or header.startswith(data)):
+        if not header.startswith(data := self._file.read(len(header))):
             raise InputError(
                 f"cannot resume {self.path}: it was edited, or written by another version"
             )
+        data += self._file.readall()
+        whole = data[: data.rfind(b"\n") + 1]
         csv.field_size_limit(max(len(data), csv.field_size_limit()))
         self.earlier = list(csv.DictReader(io.StringIO(whole.decode(errors="replace"))))
         self._file.truncate(len(whole))

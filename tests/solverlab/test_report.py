@@ -1,5 +1,6 @@
 import dataclasses
 import re
+import sys
 import xml.etree.ElementTree as ET
 
 import pandas as pd
@@ -123,6 +124,43 @@ def test_history_is_kept_apart_by_machine(tmp_path):
     on_a, on_b = (tmp_path / "r.md").read_text(encoding="utf-8").split("## History")[1:]
     assert "0.250× as long" in on_a
     assert "No solver's time moved" in on_b
+
+
+def markdown(tmp_path, rows):
+    assert cli("report", save(tmp_path / "run.csv", rows), "--out", tmp_path / "r.md").status == 0
+    return (tmp_path / "r.md").read_text(encoding="utf-8")
+
+
+def test_a_race_gives_each_cases_ratio_and_outlasts_a_later_commit(tmp_path):
+    rows = []
+    for case, (instance, seconds) in enumerate([("x", 1.07), ("y", 12_000)], start=1):
+        facts = {"race": "First", "case": case, "case_rows": 16, "noise": 0}
+        rows += timed("a", 1, instance, **facts) + timed("b", seconds, instance, **facts)
+    rows += timed("b", 5, "x", race="Second", run="r2", commit="later", started="2026-02-01")
+    text = markdown(tmp_path, rows)
+    first = text.partition("### First")[2].partition("### Second")[0]
+    assert "| b | 1.07 s | 1.07× |" in first
+    assert "| b | 12,000 s | 12,000× |" in first
+    assert "missing" not in text
+
+
+def test_games_show_results_and_time_a_move(tmp_path):
+    figures = {"wins": 7, "draws": 2, "losses": 1, "seconds_per_move": 0.002}
+    text = markdown(tmp_path, timed("a", 1, figures=figures))
+    assert "| instance | solver | wins | draws | losses | time per move |" in text
+    assert "| small | a | 70% | 20% | 10% | 2.00 ms |" in text
+    assert "![Wins, draws and losses" in text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_under_a_cap_on_virtual_memory_the_report_has_no_charts_and_says_so(tmp_path):
+    save(tmp_path / "run.csv", timed("a", 1) + timed("b", 3))
+    code = "import resource; resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31)); "
+    code += "from solverlab._cli.app import run; raise SystemExit(run(['report', 'run.csv']))"
+    assert python(code, cwd=tmp_path).status == 0
+    text = (tmp_path / "run.html").read_text(encoding="utf-8")
+    assert "a wins" in text
+    assert "There are no charts" in text
 
 
 def test_the_newest_run_with_only_the_basic_columns(tmp_path, monkeypatch):

@@ -66,3 +66,8 @@ def test_the_newest_run_stands_whatever_the_order_of_files():
 def test_figures_weigh_each_seed_once():
     rows = timed("a", 1, samples=9, figures={"x": 1}) + timed("a", 1, seed=2, figures={"x": 3})
     assert figures(rows_of(rows)).loc[("small", "a"), "x"] == 2
+
+
+def test_figures_need_no_seed():
+    table = figures(rows_of(timed("a", 1, seed=None, figures={"moves": 3})))
+    assert table.to_dict() == {"moves": {("small", "a"): 3}}

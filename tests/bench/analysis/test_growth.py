@@ -7,16 +7,20 @@ from bench.analysis.cases import cases
 from tests.made_up import failed, rows_of, timed
 
 
-def sweep(law, sizes, **keys):
+def sweep(law, sizes, race="", **keys):
     return [
         row
         for n in sizes
-        for row in timed("a", law(n), f"{n} {keys}", size=n, keys={"board": f"1x{n}", **keys})
+        for row in timed(
+            "a", law(n), f"{n} {keys}", race=race, size=n, keys={"board": f"1x{n}", **keys}
+        )
     ]
 
 
 def fitted(rows):
-    return growth.fits(series.by_size(cases(rows_of(rows))), "seconds").to_dict("records")
+    return growth.fits(series.by_size(cases(rows_of(rows), by_race=True)), "seconds").to_dict(
+        "records"
+    )
 
 
 def test_a_power_law():
@@ -37,8 +41,16 @@ def test_an_exponential():
         {10: 1, 20: 50, 40: 2, 80: 300, 160: 9},
         {10: 1, 100: 1.1, 1000: 1.2, 10000: 1.3},
         {10: 1e-8, 100: 1e-7, 1000: 1e-6, 10000: 1e-4},
+        {900: 0.255, 10_000: 0.275, 90_000: 0.41, 1_000_000: 2.09},
     ],
-    ids=["two points", "a narrow range", "erratic", "flat", "call overhead"],
+    ids=[
+        "two points",
+        "a narrow range",
+        "erratic",
+        "flat",
+        "call overhead",
+        "a constant and a line",
+    ],
 )
 def test_no_fit_where_the_points_do_not_support_one(times):
     assert fitted(sweep(times.get, times)) == []
@@ -78,3 +90,20 @@ def test_a_sweep_of_squares_is_a_map():
     [(key, label, board)] = series.maps(cases(rows_of(rows)))
     assert (key, label, len(board)) == ("start", "board 2x3", 7)
     assert board.loc[board["refuted"], ["row", "col"]].to_numpy().tolist() == [[1, 2], [1, 2]]
+
+
+def test_races_make_separate_series_unless_each_has_one_size():
+    rows = sweep(lambda n: n, [10, 100, 1000], "A") + sweep(lambda n: n * n, [10, 50, 900], "B")
+    assert {fit["series"]: round(fit["slope"]) for fit in fitted(rows)} == {"A": 1, "B": 2}
+    rows = [row for n in (10, 100, 1000) for row in sweep(lambda n: n, [n], f"race {n}")]
+    assert [fit["series"] for fit in fitted(rows)] == [""]
+
+
+def test_a_square_that_only_some_cases_have_makes_a_series():
+    rows = sweep(lambda n: n, [10, 100, 1000]) + sweep(lambda n: n, [20, 200, 2000], hole="1,1")
+    assert {fit["series"] for fit in fitted(rows)} == {"", "hole"}
+
+
+def test_scattered_squares_are_no_map():
+    rows = [row for n in range(8) for row in timed("a", 1, str(n), keys={"start": f"{n},{n}"})]
+    assert list(series.maps(cases(rows_of(rows)))) == []

@@ -73,3 +73,8 @@ def test_a_profile_ends_at_the_success_rate():
         {"a": 0.5, "b": 0.5},
         {"a": 0.5, "b": 1},
     )
+
+
+def test_one_that_never_answers_shares_no_rank_with_one_that_does():
+    rows = timed("some", 1, "x") + failed("some", "gave-up", "y") + failed("none", "timeout", "y")
+    assert ranks(rows) == [{"some": 1, "none": 2}]

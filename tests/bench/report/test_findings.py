@@ -39,7 +39,9 @@ def test_success_comes_before_speed():
     rows = (
         timed("a", 4, "x") + timed("b", 1, "x") + timed("a", 4, "y") + failed("b", "gave-up", "y")
     )
-    assert said(rows).startswith("a wins: it answers 100% of their 2 cases and b 50%")
+    assert said(rows).startswith(
+        "a wins: it answers 100% of the 2 cases that both ran, against 50%"
+    )
     assert "Where both answer, b is 4.0" in said(rows)
 
 
@@ -53,3 +55,39 @@ def test_without_a_contest():
     assert said(failed("a", "timeout") + failed("b", "memory")).startswith("Nobody wins")
     assert said(failed("a", "unsupported")).startswith("No result")
     assert said(timed("a", 1)).startswith("a had no rival")
+
+
+def test_twins_get_their_ratio_whoever_leads():
+    times = {"best": 1, "bfs": 107, "c:bfs": 100, "python:bfs": 107 * 12_000}
+    text = said([row for name, seconds in times.items() for row in timed(name, seconds, noise=0)])
+    assert "bfs takes 1.07× as long as c:bfs" in text
+    assert "python:bfs takes 12,000× as long as bfs" in text
+
+
+def test_a_timeout_bounds_the_ratio():
+    text = said(timed("a", 0.01, noise=0) + failed("b", "timeout"))
+    assert text.endswith("b was stopped after 2 s on small, so it takes over 200× as long.")
+
+
+def test_nobody_is_called_the_slowest_beside_one_that_timed_out():
+    rows = timed("a", 1) + timed("b", 2) + timed("c", 3)
+    assert "The slowest, c" in said(rows)
+    assert "slowest" not in said(rows + failed("d", "timeout"))
+
+
+def test_one_stray_instance_does_not_hide_where_the_lead_changes():
+    rows = []
+    for size, rival_times in ((1, [2, 2, 0.5]), (9, [0.1, 0.1, 0.1])):
+        for n, seconds in enumerate(rival_times):
+            rows += timed("a", 1, f"{size}/{n}", size=size)
+            rows += timed("b", seconds, f"{size}/{n}", size=size)
+    assert "a is faster up to 1/1, and b from 9/0" in said(rows)
+
+
+def test_a_lone_solver_is_held_against_itself():
+    rows = timed("a", 1, "x", size=1, noise=0) + timed("a", 3, "y", size=2, noise=0)
+    assert said(rows).endswith("took 1.00 s on x, and 3.00× as long (3.00 s) on y.")
+
+
+def test_nearly_equal_nodes_are_no_cause():
+    assert "about the same number" in said(timed("a", 1, nodes=1001) + timed("b", 7, nodes=1000))

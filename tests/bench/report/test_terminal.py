@@ -43,3 +43,9 @@ def test_a_huge_sweep_stays_short():
 
 def test_no_rows():
     assert printed([]) == "No results.\n"
+
+
+def test_games_show_their_results():
+    text = printed(timed("a", 1, noise=0, figures={"wins": 7, "draws": 2, "losses": 1}))
+    lines = [line.split() for line in text.splitlines()]
+    assert ["a", "1.00", "s", "±0.0%", "70%", "20%", "10%", "100%"] in lines

@@ -94,6 +94,7 @@ def test_a_classs_files_cost_each_other_nothing(tmp_path):
     plugin(tmp_path / "class/first.py", same.format(16))
     plugin(tmp_path / "class/second.py", same.format(15))
     plugin(tmp_path / "class/typo.py", "def (")
+    write(tmp_path / "class/unmarked.py", "def mine(*_): return 16")
     write(tmp_path / "class/shared.py", "ANSWER = 16")
     plugin(tmp_path / "class/solvers.py", "import shared\n" + same.format("shared.ANSWER"))
     suite = '[[case]]\ntask = "count"\nboard = "3x4"\nsolvers = ["mine", "from-typo"]'
@@ -103,7 +104,9 @@ def test_a_classs_files_cost_each_other_nothing(tmp_path):
         "mine (second.py)": {"wrong"},
         "mine (solvers.py)": {"solved"},
         "typo.py": {"error"},
+        "unmarked.py": {"unsupported"},
     }
+    assert "No solver is registered in unmarked.py" in (tmp_path / "out.html").read_text()
     assert ran.status == 1
 
 

@@ -148,6 +148,12 @@ def test_a_file_past_the_limit_is_refused_unread(tmp_path):
         load(tmp_path / "huge.csv")
 
 
+def test_a_line_past_the_limit_is_refused_with_its_number(clean):
+    clean.write_bytes(clean.read_bytes() + b"1," * reader.MAX_LINE_LENGTH)
+    with pytest.raises(InputError, match="line 7: longer than the limit"):
+        load(clean)
+
+
 def test_folders_lists_and_the_newest_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(InputError, match="no results CSV in results"):
