@@ -1,16 +1,17 @@
 """The knight's page: finishing a partial tour, which also gives the hints."""
 
+import time
+
 from solverlab._play.forms import Form, Reply, board_size, describe, time_limit
 from solverlab._play.jobs import Job
 from solverlab._play.limits import MAX_KNIGHT_SIDE
 from solverlab._play.race import run_lap
-from solvers import clock
 from solvers.errors import InputError, shown
 from solvers.knight.problems import Tour
 from solvers.knight.squares import Square, is_jump, parse_square
 
 _SECONDS = 3.0
-_RESCUE_SECONDS = 1.0
+_RESCUE_SECONDS = 3.0
 
 
 def finish(form: Form, job: Job) -> Reply:
@@ -52,11 +53,11 @@ def _continuing(board: tuple[int, int], closed: object, played: list[Square]) ->
 def _squares_to_keep(lost: Tour, job: Job) -> int:
     """The longest beginning that a tour was found for, by bisection; 0 if there is none."""
     good, bad = 0, len(lost.played)
-    deadline = clock.current().now() + _RESCUE_SECONDS
-    while bad - good > 1 and clock.current().now() < deadline:
+    deadline = time.monotonic() + _RESCUE_SECONDS
+    while bad - good > 1 and time.monotonic() < deadline:
         middle = (good + bad) // 2
         shorter = _continuing((lost.rows, lost.cols), lost.closed, list(lost.played[:middle]))
-        if job.solve(shorter, None, _RESCUE_SECONDS / 4).status == "solved":
+        if job.solve(shorter, None, _RESCUE_SECONDS / 10).status == "solved":
             good = middle
         else:
             bad = middle

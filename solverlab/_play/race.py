@@ -1,6 +1,5 @@
 """One solver's turn in a race. The page asks for them one by one, so they never share a core."""
 
-import statistics
 from collections.abc import Callable
 from typing import Any
 
@@ -10,8 +9,8 @@ from solvers.interface import ANSWERED, Problem
 from solvers.solving import choose
 
 _SECONDS = 1.0
-_REPEATED_BELOW_SECONDS = 0.005
-_REPEATS = 9
+_REPEAT_SECONDS = 0.1
+_MAX_REPEATS = 9
 
 
 def run_lap(
@@ -20,8 +19,9 @@ def run_lap(
     """The checked result of the form's solver, with its answer in `words`."""
     seconds, solver = time_limit(form, _SECONDS), choose(problem, form.get("solver"))
     result = job.solve(problem, solver.name, seconds, seed)
-    if result.status in (*ANSWERED, "gave-up") and result.seconds < _REPEATED_BELOW_SECONDS:
-        # One run this short measures cold caches more than the algorithm.
-        runs = (solver.solve(problem, job.budget(seconds), seed) for _ in range(_REPEATS))
-        result.seconds = statistics.median(run.seconds for run in runs)
+    if result.status in (*ANSWERED, "gave-up"):
+        # One short run measures cold caches and a busy browser more than the algorithm.
+        for _ in range(int(min(_MAX_REPEATS, _REPEAT_SECONDS / max(result.seconds, 1e-9)))):
+            again = solver.solve(problem, job.budget(seconds), seed)
+            result.seconds = min(result.seconds, again.seconds)
     return describe(result) | {"answer": words(result.answer) if result.status == "solved" else ""}

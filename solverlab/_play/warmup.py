@@ -4,13 +4,13 @@ import functools
 from collections.abc import Callable
 
 from solverlab._play import knight, maze, mnk
-from solverlab._play.forms import Reply
+from solverlab._play.forms import Form, Reply
 from solverlab._play.jobs import Job
 from solverlab._play.limits import MAX_SECONDS
 from solvers.registry import solvers_for, task_named
 
 # What a first click needs comes first.
-_CLICKS = (
+_CLICKS: tuple[tuple[str, Callable[[Form, Job], Reply], Form], ...] = (
     ("the computer's moves", mnk.move, {"moves": "0", "level": "trapper"}),
     ("the knight's hints", knight.finish, {"moves": "a1 b3"}),
     ("the knight's hints", knight.finish, {"moves": "a1"}),

@@ -88,10 +88,10 @@ function standings(heat, results) {
   );
   const heads = ["Solver", "Time", "Nodes"].map((name) => html("th", { scope: "col" }, name));
   const head = html("thead", {}, html("tr", {}, ...heads));
-  const unfit = results.filter((result) => !ran.includes(result)).map((result) => result.solver);
+  const unfit = results.filter((result) => !ran.includes(result));
   return [
     html("table", {}, html("caption", {}, heat.title), head, html("tbody", {}, ...rows)),
-    html("p", { class: "note" }, unfit.length ? `Not for this board: ${unfit.join(", ")}.` : ""),
+    ...unfit.map(({ solver, message }) => html("p", { class: "note" }, `${solver} sits out: ${message}.`)),
   ];
 }
 

@@ -5,7 +5,7 @@ import { ask, Errand, pause } from "../api.js";
 import { byId, enable, flashRefusal, offerNumbers, offerSolvers, onPress, say, showError } from "../dom.js";
 import { Grid } from "../grid.js";
 import { Race } from "../race.js";
-import { counted, duration, failure, sentence } from "../words.js";
+import { counted, duration, failure } from "../words.js";
 import * as rules from "./rules.js";
 import { drawBoard, drawMoves } from "./view.js";
 
@@ -76,9 +76,12 @@ export function knightPage(catalogue) {
     if (result.status !== "impossible") {
       return tell(`The solver ${result.solver} ${failure(result)}, which proves nothing.`, "even");
     }
-    const kind = state.closed ? "closed tour" : "tour";
-    if (!result.keep) return tell(`No ${kind} is possible. ${sentence(result.message)}`, "bad");
-    tell(`No ${kind} can be finished from here.`, "bad");
+    if (!result.keep) {
+      // The solvers name the start as row,column, and this board has chess names.
+      const start = rules.squareName(state, state.moves[0] ?? 0);
+      return tell(`It cannot be done: ${result.message.replace(/\d+,\d+/, start)}.`, "bad");
+    }
+    tell(`No ${state.closed ? "closed tour" : "tour"} can be finished from here.`, "bad");
     const label = `Back to move ${result.keep}`;
     Object.assign(part("rescue"), { hidden: false, value: result.keep, textContent: label });
     part("back").hidden = true;
@@ -157,5 +160,6 @@ function standing(state) {
   const [here, left] = [rules.squareName(state, moves.at(-1)), state.rows * state.cols - moves.length];
   if (rules.isStuck(state)) return [`Dead end on ${here}, with ${counted(left, "square")} left.`, "bad"];
   const advice = state.numbers ? " Warnsdorff's rule takes the lowest number." : "";
-  return [`The knight is on ${here}, with ${counted(rules.candidates(state).length, "legal move")}.${advice}`];
+  const choices = counted(rules.candidates(state).length, "legal move");
+  return [`The knight is on ${here}, with ${choices}.${advice}`];
 }

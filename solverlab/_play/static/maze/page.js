@@ -2,7 +2,9 @@
 
 import { readOrReset, writeAddress } from "../address.js";
 import { ask, Errand } from "../api.js";
-import { byId, enable, flashRefusal, html, offerSolvers, onPress, say, setClasses, showError } from "../dom.js";
+import {
+  byId, enable, flashRefusal, html, offerSolvers, onPress, say, setClasses, showError,
+} from "../dom.js";
 import { Race } from "../race.js";
 import { counted, sentence } from "../words.js";
 import { download, openFile } from "./files.js";
@@ -50,7 +52,7 @@ export function mazePage({ solvers, limits }) {
       part("exit").placeholder = maze.goals[0];
       draw();
     };
-    making.start(work, () => tell("No maze can be made like this. Change a setting, or go back.", "bad"));
+    making.start(work, (error) => tell(`No maze: ${error.message}`, "bad"));
   }
 
   /** Only when the recipe changes, so that nothing overwrites what the user is typing. */
@@ -76,11 +78,11 @@ export function mazePage({ solvers, limits }) {
       part(`pick-${end}`).setAttribute("aria-pressed", String(picking === end));
       enable(part(`pick-${end}`), maze);
     }
-    for (const button of part("downloads").querySelectorAll("button")) enable(button, maze);
     race.setBoard(maze && rules.recipe(state));
     part("again").hidden = !maze || !state.walk;
     if (maze) drawWalk();
-    part("counter").replaceChildren(html("b", {}, state.walk.length), state.walk.length === 1 ? " step" : " steps");
+    const steps = state.walk.length;
+    part("counter").replaceChildren(html("b", {}, steps), steps === 1 ? " step" : " steps");
   }
 
   function drawWalk() {
@@ -127,7 +129,7 @@ export function mazePage({ solvers, limits }) {
   part("pattern").onchange = () => remake({ pattern: part("pattern").checked });
   part("path").onchange = () => change({ path: part("path").checked }, true);
   part("colour").oninput = () => change({ colour: typed("colour").slice(1) }, true);
-  onPress(part("new"), () => remake({ seed: rules.freshSeed() }));
+  onPress(part("new"), () => remake({ seed: rules.freshSeed() }), { repeats: true });
   onPress(part("again"), () => {
     change({ walk: "" });
     board.focus({ preventScroll: true });
@@ -153,7 +155,8 @@ export function mazePage({ solvers, limits }) {
     opening.start(async (signal) => {
       const opened = await openFile(file, limits.fileBytes, signal);
       asked = "";
-      change({ ...rules.readState(opened.state), path: state.path, colour: state.colour }, false, opened.notes);
+      const { path, colour } = state;
+      change({ ...rules.readState(opened.state), path, colour }, false, opened.notes);
     });
     part("file").value = ""; // so that the same file can be opened again
   };
@@ -182,6 +185,7 @@ function standing(maze, cells) {
   const steps = cells.length - 1;
   if (maze.path === null) return ["No way leads from the entry to the exit.", "bad"];
   if (!rules.isGoal(maze, cells.at(-1))) return ["Walk to the red exit with the arrow keys, or swipe."];
-  const verdict = steps === maze.path.length ? "That is the shortest way." : `The shortest way takes ${maze.path.length}.`;
+  const fewest = maze.path.length;
+  const verdict = steps === fewest ? "That is the shortest way." : `The shortest way takes ${fewest}.`;
   return [`You are out in ${counted(steps, "step")}! ${verdict}`, "good"];
 }

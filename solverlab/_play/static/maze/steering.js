@@ -12,6 +12,13 @@ export function steer(page, board, pad, step) {
     event.preventDefault();
     step(KEYS[event.key]);
   });
+  // Whoever chose a carver with the mouse means the next arrow key to walk, not to choose again.
+  let pointing = false;
+  page.addEventListener("pointerdown", () => (pointing = true));
+  page.addEventListener("keydown", () => (pointing = false));
+  page.addEventListener("change", (event) => {
+    if (pointing && event.target.matches('select, [type="radio"]')) board.focus({ preventScroll: true });
+  });
   for (const button of pad.children) button.onclick = () => step(button.value);
 
   let from = null;

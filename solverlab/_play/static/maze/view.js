@@ -20,6 +20,7 @@ export function drawMaze(board, maze) {
   }
   // On a large maze the marks outgrow their cells, or nobody would find them.
   const scale = Math.max(1, Math.max(width, height) / 50);
+  board.style.setProperty("--scale", scale);
   const side = 0.72 * scale;
   const mark = (kind, [x, y]) => {
     const corner = { x: x + 0.5 - side / 2, y: y + 0.5 - side / 2 };

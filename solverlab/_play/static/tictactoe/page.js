@@ -88,7 +88,7 @@ export function gamePage(catalogue) {
     note.textContent = [
       meaning,
       known < Object.keys(values).length ? "A ? was not settled in time." : "",
-      confirmed < known ? `The checker could confirm ${confirmed} of ${known}.` : "",
+      confirmed < known ? `Too deep for a second check: ${known - confirmed} of ${known}.` : "",
     ].join(" ");
   }
 

@@ -30,8 +30,8 @@ export function winningLines(state) {
     }
     return cells;
   };
-  const lines = DIRECTIONS.map(([down, right]) => [...run(-down, -right).reverse(), last, ...run(down, right)]);
-  return lines.filter((line) => line.length >= k);
+  const through = ([down, right]) => [...run(-down, -right).reverse(), last, ...run(down, right)];
+  return DIRECTIONS.map(through).filter((line) => line.length >= k);
 }
 
 /** The user's "win", "loss" or "draw", or "" while the game goes on. */

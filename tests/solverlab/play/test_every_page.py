@@ -1,0 +1,70 @@
+import pytest
+
+from tests.solverlab.play.pages import button, expect
+
+PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True}
+
+
+@pytest.mark.parametrize(
+    ("fragment", "target", "afterwards"),
+    [
+        ("knight?board=12x12", "a1", "1 of 144 squares"),
+        ("tictactoe", "row 2, column 2, empty", "The computer took"),
+        ("maze?width=5&height=1", "Walk east", "1 step"),
+    ],
+)
+def test_it_fits_a_phone_and_works_by_touch(visit, fragment, target, afterwards):
+    page = visit(fragment, **PHONE)
+    expect(page.locator('[data-tone="busy"]')).to_have_count(0)
+    button(page, target).tap()
+    expect(page.locator(".page:visible")).to_contain_text(afterwards)
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    for role in ("button", "combobox", "checkbox", "radio", "textbox", "spinbutton"):
+        for control in page.locator(".side:visible").get_by_role(role).all():
+            expect(control).not_to_have_accessible_name("")
+
+
+def test_it_follows_the_colour_scheme(visit):
+    page = visit("knight", color_scheme="light")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(245, 244, 240)")
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(18, 20, 28)")
+
+
+def test_a_tab_keeps_its_game(visit):
+    page = visit("knight?moves=a1+b3")
+    page.get_by_role("link", name="Maze").click()
+    expect(page.locator("#maze-facts")).to_contain_text("Carved by dfs")
+    page.get_by_role("link", name="Knight's tour").click()
+    expect(page.locator("#knight-counter")).to_have_text("2 of 64 squares")
+    page.go_back()
+    expect(page.locator("#maze")).to_be_visible()
+
+
+def test_a_bad_address_names_its_fault(visit, address):
+    page = visit("knight", refusals=True)
+    for fragment, cause in {
+        "constructor": "no puzzle called “constructor”",
+        "knight?board=99x99": "from 3 to 12",
+        "knight?moves=a1+a2": "not a knight's move",
+        "knight?moves=<img>%": "“<img>%” is not a square",
+        "tictactoe?moves=4+4": "played twice",
+        "tictactoe?moves=0+3+1+4+2+5": "after the game is over",
+        "tictactoe?level=hard": "one of max, minimax",
+        "maze?width=abc": "width must be a whole number",
+        "maze?carver=<b>": "unknown carver '<b>'",
+        "maze?colour=red": "six hex digits",
+        "maze?walk=N": "meets a wall at step 1",
+    }.items():
+        page.goto(f"{address}/#/{fragment}")
+        expect(page.get_by_role("alert")).to_contain_text(cause)
+
+
+def test_the_warm_up_shows_until_it_is_done(visit):
+    page = visit("knight")
+    progress = {"ready": False, "done": 1, "total": 9, "doing": "the mazes"}
+    page.route("**/api/warmup", lambda route: route.fulfill(json=progress))
+    page.reload()
+    expect(page.get_by_text("Compiling the mazes")).to_be_visible()
+    progress["ready"] = True
+    expect(page.locator("#warmup")).to_be_hidden()

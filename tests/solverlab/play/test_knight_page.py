@@ -1,0 +1,123 @@
+from solverlab import Tour, solve
+from tests.solverlab.play.pages import button, expect, hold, race
+from tests.support import built_in
+
+BEFORE_A_DEAD_END = "knight?moves=b3+d4+c2"
+
+
+def square(page, name):
+    return page.locator(f'#knight-board [aria-label^="{name}"]')
+
+
+def status(page):
+    return expect(page.locator("#knight-status"))
+
+
+def placed(page, count, of=64):
+    expect(page.locator("#knight-counter")).to_have_text(f"{count} of {of} squares")
+
+
+def test_a_whole_closed_tour_by_clicks(visit):
+    page = visit("")
+    board = page.locator("#knight-board").bounding_box()
+    side = board["width"] / 8
+    for row, col in solve(Tour("8x8", closed=True)).answer:
+        page.mouse.click(board["x"] + (col + 0.5) * side, board["y"] + (row + 0.5) * side)
+    placed(page, 64)
+    status(page).to_contain_text("complete, and closed")
+    numbers = page.locator("#knight-board .number").all_inner_texts()
+    assert sorted(map(int, numbers)) == list(range(1, 65))
+
+
+def test_moves_are_offered_numbered_and_refused(visit):
+    page = visit("knight")
+    square(page, "a1").dblclick()
+    status(page).to_contain_text("2 legal moves")
+    page.get_by_label("Warnsdorff numbers").check()
+    expect(page.locator(".legal .number")).to_have_text(["5", "5"])
+    square(page, "h8").click()
+    status(page).to_have_text("h8 is not a knight's move from a1.")
+    square(page, "b3").click()
+    square(page, "a1").click()
+    status(page).to_contain_text("already visited")
+    placed(page, 2)
+
+
+def test_a_dead_end_and_undo(visit):
+    page = visit(BEFORE_A_DEAD_END)
+    square(page, "a1").click()
+    status(page).to_contain_text("Dead end on a1")
+    expect(button(page, "Start again")).to_be_visible()
+    button(page, "Undo the move").click()
+    placed(page, 3)
+    button(page, "Go back to move 1, b3").click()
+    placed(page, 1)
+    page.go_back()
+    placed(page, 3)
+    page.reload()
+    button(page, "Undo").click()
+    placed(page, 2)
+    button(page, "Restart").click()
+    placed(page, 0)
+
+
+def test_a_lost_tour_is_told_and_rescued(visit):
+    page = visit(BEFORE_A_DEAD_END + "+e3")
+    button(page, "Can it be finished?").click()
+    status(page).to_contain_text("No tour can be finished")
+    button(page, "Back to move 2").click()
+    button(page, "Can it be finished?").click()
+    status(page).to_contain_text("Yes")
+
+
+def test_hints_lead_to_an_open_tour(visit):
+    page = visit("knight?board=3x4")
+    for _ in range(12):
+        button(page, "Hint").click()
+        page.click(".hint")
+    status(page).to_contain_text("It is open")
+
+
+def test_a_board_with_no_tour_says_why(visit):
+    page = visit("knight?board=5x5&moves=b1")
+    button(page, "Hint").click()
+    status(page).to_contain_text("starts on a light one, and b1 is dark")
+
+
+def test_a_solver_finishes_in_one_step_of_the_history(visit):
+    page = visit("knight?board=4x4")
+    page.locator("#knight-rows").select_option("3")
+    square(page, "a1").click()
+    button(page, "Finish it for me").click()
+    status(page).to_contain_text("Found by construct")
+    placed(page, 12, of=12)
+    page.go_back()
+    placed(page, 1, of=12)
+
+
+def test_a_late_tour_does_not_land_on_a_newer_board(visit):
+    page = visit("knight?moves=a1+b3", reduced_motion="reduce")
+    release = hold(page, "knight/finish", button(page, "Finish it for me").click)
+    button(page, "Undo").click()
+    release()
+    button(page, "Hint").click()
+    status(page).to_contain_text("Hint")
+    placed(page, 1)
+
+
+def test_the_keyboard_plays(visit):
+    page = visit("knight")
+    square(page, "a8").focus()
+    for key in ("Enter", "ArrowLeft", "ArrowDown", "ArrowDown", "ArrowRight", "Space"):
+        page.keyboard.press(key)
+    assert page.url.endswith("moves=a8+b6")
+
+
+def test_the_race_runs_every_fitting_solver(visit):
+    page = visit("knight?moves=a1+b3")
+    rows = race(page)
+    assert set(rows) == set(built_in("tour")) - {"construct"}
+    assert "a tour ✓" in rows["propagate"]
+    expect(page.get_by_text("construct sits out")).to_be_visible()
+    square(page, "c5").click()
+    expect(page.locator(".race tbody tr")).to_have_count(0)

@@ -1,0 +1,110 @@
+import re
+
+import pytest
+
+from tests.solverlab.play.pages import button, expect, hold, race
+from tests.support import built_in
+
+ENDED = "You win|You lose|draw"
+
+
+def cell(page, number):
+    return page.locator(f'#game-board [data-cell="{number}"]')
+
+
+def status(page):
+    return expect(page.locator("#game-status"))
+
+
+def marks(page, o, x):
+    expect(page.locator("#game-board .x")).to_have_count(x)
+    expect(page.locator("#game-board .o")).to_have_count(o)
+
+
+@pytest.mark.parametrize("computer_starts", [False, True])
+@pytest.mark.parametrize("level", ["random", "max", "minimax", "trapper"])
+def test_a_game_at_each_level(visit, level, computer_starts):
+    page = visit("tictactoe?seed=1")
+    page.get_by_role("radio", name=level, exact=True).check()
+    if computer_starts:
+        button(page, "Computer starts").click()
+    marks(page, 0, int(computer_starts))
+    while not re.search(ENDED, ending := page.inner_text("#game-status")):
+        page.locator("#game-board .free").first.click()
+        status(page).not_to_contain_text("thinking")
+    assert f"level={level}" in page.url
+    assert "You win" not in ending or level in ("random", "max")
+    assert (page.locator(".strike").count() > 0) == ("draw" not in ending)
+    expect(page.locator("#game-time")).to_have_text(re.compile(r"\d [µm]?s"))
+    button(page, "Play again").click()
+    marks(page, 0, int(computer_starts))
+
+
+@pytest.mark.parametrize(
+    ("moves", "last", "ending", "line"),
+    [
+        ("0+3+1+4", 2, "You win", 3),
+        ("0+3+1+4", 8, "You lose", 3),
+        ("0+1+2+4+3+5+7+6", 8, "draw", 0),
+    ],
+)
+def test_each_ending_is_announced(visit, moves, last, ending, line):
+    page = visit(f"tictactoe?moves={moves}")
+    cell(page, last).click()
+    status(page).to_contain_text(ending)
+    expect(page.locator(".won")).to_have_count(line)
+
+
+def test_the_mark_comes_before_the_reply_and_only_once(visit):
+    page = visit("tictactoe")
+    release = hold(page, "game/move", cell(page, 0).dblclick)
+    cell(page, 1).click()
+    marks(page, 1, 0)
+    status(page).to_contain_text("thinking")
+    release()
+    marks(page, 1, 1)
+    expect(page.locator("#game-nodes")).to_have_text(re.compile(r"^[\d,]+$"))
+
+
+def test_a_late_reply_does_not_land_on_a_newer_game(visit):
+    page = visit("tictactoe")
+    release = hold(page, "game/move", cell(page, 4).click)
+    button(page, "New game").click()
+    release()
+    cell(page, 0).click()
+    marks(page, 1, 1)
+    assert page.url.endswith("moves=0+4")
+
+
+def test_undo_reload_and_back(visit):
+    page = visit("tictactoe?seed=1")
+    for turn, number in enumerate((0, 1), 1):
+        cell(page, number).click()
+        marks(page, turn, turn)
+    page.reload()
+    marks(page, 2, 2)
+    page.go_back()
+    marks(page, 1, 1)
+    button(page, "Undo").click()
+    marks(page, 0, 0)
+
+
+def test_the_overlay_shows_each_value(visit):
+    page = visit("tictactoe?moves=0+3+1+4")
+    page.get_by_label("Show each move's value").check()
+    expect(page.locator(".value")).to_have_text(["win", "draw", "loss", "loss", "loss"])
+
+
+def test_a_larger_board(visit):
+    page = visit("tictactoe")
+    for side in ("rows", "cols"):
+        page.locator(f"#game-{side}").select_option("7")
+    status(page).to_contain_text("5 in a row")
+    cell(page, 48).click()
+    marks(page, 1, 1)
+
+
+def test_the_race_runs_every_solver(visit):
+    rows = race(visit("tictactoe"))
+    assert set(rows) == set(built_in("game"))
+    assert all("draw for O ✓" in row for row in rows.values())
