@@ -4,6 +4,8 @@ import hashlib
 import numbers
 import re
 import secrets
+from collections.abc import Iterable
+from typing import cast
 
 from solvers.errors import InputError, shown
 
@@ -109,6 +111,8 @@ def _whole(value: object) -> int | None:
 def _two(value: object, separator: str) -> tuple[int, int] | None:
     if isinstance(value, str):
         value = re.split(rf"\s*(?:{separator})\s*", value.strip()[:200])
+    elif getattr(value, "shape", None) == (2,):  # an array, without the cost of importing numpy
+        value = list(cast(Iterable[object], value))
     if not isinstance(value, list | tuple) or len(value) != 2:
         return None
     first, second = map(_whole, value)

@@ -206,6 +206,8 @@ def _from_table(table: Table, board: Board | None) -> Claim:
             return _from_grid(table.reshape(board), board)
         if table.size % 2 == 0:
             return _from_pairs(table.reshape(-1, 2), board)
+    if table.shape[1] == 1 and table.size > 1:
+        raise InputError("each line of the tour has one number; a square needs a row and a column")
     if table.shape[1] == 2:
         return _from_pairs(table, board)
     return _from_grid(table, board)

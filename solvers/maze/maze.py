@@ -111,6 +111,7 @@ class Maze:
 
     def passages(self, cell: Cell) -> list[Cell]:
         """The cells one move away."""
+        cell = self._cell(cell)
         walls = self.walls(cell)
         return [beyond(cell, side) for side in SIDES if not walls & side]
 
@@ -177,9 +178,13 @@ class Maze:
         return wall_grid(self._east, self._south, self._width, top, bottom)
 
     def _cell(self, cell: Cell) -> Cell:
-        if cell not in self:
-            raise InputError(f"{shown(cell)} is not a cell of a {self._width}x{self._height} maze")
-        return int(cell[0]), int(cell[1])
+        try:
+            x, y = operator.index(cell[0]), operator.index(cell[1])
+            if len(cell) == 2 and 0 <= x < self._width and 0 <= y < self._height:
+                return x, y
+        except (TypeError, LookupError):
+            pass
+        raise InputError(f"{shown(cell)} is not a cell of a {self._width}x{self._height} maze")
 
     def _store(self, cell: Cell, side: int, is_open: bool) -> None:
         """Write a wall, given the cell to its north or west."""

@@ -1,6 +1,7 @@
 import contextlib
 import os
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,7 +15,7 @@ def test_boards_as_people_type_them(text):
     assert parse.board(text, 64) == (5, 6)
 
 
-@pytest.mark.parametrize("text", ["3,4", "(3, 4)", "[3,4]", "3 4", "3;4", (3, 4)])
+@pytest.mark.parametrize("text", ["3,4", "(3, 4)", "[3,4]", "3 4", "3;4", (3, 4), np.array([3, 4])])
 def test_pairs_as_people_type_them(text):
     assert parse.pair("start", text, "row,col") == (3, 4)
 

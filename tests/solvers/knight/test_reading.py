@@ -95,6 +95,7 @@ def test_a_closed_tour_may_repeat_its_start():
         ("#DIV/0!,4,7\n2,5,8\n3,6,9", InputError, "'#div/0!'"),
         ("1,4,7\n2,5,8\nn/a,6,9", InputError, "'n/a'"),
         ("1.5e+00 4\n2 5", InputError, "'1.5'"),
+        ("row,col\n0,\n1,\n2,", InputError, "a row and a column"),
         ("0 0\n999999999 999999999", InputError, "past the limit"),
         ("0 0\n1 99999999999999999999", InputError, "up to 9 digits"),
         ("", InputError, "no tour"),

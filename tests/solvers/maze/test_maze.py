@@ -57,6 +57,13 @@ def test_a_stray_cell_or_side_is_refused(cell, side):
         Maze(3).open_wall(cell, side)
 
 
+def test_a_cell_is_any_ordered_pair_and_comes_back_as_plain_numbers():
+    maze = Maze.from_rows([[13, 7]])
+    assert repr(maze.passages(np.array([0, 0]))) == "[(1, 0)]"
+    with pytest.raises(InputError, match="not a cell"):
+        maze.walls({0, 1})
+
+
 def test_copies_are_independent():
     maze = Maze(2)
     maze.rows()[0][0] = 0
