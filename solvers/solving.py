@@ -52,7 +52,7 @@ def solve_warm(problem: Problem, solver: Solver, budget: Budget, seed: int) -> R
     """
     before = clock.current().paused_seconds
     result = solver.solve(problem, budget, seed)
-    if clock.current().paused_seconds > before and result.seconds < 0.05 and not budget.expired:
+    if clock.current().paused_seconds > before and result.seconds < 0.25 and not budget.expired:
         result = solver.solve(problem, budget, seed)
     with clock.untimed():
         return judge(problem, result)

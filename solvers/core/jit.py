@@ -81,6 +81,7 @@ class Kernel(CPUDispatcher):
         self.load()
         return self
 
+    @clock.untimed()  # a first call spends milliseconds here
     def _search_new_conversions(self, *args: Any) -> bool:
         """Numba converts a tuple of arrays to a tuple of pointers, but not a named tuple."""
         context, learnt = self.typingctx, False
