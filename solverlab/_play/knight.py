@@ -6,9 +6,7 @@ from solverlab._play.forms import Form, Reply, board_size, describe, time_limit
 from solverlab._play.jobs import Job
 from solverlab._play.limits import MAX_KNIGHT_SIDE
 from solverlab._play.race import run_lap
-from solvers.errors import InputError, shown
 from solvers.knight.problems import Tour
-from solvers.knight.squares import Square, is_jump, parse_square
 
 _SECONDS = 3.0
 _RESCUE_SECONDS = 3.0
@@ -31,23 +29,8 @@ def race(form: Form, job: Job) -> Reply:
 
 
 def _problem(form: Form) -> Tour:
-    rows, cols = board_size(form, "8x8", MAX_KNIGHT_SIDE)
-    played: list[Square] = []
-    for name in form.get("moves", "").split():
-        square = parse_square("the square", name, rows, cols)
-        if square in played:
-            raise InputError(f"the square {shown(name)} is played twice")
-        if played and not is_jump(played[-1], square):
-            raise InputError(f"the jump to {shown(name)} is no knight's move")
-        played.append(square)
-    return _continuing((rows, cols), form.get("closed", False), played or [(0, 0)])
-
-
-def _continuing(board: tuple[int, int], closed: object, played: list[Square]) -> Tour:
-    """`Tour` promises an answer only up to 64 squares, but a hint may honestly time out."""
-    problem = Tour(board, played[0], closed)
-    problem._set(played=tuple(played))
-    return problem
+    board = board_size(form, "8x8", MAX_KNIGHT_SIDE)
+    return Tour(board, closed=form.get("closed", False), played=form.get("moves"))
 
 
 def _squares_to_keep(lost: Tour, job: Job) -> int:
@@ -56,7 +39,7 @@ def _squares_to_keep(lost: Tour, job: Job) -> int:
     deadline = time.monotonic() + _RESCUE_SECONDS
     while bad - good > 1 and time.monotonic() < deadline:
         middle = (good + bad) // 2
-        shorter = _continuing((lost.rows, lost.cols), lost.closed, list(lost.played[:middle]))
+        shorter = Tour((lost.rows, lost.cols), closed=lost.closed, played=lost.played[:middle])
         if job.solve(shorter, None, _RESCUE_SECONDS / 10).status == "solved":
             good = middle
         else:

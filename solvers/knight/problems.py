@@ -12,7 +12,7 @@ from solvers.interface import Keys, Problem
 from solvers.knight.squares import Square, is_jump, label, parse_square
 
 MAX_SQUARES = 400_000_000
-MAX_PLAYED_BOARD = 64
+MAX_PLAYED_BOARD = 144
 MAX_THREADS = 256
 
 

@@ -115,7 +115,7 @@ def test_count():
         ("tour 8x8 --played a1,a2", "no knight's move"),
         ("tour 8x8 --played a1,b3,a1", "twice"),
         ("tour 8x8 --played a1,b3 --start h8", "begin at"),
-        ("tour 9x9 --played a1,b3", "at most 64"),
+        ("tour 13x13 --played a1,b3", "at most 144"),
         ("tour 8x8 --out tour.gif", ".png"),
         ("tour 8x8 --out no/such/tour.csv", "no folder"),
         ("tour 5000x5000 --out tour.svg", "a picture is limited"),
