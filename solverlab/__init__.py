@@ -15,6 +15,7 @@ _HOMES = {
     "solverlab._api": ("run",),
     "bench.store.reader": ("load",),
     "solvers.budget": ("Budget",),
+    "solvers.core.stop": ("stopped",),
     "solvers.errors": ("InputError",),
     "solvers.interface": ("Result",),
     "solvers.registry": ("solver",),
@@ -41,12 +42,14 @@ __all__ = [
     "run",
     "solve",
     "solver",
+    "stopped",
 ]
 
 if TYPE_CHECKING:
     from bench.store.reader import load
     from solverlab._api import run
     from solvers.budget import Budget
+    from solvers.core.stop import stopped
     from solvers.errors import InputError
     from solvers.interface import Result
     from solvers.knight.problems import Count, Tour

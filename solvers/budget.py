@@ -25,13 +25,13 @@ class Budget:
     `seconds` and `memory_bytes` are None where there is no limit.
     """
 
-    __slots__ = ("_clock", "_deadline", "flag", "memory_bytes", "progress", "seconds")
+    __slots__ = ("_clock", "_deadline", "_progress", "flag", "memory_bytes", "seconds")
 
     def __init__(self, seconds: float | None = None, memory_bytes: int | None = None) -> None:
         self.seconds = seconds
         self.memory_bytes = memory_bytes
         self.flag = np.zeros(1, np.int64)  # for kernels: see core.stop
-        self.progress: tuple[int, int] | None = None  # (done, total), where a solver can tell
+        self._progress: tuple[int, int] | None = None  # (done, total), where a solver can tell
 
     @property
     def expired(self) -> bool:
@@ -42,14 +42,14 @@ class Budget:
         """End the solve now, from any thread."""
         self.flag[0] = 1
 
-    def room_bytes(self) -> int:
+    def _room_bytes(self) -> int:
         """How much a solve may allocate: the limit, or what the machine can spare if less."""
         return min(self.memory_bytes or 2**63, free_bytes())
 
     def reserve(self, needed_bytes: int) -> None:
         """Raise MemoryError, which becomes the status `memory`, unless this much fits."""
         if needed_bytes > min(_SURELY_FREE_BYTES, self.memory_bytes or 2**63):
-            room = self.room_bytes()
+            room = self._room_bytes()
             if needed_bytes > room:
                 raise MemoryError(
                     f"it needs {needed_bytes / 2**20:,.0f} MiB and may use {room / 2**20:,.0f} MiB"

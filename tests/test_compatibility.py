@@ -25,6 +25,7 @@ SIGNATURES = {
     "solver": "(task, name, *, limits=None, random=False)",
     "run": "(suite=None, *, only=None, plugins=(), out=None, resume=False, jobs=1, cluster=None)",
     "load": "(*paths)",
+    "stopped": "(flag)",
     "Result": "(status='solved', answer=None, nodes=None, figures=<factory>, message='', "
     "solver='', seed=0, seconds=0.0, verified='none')",
     "Budget": "(seconds=None, memory_bytes=None)",
@@ -32,7 +33,7 @@ SIGNATURES = {
     "Count": "(board='5x5', start=None, closed=False, threads=1)",
     "Carve": "(width=20, height=None, pattern=False)",
     "Braid": "(width=20, height=None, pattern=False, carver='dfs', share=1)",
-    "Route": "(width=None, height=None, pattern=None, carver=None, share=None, braider=None, "
+    "Route": "(width=None, height=None, pattern=None, *, carver=None, share=None, braider=None, "
     "entry=None, exit=None, file=None)",
     "Game": "(board=None, k=3, position=None, to_move=None)",
     "Match": "(board='3x3', k=3, opponent='random', games=100)",
@@ -42,15 +43,13 @@ PROBLEM = "task; name; size; "
 BOARD = PROBLEM + "width; height; pattern; "
 MEMBERS = {
     "Result": "status; answer; nodes; figures; message; solver; seed; seconds; verified",
-    "Budget": "expired; seconds; memory_bytes; flag; progress; stop(); room_bytes(); "
-    "reserve(needed_bytes)",
+    "Budget": "expired; seconds; memory_bytes; flag; stop(); reserve(needed_bytes)",
     "Tour": PROBLEM + "rows; cols; start; closed; played",
     "Count": PROBLEM + "rows; cols; start; closed; threads",
     "Carve": BOARD + "blank()",
     "Braid": BOARD + "carver; share; maze",
     "Route": BOARD + "entry; exit; goals; maze; through(maze, entry=None, exit=None)",
-    "Game": PROBLEM + "rows; cols; k; to_move; position; cells; moves; winner; winning_cells; "
-    "after(move)",
+    "Game": PROBLEM + "rows; cols; k; to_move; position; cells; moves; winner; after(move)",
     "Match": PROBLEM + "rows; cols; k; opponent; games; play(choose, budget)",
     "Maze": "N; E; S; W; ALL_WALLS; width; height; pattern; cells(); walls(cell); "
     "closed_sides(cell); is_open(cell, side); neighbour(cell, side); passages(cell); "

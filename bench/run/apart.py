@@ -21,7 +21,7 @@ def solve_apart(problem: Problem, solver: Solver, budget: Budget, seed: int) -> 
             )
             if "refused" not in reply:
                 seconds = hard_limit(budget.seconds or math.inf)
-                reply = worker.ask({"do": "apart", "job": job}, seconds, budget.room_bytes())
+                reply = worker.ask({"do": "apart", "job": job}, seconds, budget._room_bytes())
         except Lost as lost:
             seconds = (budget.seconds or 0.0) if lost.status == "timeout" else 0.0
             return Result(lost.status, message=str(lost), seconds=seconds)

@@ -107,7 +107,7 @@ def _watched(work: Callable[[], "Result"], name: str, budget: "Budget") -> "Resu
             with output.progress() as show:
                 while thread.is_alive():
                     doing = f"{name}: compiling or checking" if its_clock.paused else name
-                    show(doing, *(budget.progress or (0, None)))
+                    show(doing, *(budget._progress or (0, None)))
                     thread.join(0.1)
     except KeyboardInterrupt:
         budget.stop()

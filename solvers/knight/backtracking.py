@@ -38,7 +38,7 @@ def count_tours(search: Search, problem: Count, budget: Budget) -> Result:
     ends = attacks[0] if problem.closed else np.uint64(everything)
     tours = nodes = 0
     for done, start in enumerate(starts):
-        budget.progress = (done, len(starts))
+        budget._progress = (done, len(starts))
         found, visited = search(
             attacks, start, np.uint64(everything - (1 << start)), ends, budget.flag
         )

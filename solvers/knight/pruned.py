@@ -175,7 +175,7 @@ def pruned(problem: Count, budget: Budget, seed: int) -> Result:
     batch = max(1, len(jobs)) if problem.size <= _SMALL and problem.threads == 1 else 1
 
     def work(first: int, length: int = batch) -> tuple[int, int]:
-        budget.progress = (first, len(jobs))
+        budget._progress = (first, len(jobs))
         return _count_jobs(board, jobs[first:], length, np.empty(3 * 64, np.uint64), budget.flag)
 
     work(0, 0)  # compiles on this thread

@@ -149,6 +149,7 @@ class Route(_Board):
         width: object = None,
         height: object = None,
         pattern: object = None,
+        *,
         carver: object = None,
         share: object = None,
         braider: object = None,

@@ -83,7 +83,7 @@ class Game(Problem):
         return list(cells_of(self._free))
 
     @property
-    def winning_cells(self) -> list[int]:
+    def _winning_cells(self) -> list[int]:
         """The cells of the winner's lines; none while nobody has won."""
         held = [line for line in self._lines if line & self._theirs == line]
         return sorted({cell for line in held for cell in cells_of(line)})

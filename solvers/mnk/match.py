@@ -81,7 +81,7 @@ class Match(Problem):
         now, played = clock.current().now, []
         nodes, own_moves, own_seconds = 0, 0, 0.0
         for number in range(self.games):
-            budget.progress = (number, self.games)
+            budget._progress = (number, self.games)
             game, moves = starts[number % 2], []
             while game._free:
                 if budget.expired:

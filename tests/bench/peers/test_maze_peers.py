@@ -13,7 +13,7 @@ PROBLEMS = {
     "route": [
         Route(12, 5),
         Route(1),
-        Route(65, 9, True, "kruskal", entry="64,0", exit="3,8"),
+        Route(65, 9, True, carver="kruskal", entry="64,0", exit="3,8"),
         Route(150, braider="pacman"),
         Route.through(Maze(3)),
         Route._between(Maze.from_rows([[13, 5, 5, 7]]), (1, 0), ((3, 0), (0, 0))),

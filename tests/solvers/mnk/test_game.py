@@ -92,7 +92,7 @@ def test_any_input_gives_a_match_or_our_error(opponent, games):
 def test_who_moves():
     assert Game(position="o../.../...").to_move == "x"
     assert Game(position="ox./.../...", to_move="O").to_move == "o"
-    assert Game(position="xxx/oo./o..").winning_cells == [0, 1, 2]
+    assert Game(position="xxx/oo./o..")._winning_cells == [0, 1, 2]
     assert len({Game().name, Game(to_move="o").name, Game(k=2).name}) == 3
 
 
