@@ -93,9 +93,10 @@ def _over_seeds(answered: pd.DataFrame) -> pd.DataFrame:
 
 
 def _outcomes(answered: pd.DataFrame) -> pd.DataFrame:
-    codes, spellings = pd.factorize(answered["figures"])
+    played = answered[answered["figures"].str.contains("wins", regex=False)]
+    codes, spellings = pd.factorize(played["figures"])
     parsed = pd.DataFrame([numbers_in(each) for each in spellings], columns=OUTCOMES, dtype=float)
-    outcomes = parsed.take(codes).set_axis(answered["line"]).dropna(subset=["wins", "losses"])
+    outcomes = parsed.take(codes).set_axis(played["line"]).dropna(subset=["wins", "losses"])
     return outcomes.clip(lower=0).groupby("line").sum()
 
 

@@ -176,7 +176,8 @@ def twins(cases: pd.DataFrame) -> pd.DataFrame:
 def head_to_head(cases: pd.DataFrame, a: str, b: str) -> pd.DataFrame:
     """The instances on which both always answered, smallest first, with b's `ratio` to a, that
     ratio's two factors, and the `winner` where there is a clear one."""
-    full = cases[(cases["success"] == 1) & cases["centre"].notna()]
+    pair = cases[cases["solver"].isin([a, b])]
+    full = pair[(pair["success"] == 1) & pair["centre"].notna()]
     full = full.join(variances(full)).set_index("instance")
     first, second = full[full["solver"] == a].align(full[full["solver"] == b], "inner", axis=0)
     gap = second["centre"] - first["centre"]

@@ -92,6 +92,18 @@ def share_axis(field: str) -> dict[str, Any]:
     }
 
 
+def chart_of(points: pd.DataFrame) -> Any:
+    """The data goes in as text, since Altair copies a list value by value at every step."""
+    values = json.dumps(points.to_dict("records"), default=float)
+    return alt.Chart({"values": values, "format": {"type": "json"}})
+
+
+def encoded(chart: Any, **channels: dict[str, Any]) -> Any:
+    """`chart.encode`, without the search through the schema that a plain dict would cost."""
+    kinds = {name: getattr(alt, name.title()) for name in channels}
+    return chart.encode(**{name: kinds[name](**channels[name]) for name in channels})
+
+
 class Rivals:
     """The solvers on one chart: their marks, and the legend that names them."""
 
@@ -108,11 +120,11 @@ class Rivals:
 
     def chart(self, points: pd.DataFrame) -> Any:
         named = points.assign(solver=points["solver"].map(self.labels))
-        return alt.Chart({"values": named.to_dict("records")}).encode(color=self._channel("colour"))
+        return encoded(chart_of(named), color=self._channel("colour"))
 
     def markers(self, points: pd.DataFrame) -> Any:
         marks = self.chart(points).mark_point(filled=True, size=55, opacity=1)
-        return marks.encode(shape=self._channel("shape"))
+        return encoded(marks, shape=self._channel("shape"))
 
     def _channel(self, style: str) -> dict[str, Any]:
         longest = max(len(label.strip()) for label in self.labels.values())

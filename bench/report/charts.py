@@ -8,7 +8,7 @@ import pandas as pd
 from bench.analysis import growth
 from bench.analysis.cases import OUTCOMES
 from bench.report import axes, svg, words
-from bench.report.axes import Rivals, framed, log_axis, share_axis
+from bench.report.axes import Rivals, chart_of, encoded, framed, log_axis, share_axis
 from bench.report.document import Drawing
 from bench.report.palette import Palette
 from bench.report.words import clipped
@@ -54,7 +54,8 @@ def against_size(
         _crosses(rivals, stopped),
     ]
     label = axes.seconds_label if is_time else axes.bytes_label
-    chart = alt.layer(*layers).encode(
+    chart = encoded(
+        alt.layer(*layers),
         x=log_axis("size", everything["size"], "size n", axes.count_label),
         y=log_axis(measure, everything[measure], None, label),
     )
@@ -85,7 +86,8 @@ def by_case(cases: pd.DataFrame, measure: str, palette: Palette) -> Drawing:
     rivals = Rivals(cases["solver"], palette)
     label = axes.seconds_label if is_time else axes.count_label
     names = {"grid": True, "labelLimit": 110, "minExtent": 100}
-    chart = alt.layer(rivals.markers(measured), _crosses(rivals, stopped)).encode(
+    chart = encoded(
+        alt.layer(rivals.markers(measured), _crosses(rivals, stopped)),
         x=log_axis(measure, [*measured[measure], *stopped[measure]], None, label, most_ticks=5),
         y={"field": "instance", "type": "nominal", "title": None, "axis": names}
         | {"scale": {"domain": list(labels.values())}},
@@ -100,7 +102,8 @@ def split(cases: pd.DataFrame, palette: Palette) -> Drawing:
     """Nodes against time a node, on one instance."""
     points = cases[["solver", "nodes", "node_seconds"]]
     chart = Rivals(points["solver"], palette).markers(points)
-    chart = chart.encode(
+    chart = encoded(
+        chart,
         x=log_axis("nodes", points["nodes"], "nodes", axes.count_label),
         y=log_axis("node_seconds", points["node_seconds"], None, axes.seconds_label),
     )
@@ -113,7 +116,8 @@ def profile(points: pd.DataFrame, palette: Palette) -> Drawing:
     # The marker stands where a curve reaches its top, so that curves that end alike stay apart.
     tops = points.loc[points.groupby("solver")["share"].idxmax()]
     steps = rivals.chart(points).mark_line(interpolate="step-after", strokeWidth=1.5)
-    chart = alt.layer(steps, rivals.markers(tops)).encode(
+    chart = encoded(
+        alt.layer(steps, rivals.markers(tops)),
         x=log_axis("factor", points["factor"], "time, as a factor of the best", axes.factor_label),
         y=share_axis("share"),
     )
@@ -130,8 +134,9 @@ def outcomes(cases: pd.DataFrame) -> Drawing:
         for place, (name, games) in enumerate(zip(OUTCOMES, counts, strict=True))
     ]
     scale = {"domain": OUTCOMES, "range": [_ANSWERED, "#8a8a8a", _FAILED]}
-    chart = alt.Chart({"values": bars}).mark_bar()
-    chart = chart.encode(
+    chart = chart_of(pd.DataFrame(bars)).mark_bar()
+    chart = encoded(
+        chart,
         x={"field": "games", "type": "quantitative", "stack": "normalize", "title": None},
         y={"field": "solver", "type": "nominal", "sort": None, "title": None},
         color={"field": "outcome", "type": "nominal", "scale": scale, "title": None},
@@ -143,8 +148,10 @@ def outcomes(cases: pd.DataFrame) -> Drawing:
 
 def success_by_size(points: pd.DataFrame, series: str, palette: Palette) -> Drawing:
     rivals = Rivals(points["solver"], palette)
-    chart = _lines(rivals, points[["solver", "size", "success"]].sort_values("size")).encode(
-        x=log_axis("size", points["size"], "size", axes.count_label), y=share_axis("success")
+    chart = encoded(
+        _lines(rivals, points[["solver", "size", "success"]].sort_values("size")),
+        x=log_axis("size", points["size"], "size", axes.count_label),
+        y=share_axis("success"),
     )
     return framed(_titled("Success against size", series), "The share of tries answered.", chart)
 
@@ -162,16 +169,13 @@ def success_map(key: str, label: str, board: pd.DataFrame, palette: Palette) -> 
     squares = squares.assign(solver=squares["solver"].map(names))
     scale = {"domain": [0, 0.5, 1], "range": [_FAILED, "#f2ead8", _ANSWERED], "interpolate": "lab"}
     colour = {"field": "success", "type": "quantitative", "scale": scale, "legend": None}
-    chart = (
-        alt.Chart({"values": squares.to_dict("records")}, width=cols * step, height=rows * step)
-        .mark_rect()
-        .encode(
-            x=_squares_axis("col", cols),
-            y=_squares_axis("row", rows),
-            color={"condition": {"test": "datum.refuted", "value": svg.GRID}, **colour},
-            facet={"field": "solver", "type": "nominal", "title": None, "columns": 2, "spacing": 14}
-            | {"sort": list(names.values())},
-        )
+    chart = encoded(
+        chart_of(squares).mark_rect().properties(width=cols * step, height=rows * step),
+        x=_squares_axis("col", cols),
+        y=_squares_axis("row", rows),
+        color={"condition": {"test": "datum.refuted", "value": svg.GRID}, **colour},
+        facet={"field": "solver", "type": "nominal", "title": None, "columns": 2, "spacing": 14}
+        | {"sort": list(names.values())},
     )
     legend = "Blue: answered. Orange: failed." + " Grey: no answer exists." * bool(
         board["refuted"].any()
@@ -192,7 +196,8 @@ def history(task: str, points: pd.DataFrame, palette: Palette) -> Drawing:
         for n, run in enumerate(words.records(runs.astype({"dirty": object})))
     }
     named = points[["solver", "ratio"]].assign(run=points["order"].map(labels))
-    chart = _lines(Rivals(named["solver"], palette), named).encode(
+    chart = encoded(
+        _lines(Rivals(named["solver"], palette), named),
         x={"field": "run", "type": "ordinal", "title": None, "axis": {"labelAngle": -45}}
         | {"scale": {"domain": list(labels.values())}},
         y=log_axis("ratio", named["ratio"], None, axes.factor_label),
@@ -210,7 +215,8 @@ def race(title: str, field: pd.DataFrame, palette: Palette) -> Drawing:
     reach = bars["ratio"].max() * (2.2 if any(failures) else 1.3)
     points["ratio"] = points["ratio"].clip(lower=reach / 150)  # so that no bar vanishes
     names = {"labelColor": svg.INK, "minExtent": 125, "maxExtent": 125, "labelLimit": 120}
-    base = rivals.chart(points).encode(
+    base = encoded(
+        rivals.chart(points),
         x={"field": "ratio", "type": "quantitative", "axis": None, "scale": {"domain": [0, reach]}},
         y={"field": "solver", "type": "nominal", "sort": None, "title": None, "axis": names},
     )
@@ -219,8 +225,9 @@ def race(title: str, field: pd.DataFrame, palette: Palette) -> Drawing:
         "range": list(map(palette.colour, rivals.labels)),
     }
     chart = alt.layer(
-        base.mark_bar(height=13).encode(
-            color={"field": "solver", "type": "nominal", "scale": colours, "legend": None}
+        encoded(
+            base.mark_bar(height=13),
+            color={"field": "solver", "type": "nominal", "scale": colours, "legend": None},
         ),
         base.mark_text(align="left", dx=5).encode(text="label:N", color=alt.value(svg.INK)),
     )

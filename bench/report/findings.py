@@ -23,7 +23,7 @@ from bench.text import counted, duration
 _MAX_FIELDS = 3
 _MAX_TWINS = 8
 _NOTABLE = 1.1
-_MAX_CHALLENGERS = 8  # how far down the ranking a change of lead is looked for
+_MAX_CHALLENGERS = 8  # how many rivals are tried for a change of lead
 
 
 def finding(cases: pd.DataFrame, fields: list[pd.DataFrame]) -> list[str]:
@@ -190,8 +190,12 @@ def _last(leader: Any, met: list[Any]) -> list[str]:
 
 def _lead_change(cases: pd.DataFrame, leader: Any, met: list[Any]) -> list[str]:
     """Where the rival that most often beats the leader does so."""
-    honest = [line.solver for line in met[:_MAX_CHALLENGERS] if not line.wrong]
-    duels = {rival: head_to_head(cases, leader.solver, rival) for rival in honest}
+    own = cases[cases["solver"] == leader.solver].set_index("instance")["seconds"]
+    quicker = set(cases.loc[cases["seconds"] < cases["instance"].map(own), "solver"])
+    rivals = [line.solver for line in met if line.solver in quicker and not line.wrong]
+    duels = {name: head_to_head(cases, leader.solver, name) for name in rivals[:_MAX_CHALLENGERS]}
+    if not duels:
+        return []
     rival = max(duels, key=lambda rival: (duels[rival]["winner"] == rival).sum())
     duel = duels[rival]
     theirs, ours = duel[duel["winner"] == rival], duel[duel["winner"] == leader.solver]

@@ -45,7 +45,7 @@ def _escaped(value: object) -> str:
     if isinstance(value, _Markdown):
         return value
     # A sentence may start a line, and with a solver's name: `1.` or `-` would start a list.
-    return re.sub(r"^([0-9]*)([-+=]|[.)](?= ))", r"\1\\\2", text.markdown(str(value)))
+    return re.sub(r"^(?=[-+=])|^[0-9]+(?=[.)] )", r"\g<0>\\", text.markdown(str(value)))
 
 
 def _code(command: str) -> str:

@@ -137,13 +137,13 @@ def _standing(line: Any, field: pd.DataFrame, palette: Palette) -> Line:
         "#": str(line.rank) if contested else "",
         "solver": _solver(line.solver, palette, kinship),
         **(words.outcomes(line) if field["wins"].notna().any() else {}),
-        "relative time": relative,
-        "interval": "" if line.against == line.solver else words.ratio_range(line.low, line.high),
         "success": Cell(
             words.percent(line.success),
             aside=f"of {line.cases:,}" if field["cases"].nunique() > 1 else "",
             bad=line.success < 1,
         ),
+        "relative time": relative,
+        "interval": "" if line.against == line.solver else words.ratio_range(line.low, line.high),
     }
 
 

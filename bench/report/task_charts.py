@@ -1,5 +1,6 @@
 """Which charts a task's data can support."""
 
+import math
 from collections.abc import Iterator
 
 import pandas as pd
@@ -11,7 +12,8 @@ from bench.report.document import Drawing
 from bench.report.palette import Palette
 
 MAX_SERIES = 3  # charts against size, of each kind
-MAX_SIZES = 60
+MAX_SIZES = 40
+MAX_POINTS = 250  # of a chart against size
 MAX_CASES = 16
 ON_CURVES = 0.7  # with less than this share of the cases on the curves, they are shown one by one
 MAX_MAPS = 6
@@ -72,7 +74,8 @@ def _richest(points: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
     for name in points.loc[sizes > 1, "series"].value_counts().index[:MAX_SERIES]:
         own = points[points["series"] == name]
         distinct = own["size"].sort_values().unique()
-        yield name, own[own["size"].isin(distinct[:: -(len(distinct) // MAX_SIZES + 1)])]
+        room = min(MAX_SIZES, MAX_POINTS // own["solver"].nunique())
+        yield name, own[own["size"].isin(distinct[:: -math.ceil(len(distinct) / room)])]
 
 
 def _maps(cases: pd.DataFrame, palette: Palette) -> Iterator[Drawing]:
