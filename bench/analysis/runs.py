@@ -73,5 +73,6 @@ def _firsts(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
 def cut_short(rows: pd.DataFrame) -> pd.DataFrame:
     """One row of each case that has fewer rows than were measured."""
     case = ["run", "case"]
-    missing = rows.groupby(case)["task"].transform("size") < rows["case_rows"]
+    counts = rows.groupby(case)["case_rows"]  # a resumed case may have come to another count
+    missing = counts.transform("size") < counts.transform("last")
     return rows[missing & (rows["case"] > 0)].drop_duplicates(case)

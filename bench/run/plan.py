@@ -8,9 +8,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from bench import suite
+from bench.store.paths import RESULTS
 from solvers.errors import InputError
 
-RESULTS = Path("results")
 _NOTE_SUFFIX = ".unfinished.json"
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import secrets
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -10,20 +9,20 @@ from pathlib import Path
 from typing import Any
 
 from bench import git, plugins, suite
-from bench.run import lineup, roster
+from bench.run import lineup, resuming, roster
 from bench.run.crew import Crew
 from bench.run.lineup import Entrant, Heat
 from bench.run.local import measure_here
-from bench.run.plan import RESULTS, Plan, remove_note, run_to_resume
+from bench.run.plan import Plan, remove_note, run_to_resume
 from bench.run.process import ROOT
-from bench.store.row import COLUMNS, Row
+from bench.store.paths import RESULTS
+from bench.store.row import Row
 from bench.store.writer import ResultsFile
 from solvers import parse
 from solvers.errors import InputError
 
 MAX_JOBS = 256
 
-Earlier = list[dict[str, str]]
 Watcher = Callable[[Path, int, int, Heat | None], None]  # the CSV, cases done, all, the next
 
 
@@ -54,7 +53,7 @@ def run(
         if resume:
             results = ResultsFile(run_to_resume(out), resume=True)
             stack.callback(results.close)
-            plan = _resumed(plan, results)
+            plan = resuming.resumed(plan, results)
         chosen, files = suite.load(plan.suite or "default"), plugins.find(plan.plugins)
         crew = stack.enter_context(contextlib.closing(Crew(job_count)))
         brought, failures = roster.plugin_entrants(crew, files)
@@ -62,7 +61,7 @@ def run(
         lenient = any(row.status == "error" for row in failures)
         heats = lineup.narrow(lineup.line_up(chosen, entrants, lenient), plan.only)
         earlier = results.earlier if results else []
-        todo = _unfinished(heats, earlier)
+        todo = resuming.unfinished(heats, earlier)
         if cluster:
             from bench.run.cluster import Cluster
 
@@ -77,11 +76,10 @@ def run(
             results = ResultsFile(out or RESULTS / f"{stamp['run']}.csv")
             stack.callback(results.close)
         plan.leave_note(results.path)
-        written = {_identity(cells) for cells in earlier}
+        is_new = resuming.unwritten(earlier)
 
         def add(rows: list[Row], pictures: dict[str, str]) -> None:
-            new = [replace(row, **stamp) for row in rows]
-            results.add([r for r in new if not written or _of(r) not in written], pictures)
+            results.add([replace(row, **stamp) for row in rows if is_new(row)], pictures)
 
         add(failures, {})
         for done, heat in enumerate(todo, len(heats) - len(todo)):
@@ -112,39 +110,3 @@ def _code_folder(plugin_files: list[Path]) -> Path:
     if plugin_files:
         return plugin_files[0].parent
     return ROOT if (ROOT / ".git").exists() else Path.cwd()
-
-
-def _resumed(plan: Plan, results: ResultsFile) -> Plan:
-    plan = plan.completed_from(results.path)
-    if plan.suite is None and results.earlier:
-        name, command = results.earlier[0]["suite"], results.earlier[0]["command"]
-        plan = replace(plan, suite=name)
-        if plan.command() != command:  # it had a file or flags, which only the user can give again
-            raise InputError(f"to resume {results.path}, add --resume to its command: {command}")
-    return plan
-
-
-def _unfinished(heats: list[Heat], earlier: Earlier) -> list[Heat]:
-    """The cases with no rows yet, or with fewer than they should have."""
-    found = Counter(cells["case"] for cells in earlier)
-    latest = {cells["case"]: cells for cells in earlier}
-    todo = []
-    for heat in heats:
-        cells = latest.get(str(heat.case.number))
-        here = heat.case.settings.task, heat.case.instance
-        if cells and (cells["task"], cells["instance"].removeprefix("'")) != here:
-            raise InputError(
-                f"cannot resume: case {heat.case.number} was {cells['task']}/{cells['instance']} "
-                f"and is now {'/'.join(here)}; start a new run of the changed suite"
-            )
-        if not cells or found[cells["case"]] < int(cells["case_rows"]):
-            todo.append(heat)
-    return todo
-
-
-def _identity(cells: dict[str, str]) -> tuple[str, ...]:
-    return tuple(cells[column] for column in ("case", "solver", "seed", "sample"))
-
-
-def _of(row: Row) -> tuple[str, ...]:
-    return _identity(dict(zip(COLUMNS, row.cells(), strict=True)))

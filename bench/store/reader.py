@@ -4,10 +4,9 @@ import codecs
 import contextlib
 import csv
 import operator
-import os
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,16 +14,14 @@ from typing import Any
 import pandas as pd
 
 from bench.store import reader_cells as cells
+from bench.store.paths import Paths, files
 from bench.store.row import COLUMNS, FORMAT, Row
 from solvers.errors import InputError, shown
-from solvers.files import StrPath, decode, read_bytes
+from solvers.files import decode, read_bytes
 
 MAX_BYTES = 256 * 2**20
 MAX_LINE_LENGTH = 2**20
 MAX_FIGURES = 100
-RESULTS = Path("results")
-
-Paths = StrPath | Iterable[StrPath]
 
 _REQUIRED = ("task", "instance", "solver", "status", "seconds")
 _DELIMITERS = ",;\t|"
@@ -79,28 +76,6 @@ def read(*paths: Paths) -> Results:
         rows.extend(_rows(path, notes))
         folders.extend([path.parent] * (len(rows) - len(folders)))
     return Results(_frame(rows), folders, notes)
-
-
-def files(*paths: Paths) -> list[Path]:
-    """The files that `load` would read, each once."""
-    found: dict[str, Path] = {}
-    for given in paths or [newest()]:
-        for path in map(Path, [given] if isinstance(given, str | os.PathLike) else given):
-            for file in _csvs_in(path) if os.path.isdir(path) else [path]:
-                found.setdefault(os.path.abspath(file), file)
-    return list(found.values()) or [newest()]
-
-
-def newest(folder: StrPath = RESULTS) -> Path:
-    """The CSV in a folder that was written last."""
-    return max(_csvs_in(Path(folder)), key=lambda path: (path.stat().st_mtime_ns, path.name))
-
-
-def _csvs_in(folder: Path) -> list[Path]:
-    found = sorted(path for path in folder.glob("[!.]*.[cC][sS][vV]") if path.is_file())
-    if not found:
-        raise InputError(f"no results CSV in {folder}{os.sep}; `solverlab bench` writes one")
-    return found
 
 
 class _Column(dict[str, Any]):

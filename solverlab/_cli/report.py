@@ -23,7 +23,7 @@ def report(
     Example: `solverlab report old.csv new.csv --out report.md`
     """
     from bench.report import write
-    from bench.store.reader import files
+    from bench.store.paths import files
 
     paths = files(*csv)
     beside = (

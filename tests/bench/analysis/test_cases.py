@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from bench.analysis import runs
 from bench.analysis.cases import cases, figures
 from tests.made_up import failed, rows_of, timed
 
@@ -71,3 +72,9 @@ def test_figures_weigh_each_seed_once():
 def test_figures_need_no_seed():
     table = figures(rows_of(timed("a", 1, seed=None, figures={"moves": 3})))
     assert table.to_dict() == {"moves": {("small", "a"): 3}}
+
+
+def test_a_case_is_whole_once_a_resumed_run_has_completed_it():
+    cut = timed("a", 1, samples=3, case=1, case_rows=24)
+    assert len(runs.cut_short(rows_of(cut))) == 1
+    assert runs.cut_short(rows_of(cut + timed("b", 1, samples=3, case=1, case_rows=6))).empty

@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bench.store import reader
-from bench.store.reader import load, newest, read
+from bench.store.paths import newest
+from bench.store.reader import load, read
 from bench.store.row import COLUMNS
 from solvers.errors import InputError
 from tests.made_up import failed, frame_of, save, timed

@@ -1,0 +1,34 @@
+"""Which results files a user means."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from solvers.errors import InputError
+from solvers.files import StrPath
+
+RESULTS = Path("results")
+
+Paths = StrPath | Iterable[StrPath]
+
+
+def files(*paths: Paths) -> list[Path]:
+    """The files that `load` would read, each once."""
+    found: dict[str, Path] = {}
+    for given in paths or [newest()]:
+        for path in map(Path, [given] if isinstance(given, str | os.PathLike) else given):
+            for file in _csvs_in(path) if os.path.isdir(path) else [path]:
+                found.setdefault(os.path.abspath(file), file)
+    return list(found.values()) or [newest()]
+
+
+def newest(folder: StrPath = RESULTS) -> Path:
+    """The CSV in a folder that was written last."""
+    return max(_csvs_in(Path(folder)), key=lambda path: (path.stat().st_mtime_ns, path.name))
+
+
+def _csvs_in(folder: Path) -> list[Path]:
+    found = sorted(path for path in folder.glob("[!.]*.[cC][sS][vV]") if path.is_file())
+    if not found:
+        raise InputError(f"no results CSV in {folder}{os.sep}; `solverlab bench` writes one")
+    return found
