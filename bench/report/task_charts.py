@@ -12,6 +12,7 @@ from bench.report.document import Drawing
 from bench.report.palette import Palette
 
 MAX_SERIES = 3  # charts against size, of each kind
+MAX_SERIES_POINTS = 400  # over all of them; the richest series is always drawn
 MAX_SIZES = 40
 MAX_POINTS = 250  # of a chart against size
 MAX_CASES = 16
@@ -71,7 +72,8 @@ def _memory_tells(points: pd.DataFrame) -> bool:
 def _richest(points: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
     """The series with the most points among those in which a solver has several sizes."""
     sizes = points.groupby(["series", "solver"])["size"].transform("size")
-    for name in points.loc[sizes > 1, "series"].value_counts().index[:MAX_SERIES]:
+    counts = points.loc[sizes > 1, "series"].value_counts().head(MAX_SERIES)
+    for name in counts.index[: max(1, (counts.cumsum() <= MAX_SERIES_POINTS).sum())]:
         own = points[points["series"] == name]
         distinct = own["size"].sort_values().unique()
         room = min(MAX_SIZES, MAX_POINTS // own["solver"].nunique())
