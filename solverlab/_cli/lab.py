@@ -67,9 +67,8 @@ def bench(
 
 
 def _conclude(csv: Path, rows: int, json: bool) -> int:
-    from bench.report.terminal import print_summary
-
     from bench import report
+    from bench.report.terminal import print_summary
     from bench.store.reader import load
 
     frame = load(csv)
