@@ -3,6 +3,8 @@
 import threading
 from collections import defaultdict
 
+import psutil
+
 from bench.run.lineup import Entrant, Home
 from bench.run.process import Worker
 from bench.run.protocol import Message, Outcome
@@ -22,6 +24,8 @@ class Crew:
         self.warmup_seconds: defaultdict[Entrant, float] = defaultdict(float)
         self.remembering: set[Entrant] = set()
         self._room_bytes = free_bytes() // jobs
+        self._alone = jobs == 1
+        self._core: int | None = None
         self._workers: dict[Home, Worker] = {}
         self._lock = threading.Lock()
         self._dismissed = False
@@ -39,6 +43,16 @@ class Crew:
             worker.close()
         return reply
 
+    def choose_core(self) -> None:
+        """Have all solves start on one core from now on, where the system can tell them apart.
+
+        Rivals may live in different workers, and one core of a shared machine can be a third
+        slower than the next for seconds at a time. The core that runs this call is free.
+        """
+        process = psutil.Process()
+        if self._alone and hasattr(process, "cpu_num") and hasattr(process, "cpu_affinity"):
+            self._core = process.cpu_num()
+
     def solve(
         self, entrant: Entrant, settings: Settings, keys: Keys, seed: int, **options: object
     ) -> Outcome:
@@ -47,6 +61,7 @@ class Crew:
             return Outcome.from_reply(reply)
         request = {"task": entrant.task, "solver": entrant.name, "keys": keys, "seed": seed}
         limits = {
+            "core": self._core,
             "time_limit": settings.time_limit,
             "memory_bytes": min(settings.memory_bytes, self._room_bytes),
         }

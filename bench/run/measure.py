@@ -51,6 +51,7 @@ def measure(crew: Crew, heat: Heat) -> Measured:
     peaks: dict[Entrant, int | None] = {}
     rivals = list(heat.entrants)
     for seed in heat.seeds:
+        crew.choose_core()
         random.shuffle(rivals)
         round_ = [_warm_up(crew, heat, entrant, seed) for entrant in rivals]
         _interleave(crew, heat, round_)

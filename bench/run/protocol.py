@@ -6,8 +6,8 @@ gain fields that a worker can ignore, and a reply only fields that a parent can 
     start   python -c BOOTSTRAP root gauge-file lifeline-fd [import-folder ...]
     load    plugins, peers, pickled -> protocol, solvers
     cases   suite, users_only       -> cases: task, instance, solver, keys, seeds, the limits
-    solve   task, keys, solver, seed, time_limit, memory_bytes, min_seconds, trace, picture
-                                    -> the fields of `Outcome`
+    solve   task, keys, solver, seed, time_limit, memory_bytes, min_seconds, trace, picture,
+            core                    -> the fields of `Outcome`
     modules                         -> files: of every module loaded
     apart   job                     -> result: both packed, so only within one installation
 

@@ -7,6 +7,8 @@ import time
 import tracemalloc
 from collections.abc import Iterator
 
+import psutil
+
 from bench.plugins import describe
 from bench.run.protocol import Message, Outcome
 from solvers import clock
@@ -32,6 +34,7 @@ def sample(request: Message) -> Outcome:
     question = _problem(request["task"], json.dumps(request["keys"]))  # a refusal is no crash
     try:
         problem = _prepared(question, seed)
+        _move_to(request.get("core"))
         if request.get("trace"):
             return _trace(solver, problem, budget, seed)
         result, outcome = _batch(solver, problem, budget, seed, request.get("min_seconds", 0.0))
@@ -41,6 +44,16 @@ def sample(request: Message) -> Outcome:
     except BaseException as error:  # SystemExit too: a solver may call exit()
         return Outcome(status="error", message=describe(error, solver.plugin))
     return outcome
+
+
+def _move_to(core: int | None) -> None:
+    """Start on this core, and stay free to leave it: a solver may bring threads or processes."""
+    if core is not None:
+        with contextlib.suppress(OSError):
+            process = psutil.Process()
+            allowed = process.cpu_affinity()
+            process.cpu_affinity([core])
+            process.cpu_affinity(allowed)
 
 
 @functools.lru_cache(maxsize=1)
