@@ -4,9 +4,9 @@
 typedef struct { int64_t tours, nodes; } Tally;
 
 static Tally recurse(const Bits *attacks, int64_t square, Bits free, Bits ends, const int64_t *flag) {
-    if (!free) return (Tally){ends >> square & 1, 1};
-    Tally tally = {0, 1};
     Bits moves = attacks[square] & free;
+    if (!moves) return (Tally){!free && ends >> square & 1, 1};
+    Tally tally = {0, 1};
     while (moves && !stopped(flag)) {
         Tally below = recurse(attacks, lsb(moves), free ^ lowest(moves), ends, flag);
         moves = drop_lowest(moves);
@@ -84,12 +84,12 @@ int64_t warnsdorff(uint8_t *degrees, int64_t rows, int64_t cols, int64_t closed,
                    int64_t placed, const int64_t *flag) {
     int64_t cell = set_up(degrees, rows, cols, closed, tour, placed), square = tour[placed - 1];
     while (!stopped(flag)) {
-        degrees[cell] = TAKEN;
-        int64_t best = FREE_BELOW << 3;
-        for (int64_t move = 0; move < 8; move++) {
-            int64_t target = cell + step(move, cols + 2), degree = degrees[target] - 1;
-            degrees[target] = degree;
-            int64_t rank = degree << 3 | move;
+        uint8_t *here = degrees + cell;
+        *here = TAKEN;
+        uint32_t best = FREE_BELOW << 3;
+        for (uint32_t move = 0; move < 8; move++) {
+            uint32_t degree = here[step(move, cols + 2)] - 1u, rank = 8 * degree + move;
+            here[step(move, cols + 2)] = degree;
             best = rank < best ? rank : best;
         }
         if (best == FREE_BELOW << 3) break;

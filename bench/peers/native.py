@@ -47,7 +47,15 @@ def _library(source: str) -> ctypes.CDLL:
 
 def call(source: str, function: str, *arguments: Any) -> int:
     """Call a function of a C file here. It takes pointers and 64-bit integers, returns int64_t."""
-    target = getattr(_library(source), function)
-    target.restype = ctypes.c_int64
-    words = (a.ctypes.data if isinstance(a, np.ndarray) else int(a) for a in arguments)
-    return target(*map(ctypes.c_uint64, words))
+    words = [_address(a) if isinstance(a, np.ndarray) else int(a) for a in arguments]
+    return _function(source, function, len(words))(*words)
+
+
+@functools.cache
+def _function(source: str, name: str, arity: int) -> Any:
+    return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_uint64] * arity)((name, _library(source)))
+
+
+def _address(array: Any) -> int:
+    """Several times as quick as `array.ctypes.data`, which a twin's time would include."""
+    return ctypes.addressof(ctypes.c_char.from_buffer(array))

@@ -39,10 +39,10 @@ def find(
 @jit
 def count(attacks: U64s, square: int, free: Bits, ends: Bits, flag: Flag) -> tuple[int, int]:
     """In how many ways can it? Every move gets its turn, so their order does not matter."""
-    if not free:
-        return int(has(ends, square)), 1
-    tours, nodes = 0, 1
     moves = attacks[square] & free
+    if not moves:
+        return int(not free and has(ends, square)), 1
+    tours, nodes = 0, 1
     while moves and not stopped(flag):
         found, visited = count(attacks, lsb(moves), free ^ lowest(moves), ends, flag)
         moves = drop_lowest(moves)
