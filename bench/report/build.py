@@ -28,6 +28,7 @@ MAX_CHART_SOLVERS = 20
 MAX_CHARTS = 60
 MAX_CHART_BYTES = 1_500_000
 MAX_CASE_LINES = 2000
+_CHARTS_IN_HAND = 6
 
 
 def build(results: Results, race_charts: bool) -> Report:
@@ -85,7 +86,7 @@ class _Maker:
         self.notes = ["A line was cut short and is left out." for _ in results.notes[:1]]
         self.race_drawings: list[Drawing] = []
         self._names = {"races", "method", "top"}
-        self._charts, self._chart_bytes = 0, 0
+        self._charts: list[Drawing] = []
         self._can_draw = svg.can_draw()
         if not self._can_draw:
             self.notes.append(
@@ -186,15 +187,18 @@ class _Maker:
             subtitle += f", on {clipped(rows['machine'].iloc[0], 200)}"
         return Section(clipped(title, 120), name, subtitle)
 
+    def _chart_bytes(self) -> int:
+        """Without the latest charts, so as not to wait for the renderer."""
+        return sum(len(drawing.svg) for drawing in self._charts[:-_CHARTS_IN_HAND])
+
     def _within_room(self, drawings: Iterable[Drawing]) -> list[Drawing]:
         kept: list[Drawing] = []
         wanted = iter(drawings if self._can_draw else ())
-        while self._charts < MAX_CHARTS and self._chart_bytes < MAX_CHART_BYTES:
+        while len(self._charts) < MAX_CHARTS and self._chart_bytes() < MAX_CHART_BYTES:
             if (drawing := next(wanted, None)) is None:
                 return kept
             kept.append(drawing)
-            self._charts += 1
-            self._chart_bytes += len(drawing.svg)
+            self._charts.append(drawing)
         if (note := "Later charts are left out to keep the report small.") not in self.notes:
             self.notes.append(note)
         return kept

@@ -1,5 +1,6 @@
 """What a report is made of, apart from its format. All text in it is plain, not yet escaped."""
 
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 
 MAX_ROWS = 300  # of a table
@@ -56,7 +57,12 @@ def _cell(row: Line, column: str) -> Cell:
 @dataclass
 class Drawing:
     title: str
-    svg: str  # our own, so it may stand in a page
+    rendering: Future[str]
+
+    @property
+    def svg(self) -> str:
+        """Our own, so it may stand in a page."""
+        return self.rendering.result()
 
 
 @dataclass

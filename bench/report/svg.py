@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import vl_convert
@@ -43,6 +44,7 @@ _TRIAL = (
     "import resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0)); "
     "import altair, pandas, vl_convert; vl_convert.vegalite_to_svg({'mark': 'point'})"
 )
+_RENDERER = ThreadPoolExecutor(1)
 _TAG = re.compile(r"<[a-z][^<>]*>")
 _NEEDLESS = re.compile(
     r' (class|role|aria-\w+|pointer-events|font-family|xmlns:xlink|version)="[^"]*"| opacity="1"'
@@ -64,12 +66,17 @@ def can_draw() -> bool:
 
 
 def draw(title: str, chart: Any) -> Drawing:
-    """Render an Altair chart. Reports are committed, so what only a script would use is cut."""
+    """Start rendering an Altair chart, which goes on while the next one is worked out."""
     spec = chart.to_dict(validate=False) | {"config": _CONFIG}
+    return Drawing(title, _RENDERER.submit(_render, title, spec))
+
+
+def _render(title: str, spec: dict[str, Any]) -> str:
+    """Reports are committed, so what only a script would use is cut."""
     svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
     svg = _TAG.sub(lambda tag: re.sub(r"(\.\d)\d\d+", r"\1", _NEEDLESS.sub("", tag[0])), svg)
     label = f'<svg role="img" aria-label="{html.escape(title)}" font-family="{FONT}"'
-    return Drawing(title, _INVISIBLE.sub("", svg).replace("<svg", label, 1))
+    return _INVISIBLE.sub("", svg).replace("<svg", label, 1)
 
 
 def chart_sheet(drawings: Sequence[Drawing]) -> str:

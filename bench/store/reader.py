@@ -3,6 +3,7 @@
 import codecs
 import contextlib
 import csv
+import heapq
 import operator
 import re
 import warnings
@@ -26,7 +27,8 @@ MAX_FIGURES = 100
 _REQUIRED = ("task", "instance", "solver", "status", "seconds")
 _DELIMITERS = ",;\t|"
 _MAX_HEADER = 20_000
-_HEADER_WORD = re.compile(r"(?:status|format)[\"' ]*(?:[,;\t|]|$)", re.IGNORECASE | re.MULTILINE)
+# One pattern a word, since a search for a fixed beginning is many times as quick.
+_HEADER_WORDS = [re.compile(word + rb"[\"' ]*(?:[,;\t|\n]|$)") for word in (b"status", b"format")]
 _BLANK = Row(task="", instance="", solver="", status="", case_rows=0)
 
 _int64 = cells.whole_below(2**63)
@@ -134,9 +136,13 @@ def _check_line_lengths(text: str, path: Path) -> None:
 def _headers(text: str) -> Iterator[tuple[int, str]]:
     """Where each header starts, and its delimiter. Concatenated files have several."""
     end, first = 0, ""
-    while word := _HEADER_WORD.search(text, end):
-        start = text.rfind("\n", 0, word.start()) + 1
-        end = text.find("\n", word.start()) % (len(text) + 1)
+    letters = text.encode("ascii", "replace").lower()  # a byte for each character
+    places = ((found.start() for found in word.finditer(letters)) for word in _HEADER_WORDS)
+    for place in heapq.merge(*places):
+        if place < end:
+            continue
+        start = text.rfind("\n", 0, place) + 1
+        end = text.find("\n", place) % (len(text) + 1)
         if first and text.endswith(first, start, end):  # glued to a line with no end, perhaps
             start = end - len(first)
         line = text[start : min(end, start + _MAX_HEADER)]
