@@ -1,15 +1,14 @@
 """What a solve may spend, and the watchdog that raises its stop flag."""
 
 import contextlib
+import functools
 import math
 import os
 import select
 import signal
 import socket
 import threading
-from collections.abc import Iterator
 from time import perf_counter
-from types import TracebackType
 
 import numpy as np
 
@@ -25,7 +24,7 @@ class Budget:
     `seconds` and `memory_bytes` are None where there is no limit.
     """
 
-    __slots__ = ("_clock", "_deadline", "_progress", "flag", "memory_bytes", "seconds")
+    __slots__ = ("_clock", "_deadline", "_progress", "_watchdog", "flag", "memory_bytes", "seconds")
 
     def __init__(self, seconds: float | None = None, memory_bytes: int | None = None) -> None:
         self.seconds = seconds
@@ -60,12 +59,13 @@ class Budget:
         if self.seconds is not None:
             self._clock = clock.current()
             self._deadline = self._clock.now() + self.seconds
-            _watchdog().watch(self, self.seconds)
+            self._watchdog = _watchdog()
+            self._watchdog.watch(self, self.seconds)
         return self
 
-    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
+    def __exit__(self, *_: object) -> None:
         if self.seconds is not None:
-            _watchdog().timed.discard(self)
+            self._watchdog.timed.discard(self)
 
 
 class _Watchdog:
@@ -102,26 +102,31 @@ class _Watchdog:
                     budget_in_main.stop()
 
 
-_watchdogs: dict[int, _Watchdog] = {}
+_watchdog = functools.cache(_Watchdog)  # started when it is first needed
+if hasattr(os, "register_at_fork"):  # its thread does not survive a fork
+    os.register_at_fork(after_in_child=_watchdog.cache_clear)
 
 
-def _watchdog() -> _Watchdog:
-    """This process's watchdog: a thread does not survive a fork."""
-    pid = os.getpid()
-    return _watchdogs.get(pid) or _watchdogs.setdefault(pid, _Watchdog())
-
-
-@contextlib.contextmanager
-def stopped_by_ctrl_c(budget: Budget) -> Iterator[None]:
+class StoppedByCtrlC:
     """Let Ctrl-C raise the flag. Python runs no signal handler while a kernel holds its thread."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    watchdog = _watchdog()
-    outer, watchdog.interruptible = watchdog.interruptible, budget
-    previous = signal.set_wakeup_fd(watchdog.bell.fileno(), warn_on_full_buffer=False)
-    try:
-        yield
-    finally:
-        signal.set_wakeup_fd(previous)
-        watchdog.interruptible = outer
+
+    __slots__ = ("_budget", "_outer", "_previous")
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+
+    def __enter__(self) -> None:
+        watchdog = _watchdog()
+        try:
+            self._previous: int | None = signal.set_wakeup_fd(
+                watchdog.bell.fileno(), warn_on_full_buffer=False
+            )
+        except ValueError:  # not the main thread, which alone gets signals
+            self._previous = None
+        else:
+            self._outer, watchdog.interruptible = watchdog.interruptible, self._budget
+
+    def __exit__(self, *_: object) -> None:
+        if self._previous is not None:
+            signal.set_wakeup_fd(self._previous)
+            _watchdog().interruptible = self._outer

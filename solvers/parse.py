@@ -101,7 +101,9 @@ def seed(value: object) -> int:
 
 
 def _whole(value: object) -> int | None:
-    if isinstance(value, int | numbers.Integral) and not isinstance(value, bool):
+    if type(value) is int:
+        return value
+    if isinstance(value, numbers.Integral) and not isinstance(value, bool):
         return int(value)
     if isinstance(value, str) and _WHOLE.fullmatch(value.strip()):
         return int(value)

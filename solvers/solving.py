@@ -1,7 +1,7 @@
 """One solve in this process, from the problem to the checked result."""
 
 from solvers import clock, parse
-from solvers.budget import Budget, stopped_by_ctrl_c
+from solvers.budget import Budget, StoppedByCtrlC
 from solvers.errors import InputError, shown
 from solvers.interface import Problem, Result, Solver
 from solvers.judge import judge
@@ -26,7 +26,7 @@ def solve(
         raise InputError(f"solve takes a problem such as Tour('8x8'), not {shown(problem)}")
     chosen, number = choose(problem, solver), parse.seed(seed)
     budget = new_budget(time_limit, memory_limit)
-    with stopped_by_ctrl_c(budget):
+    with StoppedByCtrlC(budget):
         problem = problem._prepared(number)
         result = chosen.solve(problem, budget, number)
     return judge(problem, result) if check else result

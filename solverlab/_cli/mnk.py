@@ -106,12 +106,12 @@ def move(
 
 
 def _every_value(position: "Game", options: Options) -> dict[int, str | None]:
-    from solvers.budget import stopped_by_ctrl_c
+    from solvers.budget import StoppedByCtrlC
     from solvers.mnk.analysis import move_values
     from solvers.solving import new_budget
 
     budget = new_budget(options.time_limit, options.memory_limit)
-    with stopped_by_ctrl_c(budget), output.progress() as show:
+    with StoppedByCtrlC(budget), output.progress() as show:
         show("every move", 0, None)
         return move_values(position, budget)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from solvers import parse
-from solvers.budget import Budget, stopped_by_ctrl_c
+from solvers.budget import Budget, StoppedByCtrlC
 from solvers.errors import InputError, shown
 from solvers.files import StrPath
 from solvers.interface import Keys, Problem, digest
@@ -270,7 +270,7 @@ def _able(carver: object, problem: Carve) -> str:
 def _made(problem: Carve | Braid, name: str, seed: int) -> Maze:
     """The checked maze of an earlier stage."""
     budget = Budget()
-    with stopped_by_ctrl_c(budget):
+    with StoppedByCtrlC(budget):
         result = solver_named(problem.task, name).solve(problem, budget, seed)
     if judge(problem, result).status == "solved":
         return result.answer
