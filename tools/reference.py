@@ -8,7 +8,6 @@ from pathlib import Path
 
 from bench import machine, report
 from bench.run.process import ROOT
-from bench.store.reader import read
 from tools import targets, whole_runs
 
 FOLDER = ROOT / "results" / "reference"
@@ -33,7 +32,7 @@ def main() -> None:
             raise SystemExit("the run failed, so results/reference is as it was")
         csv.with_suffix(".html").unlink()
         report.write(csv, csv.with_name("report.md"))
-        parts = [_OPENING.format(**machine.facts()), *targets.sections(read(csv).frame)]
+        parts = [_OPENING.format(**machine.facts()), *targets.sections(csv)]
         Path(scratch, "README.md").write_text("\n".join([*parts, whole_runs.section()]), "utf-8")
         shutil.rmtree(FOLDER, ignore_errors=True)
         shutil.copytree(scratch, FOLDER)

@@ -9,7 +9,9 @@ import pandas as pd
 
 from bench import peers, text
 from bench.analysis.cases import cases
-from bench.store.reader import read
+from bench.analysis.runs import labelled
+from bench.store.reader import load
+from solvers.files import StrPath
 
 SAME, BETTER = "the same algorithm", "a better algorithm"
 _TWINS = ("c", "python")
@@ -110,7 +112,7 @@ def _cells(rows: pd.DataFrame, target: Target) -> list[str]:
         case,
         f"`{target.slow}` {text.duration(slow['seconds'])}",
         f"{other} {text.duration(quick['seconds'])}",
-        f"**{text.factor(ratio)}**" + " a cell" * (slow["size"] != quick["size"]),
+        f"**{text.factor(ratio)}**" + (" a cell" if slow["size"] != quick["size"] else ""),
         f"{bound}: {met}" if target.least or target.most < math.inf else "",
         target.compares,
     ]
@@ -137,7 +139,8 @@ def table(headings: list[str], body: list[list[str]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
 
-def sections(rows: pd.DataFrame) -> Iterator[str]:
+def sections(csv: StrPath) -> Iterator[str]:
+    rows = labelled(load(csv))
     headings = ["Case", "A", "B", "A ÷ B", "Target", "B is"]
     for title, targets in GROUPS.items():
         yield f"## {title}\n\n{table(headings, [_cells(rows, target) for target in targets])}"
@@ -146,4 +149,4 @@ def sections(rows: pd.DataFrame) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    print("\n".join(sections(read(sys.argv[1:]).frame)))
+    print("\n".join(sections(sys.argv[1])))

@@ -1,17 +1,19 @@
-"""What the harness cannot time: whole commands, and its own cost. Each runs in a new process."""
+"""What the harness cannot time: whole commands, the maze pipeline, and its own cost."""
 
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from typing import NamedTuple
+import timeit
+from collections.abc import Callable
 
 from bench import text
-from solvers.budget import Budget
-from solvers.interface import Solver
-from solvers.knight.problems import Count
+from solverlab import Budget, Count, solve, solver
+from solvers.files import writing
+from solvers.maze.pipeline import make_maze
+from solvers.maze.settings import parse_settings
+from solvers.registry import solver_named
 from tools.targets import table
 
 _COMMANDS = (
@@ -23,53 +25,48 @@ _COMMANDS = (
     "maze --width 10000 --pacman --pattern --seed 1 --out maze.txt",
     "game 7x7 --k 5",
 )
-_PIPELINE = """
-import sys, time
-from solverlab._cli.app import run
-for _ in range(int(sys.argv[2])):
-    started = time.perf_counter()
-    assert not run(f"maze --width {sys.argv[1]} --pacman --pattern --seed 1 --out maze.txt".split())
-    print(time.perf_counter() - started, file=sys.stderr)
+# A process starts with its parent's peak memory as its own, so a small one launches each command.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
-_CALLS = 100_000
+_RSS_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
+_CALLS = 10_000
 
 
-class Spent(NamedTuple):
-    seconds: float
-    peak_bytes: int
+def spend(command: str, folder: str, **variables: str) -> tuple[float, int]:
+    """The seconds and the peak resident bytes of a `solverlab` command."""
+    launch = [sys.executable, "-c", _LAUNCHER, sys.executable, "-m", "solverlab", *command.split()]
+    said = subprocess.check_output(launch, cwd=folder, env=os.environ | variables, text=True)
+    seconds, peak = said.split()
+    return float(seconds), int(peak) * _RSS_UNIT_BYTES
 
 
-def spend(command: str, folder: str, **variables: str) -> Spent:
-    started = time.perf_counter()
-    child = subprocess.Popen(
-        [sys.executable, "-m", "solverlab", *command.split()],
-        cwd=folder,
-        env=os.environ | variables,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode:
-        raise SystemExit(f"solverlab {command} ended with status {child.returncode}")
-    unit_bytes = 1 if sys.platform == "darwin" else 1024
-    return Spent(time.perf_counter() - started, usage.ru_maxrss * unit_bytes)
+def _median_seconds(work: Callable[[], object], repeats: int, calls: int = 1) -> float:
+    return statistics.median(timeit.repeat(work, number=calls, repeat=repeats)) / calls
 
 
 def pipeline_seconds_a_cell(width: int, repeats: int, folder: str) -> float:
-    """The median of the `maze` command inside one process, after a first run that loads it."""
-    command = [sys.executable, "-c", _PIPELINE, str(width), str(1 + repeats)]
-    said = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stderr
-    return statistics.median(map(float, said.split()[1:])) / width**2
+    """Carving, braiding, routing, checking and writing a Pac-Man board."""
+    keys = {"width": str(width), "perfect": "false", "pattern": "true", "seed": "1"}
+
+    def make() -> None:
+        with writing(os.path.join(folder, "maze.txt")) as file:
+            make_maze(parse_settings(keys)).write_hex(file)
+
+    return _median_seconds(make, repeats) / width**2
 
 
-def interface_seconds() -> float:
-    """A solve that does nothing, with a new budget and a time limit."""
-    nothing, problem = Solver("count", "nothing", "", lambda *_: 0), Count("3x3")
-    started = time.perf_counter()
-    for seed in range(_CALLS):
-        nothing.solve(problem, Budget(10), seed)
-    return (time.perf_counter() - started) / _CALLS
+def interface_seconds() -> tuple[float, float]:
+    """A solve that does nothing: as the harness calls it, and through the public function."""
+    solver("count", "nothing")(lambda *_: 0)
+    nothing, problem = solver_named("count", "nothing"), Count("3x3")
+    return (
+        _median_seconds(lambda: nothing.solve(problem, Budget(10), 0), 51, _CALLS),
+        _median_seconds(lambda: solve(problem, "nothing", seed=0, check=False), 51, _CALLS),
+    )
 
 
 def section() -> str:
@@ -84,13 +81,16 @@ def section() -> str:
             seconds, peak_bytes = spend(command, folder)
             shown = f"`solverlab {command}`"
             body.append([shown, text.duration(seconds), text.byte_count(peak_bytes)])
-        small, large = (pipeline_seconds_a_cell(*run, folder) for run in ((1000, 9), (10_000, 1)))
+        small, large = (pipeline_seconds_a_cell(*run, folder) for run in ((1000, 15), (10_000, 3)))
+    inner, public = map(text.duration, interface_seconds())
     return (
         "## Whole commands\n\nOne run of each, with start-up, the check and the output.\n\n"
         f"{table(['Command', 'Wall time', 'Peak resident memory'], body)}\n"
         f"Without start-up, that Pac-Man board takes {text.duration(small)} a cell at 1000x1000 "
-        f"and {text.duration(large)} at 10000x10000: {text.factor(large / small)} as much.\n"
-        f"The interface adds {text.duration(interface_seconds())} to a solve.\n"
+        f"and {text.duration(large)} at 10000x10000: **{text.factor(large / small)}** as much, "
+        "where the target is at most 2×.\n\n"
+        f"The interface adds **{inner}** to a solve with a time limit, where the target is at most "
+        f"10 µs. A whole call of `solverlab.solve` with a seed and no check takes {public}.\n"
     )
 
 
