@@ -32,6 +32,7 @@ class Judgement(NamedTuple):
     verdict: str
     interval: Interval
     by_wall: bool = False
+    marginal: bool = False  # slower, but perhaps by less than the threshold
 
 
 def read(old: Sequence[tuple[float, float]], new: Sequence[tuple[float, float]]) -> Reading:
@@ -67,7 +68,7 @@ def judge(readings: Sequence[Reading], threshold: float, cases: int) -> Judgemen
     cpu, wall = (interval(values, tail) for values in zip(*readings, strict=True))
     bar, wall_bar = math.log1p(threshold), math.log1p(max(threshold, WALL_THRESHOLD))
     if cpu.low > 0 and cpu.middle > bar:
-        return Judgement("slower", cpu)
+        return Judgement("slower", cpu, marginal=cpu.low <= bar)
     if wall.middle > wall_bar:
         return Judgement("slower" if wall.low > 0 else "unsure", wall, by_wall=True)
     if cpu.high < 0 and cpu.middle < -bar:

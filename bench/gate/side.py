@@ -42,6 +42,7 @@ class Side:
 
     def start(self) -> Worker:
         environment = dict(os.environ, NUMBA_CACHE_DIR=str(self.tree.with_suffix(".numba")))
+        environment["SOLVERLAB_ALIGNED"] = "1"  # see solvers/core/alignment.py
         environment.pop("PYTHONDONTWRITEBYTECODE", None)  # the copy is ours to write in
         entries = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
         environment["PYTHONPATH"] = os.pathsep.join(str(self.place(entry)) for entry in entries)

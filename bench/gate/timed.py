@@ -12,10 +12,10 @@ from bench.gate.evidence import Judgement, Reading
 from bench.gate.finding import Finding
 from bench.gate.side import Runner, Side, fresh_pair
 
-FEWEST_PAIRS = 5  # of workers; a case that is still unsure gets more, one at a time
+FEWEST_PAIRS = 5  # of workers; a case that is still in doubt gets more, one at a time
 MOST_PAIRS = 12
 SAMPLE_SECONDS = 0.002
-READING_SECONDS = 0.1  # of samples, for one case in one pair of workers
+READING_SECONDS = 0.075  # of samples, for one case in one pair of workers
 FEWEST_SAMPLES = 4  # of each side in a reading
 
 Show = Callable[[str, int, int | None], None]
@@ -24,7 +24,8 @@ Show = Callable[[str, int, int | None], None]
 def time_cases(findings: list[Finding], old: Side, new: Side, threshold: float, show: Show) -> None:
     """Give each finding its ratio and, unless it has one, its verdict."""
 
-    def measure(which: list[Finding], doing: str) -> dict[Finding, Judgement]:
+    def measure(which: list[Finding], confirming: bool) -> dict[Finding, Judgement]:
+        doing = "confirming" if confirming else "timing"
         readings: dict[Finding, list[Reading]] = {finding: [] for finding in which}
         judged: dict[Finding, Judgement] = {}
         for pair in range(MOST_PAIRS):
@@ -38,14 +39,17 @@ def time_cases(findings: list[Finding], old: Side, new: Side, threshold: float, 
                     else:
                         del readings[finding]
             for finding in list(readings) if pair + 1 >= FEWEST_PAIRS else []:
-                judged[finding] = evidence.judge(readings[finding], threshold, len(findings))
-                if finding.verdict or judged[finding].verdict != "unsure":
+                judged[finding] = found = evidence.judge(
+                    readings[finding], threshold, len(findings)
+                )
+                doubtful = found.verdict == "unsure" or (confirming and found.marginal)
+                if finding.verdict or not doubtful:
                     del readings[finding]
         return judged
 
-    first = measure(findings, "timing")
+    first = measure(findings, confirming=False)
     suspects = [f for f, found in first.items() if found.verdict == "slower" and not f.verdict]
-    for finding, found in (first | measure(suspects, "confirming")).items():
+    for finding, found in (first | measure(suspects, confirming=True)).items():
         finding.ratio, finding.low, finding.high = map(math.exp, found.interval)
         finding.decide(found.verdict, _why(found, finding in suspects))
 

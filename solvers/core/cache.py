@@ -21,6 +21,7 @@ from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 
 from solvers.caches import cache_folder, digest_files, keep_recent
+from solvers.core.alignment import ALIGNED
 from solvers.core.types import CHECKED
 from solvers.files import replacing
 
@@ -51,7 +52,7 @@ class KernelCache(NullCache):
         self._name = f"{function.__module__}.{function.__name__}"
 
     def _path(self, codegen: Any) -> Path:
-        target = (sys.version, numba.__version__, codegen.magic_tuple(), CHECKED)
+        target = (sys.version, numba.__version__, codegen.magic_tuple(), CHECKED, ALIGNED)
         return (
             self._folder / f"{self._name}.{hashlib.sha256(repr(target).encode()).hexdigest()[:8]}"
         )

@@ -28,6 +28,13 @@ def test_verdicts(ratios, expected):
     assert verdict(ratios) == expected
 
 
+@pytest.mark.parametrize(("middle", "marginal"), [(1.025, True), (1.05, False)])
+def test_a_slowdown_near_the_threshold_is_marginal(middle, marginal):
+    readings = [Reading(math.log(middle + step / 200), 0.0) for step in range(-2, 3)]
+    found = evidence.judge(readings, 0.02, 10)
+    assert (found.verdict, found.marginal) == ("slower", marginal)
+
+
 def test_a_sleep_shows_in_wall_time_alone():
     assert verdict([1.0, 1.001, 1.0, 0.999, 1.0], [1.5, 1.51, 1.49, 1.5, 1.5]) == "slower"
 

@@ -198,3 +198,13 @@ def test_old_versions_do_not_pile_up(tmp_path):
         caches.keep_recent(newest)
     assert newest.exists()
     assert len(list(newest.parent.iterdir())) == caches.VERSIONS_KEPT
+
+
+def test_aligned_code_is_cached_apart(tmp_path):
+    code = """if True:
+        from solvers.core.grid import movable
+        movable.load()
+        print(*movable.inspect_asm().values())
+    """
+    plain, aligned = (python(code, SOLVERLAB_CACHE=tmp_path, SOLVERLAB_ALIGNED=on) for on in "01")
+    assert aligned.out.count(".p2align\t6") > plain.out.count(".p2align\t6")
