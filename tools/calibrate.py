@@ -23,6 +23,7 @@ from bench.git import git
 from bench.run.process import ROOT
 
 T = TypeVar("T")
+Edit = tuple[str, str, str]  # a file, old text, new text
 
 FOLDER = Path("tools/calibration")
 SAVED_LIMITS = (2, 5)  # per cent, for --benchmark-compare-fail=mean:N%
@@ -33,17 +34,25 @@ class Scenario:
     title: str
     suite: str
     share: float  # of the trials asked for
-    edits: tuple[tuple[str, str, str], ...]  # file, old text, new text
+    edits: tuple[Edit, ...]
+
+
+def _guard(file: str, line: str, condition: str, result: str) -> Edit:
+    """An early return before a line. It runs once a solve, but moves all the code behind it."""
+    return f"solvers/{file}", line, f"if {condition}:\n        return {result}\n    {line}"
 
 
 SCENARIOS = (
     Scenario(
-        "A harmless edit to every kernel's stop test, 10 cases",
+        "A harmless edit: five kernels gain a guard that never fires, 10 cases",
         "harmless.toml",
         1.0,
         (
-            ("solvers/core/stop.py", "_atomic_load(flag) != 0", "_atomic_load(flag) == 1"),
-            ("solvers/core/stop.py", "POLL_MASK = 65_535", "POLL_MASK = 131_071"),
+            _guard("knight/iterative.py", "top, tours, nodes = 0, 0, 1", "square < 0", "0, 0"),
+            _guard("knight/warnsdorff_roth.py", "cell, square = set_up", "rows < 1", "placed"),
+            _guard("maze/carve/dfs.py", "stride = steps[S]", "size < 1", "0"),
+            _guard("maze/carve/kruskal.py", "count = _list_walls", "size < 1", "0"),
+            _guard("maze/route/bfs.py", "head = 0", "stride < 1", "NOWHERE, 0, 0"),
         ),
     ),
     Scenario(
@@ -90,6 +99,7 @@ def gate_trial(scenario: Scenario, repo: Path) -> tuple[bool, int, float]:
     # A real slowdown counts as caught only when it is called one, not when all is unsure.
     harmless = scenario is SCENARIOS[0]
     alarm = checked.failure(strict=False) is not None if harmless else checked.count("slower") > 0
+    print("x" if alarm else ".", end="", file=sys.stderr, flush=True)
     return alarm, checked.count("unsure"), longest_seconds
 
 
@@ -99,7 +109,6 @@ def saved_timing_trial(scenario: Scenario, before: Path, after: Path) -> list[bo
         command = [sys.executable, "-m", "pytest", str(FOLDER / "saved_timing.py")]
         command += [f"--benchmark-storage={storage}", "--benchmark-max-time=0.5"]
         command += ["-p", "no:cacheprovider"]
-        limits = [f"--benchmark-compare-fail=mean:{limit}%" for limit in SAVED_LIMITS]
 
         def run(tree: Path, *flags: str) -> str:
             variables = os.environ | {"SUITE": str(FOLDER / scenario.suite)}
@@ -111,7 +120,8 @@ def saved_timing_trial(scenario: Scenario, before: Path, after: Path) -> list[bo
             return done.stdout + done.stderr
 
         run(before, "--benchmark-autosave")
-        said = run(after, "--benchmark-compare", *limits)
+        limits = (f"mean:{limit}%" for limit in SAVED_LIMITS)
+        said = run(after, "--benchmark-compare", "--benchmark-compare-fail", *limits)
     return [f"> {limit}.0" in said for limit in SAVED_LIMITS]
 
 
@@ -141,6 +151,7 @@ def measure(scenario: Scenario, trials: int) -> str:
         count = max(1, round(trials * scenario.share))
         gates = repeat(count, lambda: gate_trial(scenario, after))
         saved = repeat(max(1, count // 5), lambda: saved_timing_trial(scenario, before, after))
+    print(file=sys.stderr)
     alarms, unsure, seconds = zip(*gates, strict=True)
     cells = [
         scenario.title,
