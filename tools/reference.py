@@ -6,12 +6,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import machine, report
+from bench import machine
+from bench.report import build, formats, svg
 from bench.run.process import ROOT
+from bench.store.reader import read
 from tools import targets, whole_runs
 
 FOLDER = ROOT / "results" / "reference"
 SUITE = "tools/reference.toml"
+_CLASSIC_RACES = 4  # the first in the suite
 
 _OPENING = """\
 # The reference run
@@ -31,7 +34,10 @@ def main() -> None:
         if subprocess.run(command, cwd=ROOT, check=False).returncode:
             raise SystemExit("the run failed, so results/reference is as it was")
         csv.with_suffix(".html").unlink()
-        report.write(csv, csv.with_name("report.md"))
+        report = build.build(read(csv), race_charts=True)
+        formats.write_markdown(report, csv.with_name("report.md"))
+        classics = svg.chart_sheet(report.race_drawings[:_CLASSIC_RACES])  # for the README
+        Path(scratch, "classic-races.svg").write_text(classics, "utf-8")
         parts = [_OPENING.format(**machine.facts()), *targets.sections(csv)]
         Path(scratch, "README.md").write_text("\n".join([*parts, whole_runs.section()]), "utf-8")
         shutil.rmtree(FOLDER, ignore_errors=True)
