@@ -94,7 +94,9 @@ def test_a_cluster_equals_a_local_run_though_a_worker_is_killed(project, tmp_pat
             wait_until(lambda: (trap.exists() and trap.read_text()) or run.poll() is not None)
             assert run.poll() is None, run.stderr.read()
             os.kill(int(trap.read_text()), signal.SIGKILL)
-            assert (run.communicate(timeout=300)[1], run.returncode) == ("", 0)
+            said = run.communicate(timeout=300)[1].splitlines()
+    # Dask warns if the worker died holding a result that was not fetched yet.
+    assert ([line for line in said if "Couldn't gather" not in line], run.returncode) == ([], 0)
     remote = pd.read_csv(out)
     assert sorted(remote[EXACT].values.tolist()) == sorted(local[EXACT].values.tolist())
     assert set(remote.status) == {"solved"}
