@@ -18,7 +18,9 @@ class GameTask(Task[Game, Verdict]):
     examples = ({"position": "x../.o./..."}, {"board": "3x4", "position": "xo../..x./o..."})
 
     def best(self, problem: Game) -> str:
-        return "pairing"
+        # On a long strip of four, a win is deep and narrow, and depth first gets lost beside it.
+        strip = min(problem.rows, problem.cols) == problem.k == 4 and problem.size > 32
+        return "proof-number" if strip else "pairing"
 
     def accept(self, problem: Game, answer: object) -> Verdict:
         if not isinstance(answer, tuple | list) or len(answer) != 2:

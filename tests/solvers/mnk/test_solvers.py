@@ -100,6 +100,11 @@ def test_the_default_on_large_empty_boards(board, k, value, most_nodes):
     assert result.nodes < most_nodes
 
 
+def test_the_default_finds_the_win_on_4x9():
+    result = solve(Game("4x9", 4))
+    assert (result.answer.value, result.verified) == ("win", "published")
+
+
 def test_each_rung_needs_fewer_nodes():
     game = Game("4x4", 4, "x.../.o../..../....")
     nodes = [unchecked(game, name).nodes for name in ("alphabeta", "table", "threats", "pairing")]
