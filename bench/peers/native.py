@@ -14,8 +14,10 @@ from typing import Any
 import numpy as np
 
 from solvers.clock import untimed
+from solvers.core.alignment import JUMPS_PADDED
 
 FLAGS = ("-O3", "-march=native", "-shared", "-fPIC")
+_PAD_JUMPS = "-mbranches-within-32B-boundaries"
 
 
 def no_compiler() -> str | None:
@@ -31,18 +33,24 @@ def _compiler() -> list[str]:
     return []
 
 
+def _flag_choices() -> list[list[str]]:
+    """Best first. Where the kernels' jumps are padded, gcc and clang each have a way to ask."""
+    on_arm = platform.machine() == "arm64"
+    flags = [flag.replace("-march", "-mcpu") if on_arm else flag for flag in FLAGS]
+    padded = [[*flags, f"-Wa,{_PAD_JUMPS}"], [*flags, _PAD_JUMPS]] if JUMPS_PADDED else []
+    return [*padded, flags]
+
+
 @functools.cache
 def _library(source: str) -> ctypes.CDLL:
-    flags = [
-        flag.replace("-march", "-mcpu") if platform.machine() == "arm64" else flag for flag in FLAGS
-    ]
     with untimed(), tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         built = os.path.join(folder, "twin.so")
-        command = [*_compiler(), *flags, str(Path(__file__).with_name(source)), "-o", built]
-        compiled = subprocess.run(command, capture_output=True, text=True, check=False)
-        if compiled.returncode:
-            raise RuntimeError(f"{source} does not compile: {compiled.stderr}")
-        return ctypes.CDLL(built)
+        for flags in _flag_choices():
+            command = [*_compiler(), *flags, str(Path(__file__).with_name(source)), "-o", built]
+            compiled = subprocess.run(command, capture_output=True, text=True, check=False)
+            if not compiled.returncode:
+                return ctypes.CDLL(built)
+        raise RuntimeError(f"{source} does not compile: {compiled.stderr}")
 
 
 def call(source: str, function: str, *arguments: Any) -> int:

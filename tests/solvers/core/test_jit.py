@@ -1,5 +1,6 @@
 """Numba's traps, each sprung on the one decorator."""
 
+import platform
 import shutil
 import threading
 import time
@@ -208,3 +209,21 @@ def test_aligned_code_is_cached_apart(tmp_path):
     """
     plain, aligned = (python(code, SOLVERLAB_CACHE=tmp_path, SOLVERLAB_ALIGNED=on) for on in "01")
     assert aligned.out.count(".p2align\t6") > plain.out.count(".p2align\t6")
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the padding is for x86")
+def test_jumps_are_padded_for_skylake_alone(tmp_path):
+    code = """if True:
+        import os
+        from unittest import mock
+        with mock.patch("llvmlite.binding.get_host_cpu_name", lambda: os.environ["CPU"]):
+            import solvers.core.alignment
+        from solvers.mnk.minimax import search
+        search.load()
+        print(len(search.overloads[search.signatures[0]].library._get_compiled_object()))
+    """
+    padded, plain = (
+        int(python(code, SOLVERLAB_CACHE=tmp_path / cpu, CPU=cpu).out)
+        for cpu in ("cascadelake", "znver3")
+    )
+    assert padded > plain
