@@ -19,6 +19,7 @@ from typing import TypeVar
 
 from bench import machine
 from bench.gate.check import check
+from bench.gate.finding import Checked
 from bench.git import git
 from bench.run.process import ROOT
 
@@ -100,7 +101,16 @@ def gate_trial(scenario: Scenario, repo: Path) -> tuple[bool, int, float]:
     harmless = scenario is SCENARIOS[0]
     alarm = checked.failure(strict=False) is not None if harmless else checked.count("slower") > 0
     print("x" if alarm else ".", end="", file=sys.stderr, flush=True)
+    if alarm == harmless:
+        _explain(checked)
     return alarm, checked.count("unsure"), longest_seconds
+
+
+def _explain(checked: Checked) -> None:
+    """The cases behind a false alarm or a miss."""
+    for found in [f for f in checked.findings if f.verdict == "slower"] or checked.findings:
+        interval = f"{found.ratio:.3f} ({found.low:.3f} to {found.high:.3f})"
+        print(f"\n{found.name}: {found.verdict}, {interval} {found.note}", file=sys.stderr)
 
 
 def saved_timing_trial(scenario: Scenario, before: Path, after: Path) -> list[bool]:
