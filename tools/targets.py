@@ -68,7 +68,6 @@ AMONG_OUR_OWN = [
         quick_instance="1000x1000 from 0,0",
     ),
     Target("count", "5x6", "iterative", "pruned", BETTER, 400),
-    Target("count", "6x6", "pruned", "pruned", SAME, 1.7, quick_instance="6x6 on 2 threads"),
     Target("count", "6x8 closed", "pruned", "frontier", BETTER, 5),
     Target("carve", "1000x1000", "dfs", "binary-tree", "another algorithm", 100),
 ]

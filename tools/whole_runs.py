@@ -1,4 +1,4 @@
-"""What the harness cannot time: whole commands, the maze pipeline, and its own cost."""
+"""What the harness cannot time: whole commands, the maze pipeline, threads, and its own cost."""
 
 import os
 import statistics
@@ -34,6 +34,7 @@ print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN
 """
 _RSS_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
 _CALLS = 10_000
+_THREAD_PAIRS = 41
 
 
 def spend(command: str, folder: str, **variables: str) -> tuple[float, int]:
@@ -59,6 +60,17 @@ def pipeline_seconds_a_cell(width: int, repeats: int, folder: str) -> float:
     return _median_seconds(make, repeats) / width**2
 
 
+def thread_speedups() -> list[float]:
+    """One thread's time ÷ two threads', in turns. A suite's separate instances take none."""
+
+    def seconds(threads: int) -> float:
+        problem = Count("6x6", threads=threads)
+        return timeit.timeit(lambda: solve(problem, "pruned"), number=1)
+
+    seconds(2)  # compiles
+    return [seconds(1) / seconds(2) for _ in range(_THREAD_PAIRS)]
+
+
 def interface_seconds() -> tuple[float, float]:
     """A solve that does nothing: as the harness calls it, and through the public function."""
     solver("count", "nothing")(lambda *_: 0)
@@ -82,6 +94,7 @@ def section() -> str:
             shown = f"`solverlab {command}`"
             body.append([shown, text.duration(seconds), text.byte_count(peak_bytes)])
         small, large = (pipeline_seconds_a_cell(*run, folder) for run in ((1000, 15), (10_000, 3)))
+    low, middle, high = map(text.factor, statistics.quantiles(thread_speedups()))
     inner, public = map(text.duration, interface_seconds())
     return (
         "## Whole commands\n\nOne run of each, with start-up, the check and the output.\n\n"
@@ -89,6 +102,9 @@ def section() -> str:
         f"Without start-up, that Pac-Man board takes {text.duration(small)} a cell at 1000x1000 "
         f"and {text.duration(large)} at 10000x10000: **{text.factor(large / small)}** as much, "
         "where the target is at most 2×.\n\n"
+        f"`pruned` counts the open tours of 6x6 **{middle}** as fast on two threads as on one, "
+        f"where the target is at least 1.7×. That is the median of {_THREAD_PAIRS} pairs of "
+        f"solves, of which half lie between {low} and {high}.\n\n"
         f"The interface adds **{inner}** to a solve with a time limit, where the target is at most "
         f"10 µs. A whole call of `solverlab.solve` with a seed and no check takes {public}.\n"
     )
