@@ -14,6 +14,7 @@ from bench.gate.side import Runner, Side, fresh_pair
 
 FEWEST_PAIRS = 5  # of workers; a case that is still in doubt gets more, one at a time
 MOST_PAIRS = 12
+MOST_CONFIRMATIONS = 3  # noise can lift a real 1.5% over a threshold of 2% twice, but seldom more
 SAMPLE_SECONDS = 0.002
 READING_SECONDS = 0.075  # of samples, for one case in one pair of workers
 FEWEST_SAMPLES = 4  # of each side in a reading
@@ -47,9 +48,13 @@ def time_cases(findings: list[Finding], old: Side, new: Side, threshold: float, 
                     del readings[finding]
         return judged
 
-    first = measure(findings, confirming=False)
-    suspects = [f for f, found in first.items() if found.verdict == "slower" and not f.verdict]
-    for finding, found in (first | measure(suspects, confirming=True)).items():
+    latest = measure(findings, confirming=False)
+    suspects = [f for f, found in latest.items() if found.verdict == "slower" and not f.verdict]
+    unproved = suspects
+    for _ in range(MOST_CONFIRMATIONS):
+        latest |= measure(unproved, confirming=True)
+        unproved = [f for f in unproved if latest[f].marginal and not f.verdict]
+    for finding, found in latest.items():
         finding.ratio, finding.low, finding.high = map(math.exp, found.interval)
         finding.decide(found.verdict, _why(found, finding in suspects))
 
