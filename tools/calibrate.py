@@ -28,6 +28,7 @@ Edit = tuple[str, str, str]  # a file, old text, new text
 
 FOLDER = Path("tools/calibration")
 SAVED_LIMITS = (2, 5)  # per cent, for --benchmark-compare-fail=mean:N%
+PROMPT_SECONDS = 2  # of sampling a case, within which a real slowdown should be caught
 
 
 @dataclass(frozen=True)
@@ -166,6 +167,7 @@ def measure(scenario: Scenario, trials: int) -> str:
     cells = [
         scenario.title,
         f"{sum(alarms)} in {count}",
+        str(sum(alarm and spent <= PROMPT_SECONDS for alarm, _, spent in gates)),
         str(sum(unsure)),
         f"{statistics.median(seconds):.1f} s, {max(seconds):.1f} s",
         *(f"{sum(failed)} in {len(saved)}" for failed in zip(*saved, strict=True)),
@@ -175,7 +177,8 @@ def measure(scenario: Scenario, trials: int) -> str:
 
 def main() -> None:
     trials = int(sys.argv[1]) if sys.argv[1:] else 100
-    headings = ["Commit", "`check` fails", "Unsure cases", "Sampling of a case (median, most)"]
+    headings = ["Commit", "`check` fails", f"Of those, within {PROMPT_SECONDS} s", "Unsure cases"]
+    headings += ["Sampling of a case (median, most)"]
     headings += [f"`mean:{limit}%` fails" for limit in SAVED_LIMITS]
     print(f"| {' | '.join(headings)} |\n{'|---' * len(headings)}|", flush=True)
     for scenario in SCENARIOS:
