@@ -57,9 +57,13 @@ def tail_chance(cases: int) -> float:
 
 
 def interval(values: Sequence[float], tail: float) -> Interval:
-    middle = statistics.fmean(values)
-    error = statistics.stdev(values) / math.sqrt(len(values))
-    reach = t_quantile(1 - tail, len(values) - 1) * error
+    """A t interval around a trimmed mean, since a busy machine gives a few wild readings."""
+    cut = len(values) // 6  # from each end
+    kept = sorted(values)[cut : len(values) - cut]
+    winsorized = [kept[0]] * cut + kept + [kept[-1]] * cut
+    squares = statistics.pvariance(winsorized) * len(values)
+    error = math.sqrt(squares / (len(kept) * (len(kept) - 1)))
+    middle, reach = statistics.fmean(kept), t_quantile(1 - tail, len(kept) - 1) * error
     return Interval(middle, middle - reach, middle + reach)
 
 

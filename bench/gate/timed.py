@@ -13,7 +13,8 @@ from bench.gate.finding import Finding
 from bench.gate.side import Runner, Side, fresh_pair
 
 FEWEST_PAIRS = 5  # of workers; a case that is still in doubt gets more, one at a time
-MOST_PAIRS = 12
+ENOUGH_PAIRS = 12
+MOST_PAIRS = 16  # for a case that is unsure with its estimate past the threshold
 MOST_CONFIRMATIONS = 3  # noise can lift a real 1.5% over a threshold of 2% twice, but seldom more
 SAMPLE_SECONDS = 0.002
 READING_SECONDS = 0.075  # of samples, for one case in one pair of workers
@@ -43,8 +44,7 @@ def time_cases(findings: list[Finding], old: Side, new: Side, threshold: float, 
                 judged[finding] = found = evidence.judge(
                     readings[finding], threshold, len(findings)
                 )
-                doubtful = found.verdict == "unsure" or (confirming and found.marginal)
-                if finding.verdict or not doubtful:
+                if finding.verdict or pair + 1 >= _pairs_wanted(found, threshold, confirming):
                     del readings[finding]
         return judged
 
@@ -57,6 +57,12 @@ def time_cases(findings: list[Finding], old: Side, new: Side, threshold: float, 
     for finding, found in latest.items():
         finding.ratio, finding.low, finding.high = map(math.exp, found.interval)
         finding.decide(found.verdict, _why(found, finding in suspects))
+
+
+def _pairs_wanted(found: Judgement, threshold: float, confirming: bool) -> int:
+    if found.verdict == "unsure":
+        return MOST_PAIRS if found.interval.middle > math.log1p(threshold) else ENOUGH_PAIRS
+    return ENOUGH_PAIRS if confirming and found.marginal else FEWEST_PAIRS
 
 
 def _why(found: Judgement, suspected: bool) -> str:

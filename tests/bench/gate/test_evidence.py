@@ -20,6 +20,8 @@ def verdict(cpu, wall=None, cases=10):
         ([0.95, 0.94, 0.96, 0.95, 0.95], "faster"),
         ([1.0, 1.005, 0.995, 1.0, 1.0], "same"),
         ([1.01, 1.011, 1.009, 1.01, 1.01], "same"),  # real, but under the threshold
+        ([1.05, 1.04, 1.06, 1.05, 1.05, 0.8], "slower"),  # one wild reading hides nothing
+        ([1.0, 1.005, 0.995, 1.0, 1.0, 1.3], "same"),
         ([0.9, 1.1, 1.0, 0.95, 1.05], "unsure"),
         ([0.9, 1.2, 1.0, 1.15, 1.05], "unsure"),
     ],
@@ -44,9 +46,11 @@ def test_more_cases_ask_for_more_evidence():
     assert (verdict(ratios, cases=1), verdict(ratios, cases=1000)) == ("slower", "unsure")
 
 
-def test_an_interval_covers_the_truth_as_often_as_it_says():
+@pytest.mark.parametrize("count", [5, 6, 12, 16])
+def test_an_interval_covers_the_truth_as_often_as_it_says(count):
     noise = random.Random(1)
-    intervals = [evidence.interval([noise.gauss() for _ in range(5)], 0.025) for _ in range(4000)]
+    draws = ([noise.gauss() for _ in range(count)] for _ in range(4000))
+    intervals = [evidence.interval(values, 0.025) for values in draws]
     assert 0.94 < sum(low < 0 < high for _, low, high in intervals) / 4000 < 0.96
 
 

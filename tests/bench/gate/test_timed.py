@@ -8,7 +8,7 @@ from bench.gate.evidence import Reading
 from bench.gate.finding import Finding
 
 
-def time_one_case(monkeypatch, ratios):
+def time_one_case(monkeypatch, ratios, scatter=0.01):
     """The verdict and the readings taken, when each measuring scatters around the next ratio."""
     to_come, taken, middle = list(ratios), [], None
 
@@ -16,7 +16,7 @@ def time_one_case(monkeypatch, ratios):
         nonlocal middle
         if pair == 0:
             middle = to_come.pop(0)
-        taken.append(Reading(math.log(middle + (pair % 3 - 1) / 100), 0.0))
+        taken.append(Reading(math.log(middle + (pair % 3 - 1) * scatter), 0.0))
         return taken[-1]
 
     monkeypatch.setattr(timed, "_read", read)
@@ -42,3 +42,8 @@ def test_an_alarm_near_the_threshold_has_to_repeat_more_often(
     monkeypatch, ratios, verdict, readings
 ):
     assert time_one_case(monkeypatch, ratios) == (verdict, readings)
+
+
+@pytest.mark.parametrize(("ratio", "readings"), [(1.0, 12), (1.08, 16)])
+def test_an_unsure_case_gets_more_readings_when_it_looks_slower(monkeypatch, ratio, readings):
+    assert time_one_case(monkeypatch, [ratio], scatter=0.2) == ("unsure", readings)
