@@ -35,14 +35,14 @@ test: .venv/has-dev ## Run the tests
 lint: .venv/has-dev ## Check style and types
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy
+	bash .ci/types
 
 microbench: .venv/has-dev ## Time each solver with pytest-benchmark and save a CSV; takes ONLY=
 	$(BIN)/python -m pytest tests/benchmarks --benchmark-enable --benchmark-max-time=0.3 \
 		--benchmark-columns=median,iqr,rounds --benchmark-sort=name $${ONLY:+--only "$$ONLY"}
 
 baseline: .venv/has-lab ## Rewrite bench/BASELINE, which moves what `make check` compares with
-	@$(BIN)/python -m bench.gate.baseline
+	@$(BIN)/python -m solverlab.bench.gate.baseline
 
 calibrate: .venv/has-dev ## Measure how often the check is wrong on a busy machine; takes TRIALS=
 	@$(BIN)/python -m tools.calibrate $(TRIALS)

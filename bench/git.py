@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from solvers.errors import InputError
+from solverlab.solvers.errors import InputError
 
 
 def git(folder: Path, *arguments: str, **environment: str) -> str:

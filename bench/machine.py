@@ -12,6 +12,8 @@ from typing import Any
 
 import psutil
 
+from solverlab import __version__
+
 
 @functools.cache
 def facts() -> dict[str, Any]:
@@ -23,15 +25,8 @@ def facts() -> dict[str, Any]:
         "python": platform.python_version(),
         "numba": metadata.version("numba"),
         "numpy": metadata.version("numpy"),
-        "solverlab": version(),
+        "solverlab": __version__,
     }
-
-
-def version() -> str:
-    try:
-        return metadata.version("solverlab")
-    except metadata.PackageNotFoundError:
-        return "unknown"  # a checkout that was never installed
 
 
 def cores() -> int:

@@ -12,12 +12,11 @@ import traceback
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from solvers import registry
-from solvers.caches import cache_folder, digest_files, keep_recent
-from solvers.errors import InputError
-from solvers.files import StrPath
+from solverlab.solvers import registry
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.io.files import StrPath
+from solverlab.solvers.runtime.caches import cache_folder, digest_files, keep_recent
 
-_OURS = ("solverlab", "bench", "solvers")
 _NUMBA_CACHE_DIR = os.environ.get("NUMBA_CACHE_DIR")  # as it was before any plug-in
 
 
@@ -40,7 +39,7 @@ def find(paths: Iterable[StrPath]) -> list[Path]:
 def load(plugin: Path) -> None:
     """Import a plug-in, which registers its solvers. Any failure becomes one line."""
     reach(plugin.parent)
-    # Not its own name, which may be `solvers` or `bench`.
+    # Not its own name, which may be an installed module's.
     name = "solverlab_plugin_" + hashlib.sha256(os.fsencode(plugin.name)).hexdigest()[:8]
     loader = importlib.machinery.SourceFileLoader(name, str(plugin))
     spec = importlib.util.spec_from_loader(name, loader)
@@ -72,7 +71,7 @@ def sources(plugin: Path) -> list[Path]:
     for source in found:
         for name in _imported_names(source):
             module, package = plugin.parent / f"{name}.py", plugin.parent / name
-            inside = sorted(package.rglob("*.py")) if name not in _OURS else []
+            inside = sorted(package.rglob("*.py")) if name != "solverlab" else []
             found += [file for file in (module, *inside) if file.is_file() and file not in found]
     return found
 

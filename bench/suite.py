@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from solvers import parse
-from solvers.errors import InputError, shown, unknown
-from solvers.files import StrPath, read_text
-from solvers.interface import Keys, Problem
-from solvers.registry import task_named
+from solverlab.solvers.errors import InputError, shown, unknown
+from solverlab.solvers.interface import Keys, Task
+from solverlab.solvers.io import parse
+from solverlab.solvers.io.files import StrPath, read_text
+from solverlab.solvers.registry import task_named
 
 BUILT_IN = Path(__file__).parent / "suites"
 MAX_BYTES = 2**20
@@ -80,11 +80,11 @@ def load(name: StrPath) -> Suite:
     for source, position, table in _tables(path, set()):
         try:
             settings = _settings(table)
-            kind = task_named(settings.task).problem
+            kind = task_named(settings.task)
             for keys in _sweep(table, kind, source.parent, MAX_CASES - len(cases)):
-                problem = kind._from_keys(keys)
-                facts = problem.name, problem.size, problem._keys, problem._random
-                cases.append(Case(len(cases) + 1, settings, keys, *facts))
+                problem = kind.from_keys(keys)
+                facts = kind.instance(problem), kind.size(problem), kind.keys(problem)
+                cases.append(Case(len(cases) + 1, settings, keys, *facts, kind.is_random(problem)))
         except InputError as error:
             raise InputError(f"{source.name}, case {position}: {error}") from None
     if not cases:
@@ -124,7 +124,7 @@ def _settings(table: dict[str, Any]) -> Settings:
                 raise slip
         raise InputError("it has no `task`")
     task = str(table["task"])
-    known = (*_SETTINGS, *task_named(task).problem._key_names())
+    known = (*_SETTINGS, *task_named(task).key_names)
     for key in table:
         if key not in known:
             raise unknown("key", key, known)
@@ -163,24 +163,24 @@ def _seeds(value: object) -> tuple[int, ...]:
     return tuple(dict.fromkeys(parse.seed(seed) for seed in value))
 
 
-def _sweep(table: dict[str, Any], kind: type[Problem], folder: Path, room: int) -> list[Keys]:
+def _sweep(table: dict[str, Any], kind: Task[Any, Any], folder: Path, room: int) -> list[Keys]:
     """The product of a table's lists, refused before it is built if it is too large."""
     axes = {k: _values(k, v, kind, folder) for k, v in table.items() if k not in _SETTINGS}
     if math.prod(map(len, axes.values())) <= room:
         points = (dict(zip(axes, p, strict=True)) for p in itertools.product(*axes.values()))
-        variants = itertools.chain.from_iterable(map(kind._variants, points))
+        variants = itertools.chain.from_iterable(map(kind.variants, points))
         if len(swept := list(itertools.islice(variants, room + 1))) <= room:
             return swept
     raise InputError(f"the suite sweeps more than the limit of {MAX_CASES:,} cases")
 
 
-def _values(key: str, value: object, kind: type[Problem], folder: Path) -> list[Any]:
+def _values(key: str, value: object, kind: Task[Any, Any], folder: Path) -> list[Any]:
     values = value if isinstance(value, list) else [value]
     if not values:
         raise InputError(f"`{key}` is an empty list")
-    if key in kind._pair_keys and len(values) == 2 and all(type(v) is int for v in values):
+    if key in kind.pair_keys and len(values) == 2 and all(type(v) is int for v in values):
         return [values]
-    if key in kind._file_keys:
+    if key in kind.file_keys:
         return [file for pattern in _names(key, values) for file in _files(pattern, folder)]
     return values
 

@@ -7,23 +7,21 @@ imported when first used, so that the command line starts at once.
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from solverlab import _shadowing
-
-_shadowing.import_own_packages()
+__version__ = "0.2.0"
 
 _HOMES = {
     "solverlab._api": ("run",),
-    "bench.store.reader": ("load",),
-    "solvers.budget": ("Budget",),
-    "solvers.core.stop": ("stopped",),
-    "solvers.errors": ("InputError",),
-    "solvers.interface": ("Result",),
-    "solvers.registry": ("solver",),
-    "solvers.solving": ("solve",),
-    "solvers.knight.problems": ("Count", "Tour"),
-    "solvers.maze.maze": ("Maze",),
-    "solvers.maze.problems": ("Braid", "Carve", "Route"),
-    "solvers.mnk.problems": ("Game", "Match"),
+    "solverlab.bench.store.reader": ("load",),
+    "solverlab.solvers.runtime.budget": ("Budget",),
+    "solverlab.solvers.core.stop": ("stopped",),
+    "solverlab.solvers.errors": ("InputError",),
+    "solverlab.solvers.interface": ("Result",),
+    "solverlab.solvers.registry": ("solver",),
+    "solverlab.solvers.solving": ("solve",),
+    "solverlab.solvers.knight.problems": ("Count", "Tour"),
+    "solverlab.solvers.maze.maze": ("Maze",),
+    "solverlab.solvers.maze.problems": ("Braid", "Carve", "Route"),
+    "solverlab.solvers.mnk.problems": ("Game", "Match"),
 }
 
 __all__ = [
@@ -46,18 +44,18 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from bench.store.reader import load
     from solverlab._api import run
-    from solvers.budget import Budget
-    from solvers.core.stop import stopped
-    from solvers.errors import InputError
-    from solvers.interface import Result
-    from solvers.knight.problems import Count, Tour
-    from solvers.maze.maze import Maze
-    from solvers.maze.problems import Braid, Carve, Route
-    from solvers.mnk.problems import Game, Match
-    from solvers.registry import solver
-    from solvers.solving import solve
+    from solverlab.bench.store.reader import load
+    from solverlab.solvers.core.stop import stopped
+    from solverlab.solvers.errors import InputError
+    from solverlab.solvers.interface import Result
+    from solverlab.solvers.knight.problems import Count, Tour
+    from solverlab.solvers.maze.maze import Maze
+    from solverlab.solvers.maze.problems import Braid, Carve, Route
+    from solverlab.solvers.mnk.problems import Game, Match
+    from solverlab.solvers.registry import solver
+    from solverlab.solvers.runtime.budget import Budget
+    from solverlab.solvers.solving import solve
 
 
 def __getattr__(name: str) -> Any:

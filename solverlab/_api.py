@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from bench.run import roster, runner
-from bench.run.plan import Plan
-from bench.store.reader import load
-from solvers.files import StrPath
+from solverlab.bench.run import discovery, runner
+from solverlab.bench.run.plan import Plan
+from solverlab.bench.store.reader import load
+from solverlab.solvers.io.files import StrPath
 
 
 def run(
@@ -34,7 +34,7 @@ def run(
         resume=resume,
         jobs=jobs,
         cluster=cluster,
-        guests=roster.script_entrants(),
+        guests=discovery.script_entrants(),
     )
     frame = load(finished.csv)
     frame.attrs["csv"] = str(finished.csv)

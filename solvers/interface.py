@@ -1,17 +1,18 @@
-"""The one interface: problems, results, solvers, and the tasks that judge them."""
+"""The one interface: results, solvers, and the tasks that pose problems and judge answers."""
 
 import functools
 import hashlib
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
+from typing import Any, Generic, Literal, Self, TypeVar
 
-from solvers import clock
-from solvers.budget import Budget
-from solvers.errors import InputError, unknown
+from . import parameters
+from .errors import InputError, unknown
+from .runtime import clock
+from .runtime.budget import Budget
 
 Status = Literal[
     "solved", "impossible", "gave-up", "timeout", "memory", "unsupported", "wrong", "error"
@@ -21,72 +22,6 @@ Keys = dict[str, Any]
 Figures = dict[str, int | float]
 
 ANSWERED = ("solved", "impossible")
-
-
-class Problem(ABC):
-    """One question: a small immutable value that validates itself.
-
-    A subclass takes its task's keys as the arguments of `__init__`, and stores them with `_set`.
-    """
-
-    task: ClassVar[str]
-    _random: ClassVar[bool] = False  # does the seed choose the input?
-    _pair_keys: ClassVar[tuple[str, ...]] = ()  # in a suite, [3, 4] is one value for these
-    _file_keys: ClassVar[tuple[str, ...]] = ()  # these name files, relative to the suite
-
-    @property
-    @abstractmethod
-    def name(self) -> str:
-        """The stable text name: short, with no path, and different for different questions."""
-
-    @property
-    @abstractmethod
-    def size(self) -> int:
-        """Squares or cells."""
-
-    @property
-    @abstractmethod
-    def _keys(self) -> Keys:
-        """The keys in normal form, as JSON scalars, without those left unset and without paths."""
-
-    @classmethod
-    @functools.cache
-    def _key_names(cls) -> Mapping[str, inspect.Parameter]:
-        return inspect.signature(cls).parameters
-
-    @classmethod
-    def _from_keys(cls, keys: Mapping[str, Any]) -> Self:
-        parameters = cls._key_names()
-        for key in keys.keys() - parameters.keys():
-            raise unknown(f"{cls.task} key", key, parameters)
-        for key, parameter in parameters.items():
-            if parameter.default is parameter.empty and key not in keys:
-                raise InputError(f"a {cls.task} case needs the key {key!r}")
-        return cls(**keys)
-
-    @classmethod
-    def _variants(cls, keys: Keys) -> Iterator[Keys]:
-        """The cases that one set of suite keys stands for, where a word means many values."""
-        yield keys
-
-    def _prepared(self, seed: int) -> Self:
-        """This problem with its input built, as solvers and the checker get it. Never timed."""
-        return self
-
-    def _set(self, **values: Any) -> None:
-        vars(self).update(values)
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError(f"a problem cannot be changed, so {name!r} cannot be set")
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Problem) and (self.task, self.name) == (other.task, other.name)
-
-    def __hash__(self) -> int:
-        return hash((self.task, self.name))
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self.name}>"
 
 
 @dataclass(slots=True)
@@ -104,13 +39,13 @@ class Result:
     verified: Verified = "none"
 
 
-SolveFunction = Callable[[Any, Budget, int], Any]
+SolveFunction = Callable[..., Any]  # (problem, budget, seed, *, its parameters)
 Limits = Callable[[Any], str | None]
 
 
 @dataclass(frozen=True, slots=True)
 class Solver:
-    """One algorithm for one task."""
+    """One algorithm for one task, with values for some of its parameters."""
 
     task: str
     name: str
@@ -119,6 +54,13 @@ class Solver:
     limits: Limits | None = None  # says why a problem is refused, or None
     random: bool = False  # does the outcome depend on the seed?
     plugin: Path | None = None
+    unit: str = ""  # what it counts as one node, such as "wall tried"
+    params: Keys = field(default_factory=dict, compare=False)
+
+    @property
+    def label(self) -> str:
+        """Its name in results: `beam`, or `beam(width=2)` once a parameter is given."""
+        return parameters.label(self.name, self.params)
 
     @property
     def module(self) -> str:
@@ -126,20 +68,24 @@ class Solver:
 
     @property
     def built_in(self) -> bool:
-        return self.module.startswith("solvers.")
+        return self.module.startswith("solverlab.solvers.")
 
-    def refusal(self, problem: Problem) -> str | None:
+    def with_params(self, given: Mapping[str, Any]) -> Self:
+        """This solver with values for its keyword-only arguments, converted and checked."""
+        return replace(self, params=parameters.bind(self.name, self.function, given))
+
+    def refusal(self, problem: Any) -> str | None:
         return self.limits(problem) if self.limits else None
 
-    def solve(self, problem: Problem, budget: Budget, seed: int) -> Result:
+    def solve(self, problem: Any, budget: Budget, seed: int) -> Result:
         """Run on a prepared problem within the budget. The answer is not checked yet."""
         if refusal := self.refusal(problem):
-            return Result("unsupported", message=refusal, solver=self.name, seed=seed)
+            return Result("unsupported", message=refusal, solver=self.label, seed=seed)
         now = clock.current().now
         with budget:
             started = now()
             try:
-                result = self.function(problem, budget, seed)
+                result = self.function(problem, budget, seed, **self.params)
             except MemoryError as error:
                 result = Result("memory", message=str(error) or "out of memory")
             seconds = now() - started
@@ -149,23 +95,67 @@ class Solver:
         if budget.expired or (budget.seconds is not None and seconds > budget.seconds):
             message = result.message if result.status == "timeout" else ""
             result = Result("timeout", nodes=result.nodes, message=message)
-        result.solver, result.seed, result.seconds = self.name, seed, seconds
+        result.solver, result.seed, result.seconds = self.label, seed, seconds
         return result
 
 
-P = TypeVar("P", bound=Problem)
+P = TypeVar("P")
 A = TypeVar("A")
 
 
 class Task(ABC, Generic[P, A]):
     """All that the lab knows about one kind of question: P is its problem and A its answer."""
 
-    problem: type[P]
-    examples: tuple[Keys, Keys]  # two tiny problems, on which any solver can be warmed up
+    name: str  # set by `registry.task`
+    description: str  # one line for a reader who has never met the task
+    problem: type[P]  # its arguments are the task's keys
+    examples: tuple[Keys, ...] = ()  # tiny problems, on which any solver can be warmed up
+    pair_keys: tuple[str, ...] = ()  # in a suite, [3, 4] is one value for these
+    file_keys: tuple[str, ...] = ()  # these name files, relative to the suite
+    plugin: Path | None = None  # the user's file that defines it
+
+    # Problems
+
+    @functools.cached_property
+    def key_names(self) -> Mapping[str, inspect.Parameter]:
+        return inspect.signature(self.problem).parameters
+
+    def from_keys(self, keys: Mapping[str, Any]) -> P:
+        for key in keys.keys() - self.key_names.keys():
+            raise unknown(f"{self.name} key", key, self.key_names)
+        for key, parameter in self.key_names.items():
+            if parameter.default is parameter.empty and key not in keys:
+                raise InputError(f"a {self.name} case needs the key {key!r}")
+        return self.problem(**keys)
+
+    def keys(self, problem: P) -> Keys:
+        """The keys in normal form, as JSON values, without those left unset and without paths."""
+        return problem._keys  # type: ignore[attr-defined]
+
+    def variants(self, keys: Keys) -> Iterator[Keys]:
+        """The cases that one set of suite keys stands for, where a word means many values."""
+        yield keys
+
+    def instance(self, problem: P) -> str:
+        """The problem's stable name: short, with no path, and different for different questions."""
+        return problem.name  # type: ignore[attr-defined]
+
+    def size(self, problem: P) -> int:
+        return problem.size  # type: ignore[attr-defined]
+
+    def is_random(self, problem: P) -> bool:
+        """Does the seed choose the input?"""
+        return False
+
+    def prepare(self, problem: P, seed: int) -> P:
+        """The problem with its input built, as solvers and the checker get it. Never timed."""
+        return problem
+
+    # Answers
 
     @abstractmethod
-    def best(self, problem: P) -> str:
-        """The solver to use when none is named."""
+    def best(self, problem: P) -> str | None:
+        """The solver to use when none is named, and to ask where no check settles an answer."""
 
     @abstractmethod
     def accept(self, problem: P, answer: object) -> A:
@@ -193,12 +183,30 @@ class Task(ABC, Generic[P, A]):
         return None
 
     def figures(self, problem: P, answer: A) -> Figures:
-        """The task's own measures of an answer, such as dead ends."""
+        """The task's own measures of an answer, such as dead ends. Rivals rank by one named
+        `cost`, the lower the better."""
         return {}
 
     def picture(self, problem: P, answer: A) -> str | None:
         """A small answer as a standalone SVG, or None where it is too large to be worth a look."""
         return None
+
+    def plain(self, answer: A) -> Any:
+        """The answer as JSON values."""
+        return answer
+
+    # Programs
+
+    program_names: tuple[str, ...] = ()  # what a program's command can be given beside the keys
+
+    def program_value(self, name: str, problem: P, seed: int, folder: Path) -> object:
+        """One of `program_names`, for a prepared problem. A file is written into `folder`, and a
+        program that is told to write its answer to a file is told `folder / "answer"`."""
+        raise KeyError(name)
+
+    def read(self, problem: P, text: str) -> object:
+        """What a solver would have returned, from a program's output. Raises WrongAnswer."""
+        raise NotImplementedError
 
 
 def digest(*arrays: Any) -> str:

@@ -4,9 +4,10 @@ import numbers
 import typing
 from collections.abc import Mapping
 
-from solvers.errors import WrongAnswer, shown
-from solvers.interface import Figures, Problem, Result, Status
-from solvers.registry import task_named
+from .errors import WrongAnswer, shown
+from .interface import Figures, Result, Status
+from .problem import Problem
+from .registry import task_named
 
 
 def judge(problem: Problem, result: Result) -> Result:

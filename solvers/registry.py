@@ -10,24 +10,38 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, TypeVar
 
-from solvers.errors import InputError, shown, unknown
-from solvers.interface import Limits, SolveFunction, Solver, Task
+from .errors import InputError, shown, unknown
+from .interface import Limits, SolveFunction, Solver, Task
 
 F = TypeVar("F", bound=SolveFunction)
+C = TypeVar("C", bound=type)
 
 MAX_NAME_LENGTH = 80
 
 loading_plugin: ContextVar[Path | None] = ContextVar("loading_plugin", default=None)
+_tasks: dict[str, Task[Any, Any]] = {}
 _solvers: dict[tuple[str, str], Solver] = {}
 
 
+def task(name: str) -> Callable[[C], C]:
+    """Register a task."""
+
+    def register(kind: C) -> C:
+        _tasks[name] = kind()
+        _tasks[name].name = name
+        return kind
+
+    return register
+
+
 def solver(
-    task: str, name: str, *, limits: Limits | None = None, random: bool = False
+    task: str, name: str, *, limits: Limits | None = None, random: bool = False, unit: str = ""
 ) -> Callable[[F], F]:
     """Register `function(problem, budget, seed)` as a solver. Its docstring describes it.
 
     The function returns the answer, None to give up, or a Result. `limits(problem)` gives the
-    reason why a problem is out of its range, or None. `random` says that the seed matters.
+    reason why a problem is out of its range, or None. `random` says that the seed matters, and
+    `unit` what it counts as one node. Keyword-only arguments are its parameters.
     """
     if not (isinstance(name, str) and name.strip() and name.isprintable()):
         raise InputError(f"a solver's name must be one line of text, not {shown(name)}")
@@ -36,7 +50,7 @@ def solver(
 
     def register(function: F) -> F:
         description = (inspect.getdoc(function) or "").partition("\n")[0]
-        new = Solver(task, name, description, function, limits, random, loading_plugin.get())
+        new = Solver(task, name, description, function, limits, random, loading_plugin.get(), unit)
         if not new.built_in:
             old = solvers_for(task).get(name)
             if old and old.built_in:
@@ -60,7 +74,7 @@ def outsiders() -> list[Solver]:
 def _families() -> dict[str, str]:
     """The package of each task, from the TASKS that each family's light `__init__` names."""
     folders = sorted(path.parent.name for path in Path(__file__).parent.glob("*/tasks.py"))
-    packages = [importlib.import_module(f"solvers.{folder}") for folder in folders]
+    packages = [importlib.import_module(f"{__package__}.{folder}") for folder in folders]
     return {task: package.__name__ for package in packages for task in package.TASKS}
 
 
@@ -75,8 +89,11 @@ def task_named(name: str) -> Task[Any, Any]:
     package = importlib.import_module(_families()[name])
     for module in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
         importlib.import_module(module.name)
-    tasks: list[Task[Any, Any]] = importlib.import_module(package.__name__ + ".tasks").ALL
-    return next(task for task in tasks if task.problem.task == name)
+    return _tasks[name]
+
+
+def task_of(problem: object) -> Task[Any, Any]:
+    return task_named(problem.task)  # type: ignore[attr-defined]
 
 
 def solvers_for(task: str) -> dict[str, Solver]:

@@ -1,11 +1,13 @@
 """One solve in this process, from the problem to the checked result."""
 
-from solvers import clock, parse
-from solvers.budget import Budget, StoppedByCtrlC
-from solvers.errors import InputError, shown
-from solvers.interface import Problem, Result, Solver
-from solvers.judge import judge
-from solvers.registry import solver_named, task_named
+from .errors import InputError, shown
+from .interface import Result, Solver
+from .io import parse
+from .judge import judge
+from .problem import Problem
+from .registry import solver_named, task_of
+from .runtime import clock
+from .runtime.budget import Budget, StoppedByCtrlC
 
 
 def solve(
@@ -27,13 +29,14 @@ def solve(
     chosen, number = choose(problem, solver), parse.seed(seed)
     budget = new_budget(time_limit, memory_limit)
     with StoppedByCtrlC(budget):
-        problem = problem._prepared(number)
+        problem = task_of(problem).prepare(problem, number)
         result = chosen.solve(problem, budget, number)
     return judge(problem, result) if check else result
 
 
 def choose(problem: Problem, name: str | None) -> Solver:
-    return solver_named(problem.task, name or task_named(problem.task).best(problem))
+    task = task_of(problem)
+    return solver_named(task.name, name or task.best(problem) or "")
 
 
 def new_budget(time_limit: object, memory_limit: object) -> Budget:

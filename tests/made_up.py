@@ -6,9 +6,9 @@ import random
 import tempfile
 from pathlib import Path
 
-from bench.analysis import runs
-from bench.store.reader import load
-from bench.store.row import COLUMNS, Row
+from solverlab.bench.analysis import runs
+from solverlab.bench.store.reader import load
+from solverlab.bench.store.row import COLUMNS, Row
 
 RUN = {
     "run": "r1",

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from solverlab._cli.app import run
-from solvers.registry import solvers_for
+from solverlab.solvers.registry import solvers_for
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT.parent / "shared" / "data"

@@ -11,9 +11,10 @@ import pandas as pd
 import pytest
 
 import solverlab
-from bench import suite
-from bench.store.row import COLUMNS
 from solverlab._cli.app import build
+from solverlab.bench import suite
+from solverlab.bench.store.row import COLUMNS
+from solverlab.solvers.registry import task_of
 from tests.bench.gate.test_check import commit
 from tests.bench.runs import plugin, write
 from tests.support import ROOT, built_in, cli, python, spawn
@@ -22,7 +23,7 @@ STORED = ROOT / "tests/stored"
 
 SIGNATURES = {
     "solve": "(problem, solver=None, *, seed=None, time_limit=None, memory_limit=None, check=True)",
-    "solver": "(task, name, *, limits=None, random=False)",
+    "solver": "(task, name, *, limits=None, random=False, unit='')",
     "run": "(suite=None, *, only=None, plugins=(), out=None, resume=False, jobs=1, cluster=None)",
     "load": "(*paths)",
     "stopped": "(flag)",
@@ -156,7 +157,7 @@ def test_their_signatures():
 def test_their_public_members(name):
     value = solverlab.Maze(2) if name == "Maze" else getattr(solverlab, name)()
     if name in ("Braid", "Route"):
-        value = value._prepared(1)  # as a solver gets it
+        value = task_of(value).prepare(value, 1)  # as a solver gets it
     assert members(value) == set(MEMBERS[name].split("; "))
 
 

@@ -6,7 +6,7 @@ import shlex
 import pandas as pd
 import pytest
 
-from solvers.registry import task_named, task_names
+from solverlab.solvers.registry import task_named, task_names
 from tests.bench.runs import bench, write
 from tests.support import ROOT, spawn
 

@@ -6,22 +6,25 @@ import sys
 
 import pytest
 
-from bench import suite
-from bench.peers import knight_ortools
-from bench.run import runner
-from bench.store import reader
 from solverlab import Count
-from solvers import registry
-from solvers.core import grid
-from solvers.knight import drawing, frontier, propagate
-from solvers.knight import problems as knight
-from solvers.knight import reading as tour_files
-from solvers.maze import sizes
-from solvers.maze.carve import dfs_recursive
-from solvers.maze.drawing import pictures
-from solvers.maze.formats import config, micromouse
-from solvers.maze.formats import reading as maze_files
-from solvers.mnk import match, position
+from solverlab.bench import suite
+from solverlab.bench.peers.knight import ortools
+from solverlab.bench.run import runner
+from solverlab.bench.store import reader
+from solverlab.solvers import registry
+from solverlab.solvers.core import grid
+from solverlab.solvers.knight import problems as knight
+from solverlab.solvers.knight.count import frontier
+from solverlab.solvers.knight.formats import drawing
+from solverlab.solvers.knight.formats import reading as tour_files
+from solverlab.solvers.knight.tour import propagate
+from solverlab.solvers.maze import sizes
+from solverlab.solvers.maze.amazeing import config
+from solverlab.solvers.maze.carve import dfs_recursive
+from solverlab.solvers.maze.drawing import pictures
+from solverlab.solvers.maze.formats import micromouse
+from solverlab.solvers.maze.formats import reading as maze_files
+from solverlab.solvers.mnk.problems import match, position
 from tests.support import ROOT, python
 
 LIMITS = {
@@ -35,7 +38,7 @@ LIMITS = {
     "`recursive` and `iterative` for tours and counts, and `pruned`": grid.MAX_SQUARES,
     "`propagate`": propagate.MAX_SQUARES,
     "`dfs-recursive`": dfs_recursive.MAX_CELLS,
-    "`ortools:cp-sat`": knight_ortools.MAX_SQUARES,
+    "`ortools:cp-sat`": ortools.MAX_SQUARES,
     "A config": config.MAX_BYTES,
     "A maze file in ASCII": maze_files.MAX_FILE_BYTES,
     "A maze file in UTF-16, or with other characters": maze_files.MAX_DECODED_BYTES,
@@ -100,13 +103,13 @@ def test_the_page_states_the_constants():
 
 @pytest.mark.parametrize("kind", ["open", "closed"])
 def test_the_page_states_how_far_the_counters_go(kind):
-    from bench.peers import knight_graphillion
+    from solverlab.bench.peers.knight import graphillion
 
     side, closed = stated()[f"`frontier`, {kind} tours"], kind == "closed"
     assert frontier._limits(Count((side, side), closed=closed)) is None
     assert f"at most {side}" in frontier._limits(Count((side + 1, side + 2), closed=closed))
     squares = stated()[f"`graphillion:cycles`, {kind} tours"]
-    assert f"to {squares} squares" in knight_graphillion._limits(Count("8x8", closed=closed))
+    assert f"to {squares} squares" in graphillion._limits(Count("8x8", closed=closed))
 
 
 @needs_cap

@@ -17,11 +17,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from bench import machine
-from bench.gate.check import check
-from bench.gate.finding import Checked
-from bench.git import git
-from bench.run.process import ROOT
+from solverlab.bench import machine
+from solverlab.bench.gate.check import check
+from solverlab.bench.gate.finding import Checked
+from solverlab.bench.git import git
+from solverlab.bench.layout import ROOT
 
 T = TypeVar("T")
 Edit = tuple[str, str, str]  # a file, old text, new text
@@ -50,8 +50,18 @@ SCENARIOS = (
         "harmless.toml",
         1.0,
         (
-            _guard("knight/iterative.py", "top, tours, nodes = 0, 0, 1", "square < 0", "0, 0"),
-            _guard("knight/warnsdorff_roth.py", "cell, square = set_up", "rows < 1", "placed"),
+            _guard(
+                "knight/backtracking/iterative.py",
+                "top, tours, nodes = 0, 0, 1",
+                "square < 0",
+                "0, 0",
+            ),
+            _guard(
+                "knight/tour/warnsdorff_roth.py",
+                "cell, square = set_up",
+                "rows < 1",
+                "placed",
+            ),
             _guard("maze/carve/dfs.py", "stride = steps[S]", "size < 1", "0"),
             _guard("maze/carve/kruskal.py", "count = _list_walls", "size < 1", "0"),
             _guard("maze/route/bfs.py", "head = 0", "stride < 1", "NOWHERE, 0, 0"),

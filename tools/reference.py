@@ -6,10 +6,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import machine
-from bench.report import build, formats, svg
-from bench.run.process import ROOT
-from bench.store.reader import read
+from solverlab.bench import machine
+from solverlab.bench.layout import ROOT
+from solverlab.bench.report import build, formats, svg
+from solverlab.bench.store.reader import read
 from tools import targets, whole_runs
 
 FOLDER = ROOT / "results" / "reference"

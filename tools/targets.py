@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from bench import peers, text
-from bench.analysis.cases import cases
-from bench.analysis.runs import labelled
-from bench.store.reader import load
-from solvers.files import StrPath
+from solverlab.bench import peers, text
+from solverlab.bench.analysis.cases import cases
+from solverlab.bench.analysis.runs import labelled
+from solverlab.bench.store.reader import load
+from solverlab.solvers.io.files import StrPath
 
 SAME, BETTER = "the same algorithm", "a better algorithm"
 _TWINS = ("c", "python")

@@ -8,12 +8,12 @@ import tempfile
 import timeit
 from collections.abc import Callable
 
-from bench import text
 from solverlab import Budget, Count, solve, solver
-from solvers.files import writing
-from solvers.maze.pipeline import make_maze
-from solvers.maze.settings import parse_settings
-from solvers.registry import solver_named
+from solverlab.bench import text
+from solverlab.solvers.io.files import writing
+from solverlab.solvers.maze.amazeing.pipeline import make_maze
+from solverlab.solvers.maze.amazeing.settings import parse_settings
+from solverlab.solvers.registry import solver_named
 from tools.targets import table
 
 _COMMANDS = (

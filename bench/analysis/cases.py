@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from bench.analysis.intervals import margin, medians
-from bench.store.reader_cells import numbers_in
-from solvers.interface import ANSWERED
+from solverlab.solvers.interface import ANSWERED
+
+from ..store.reader_cells import numbers_in
+from .intervals import margin, medians
 
 OVERHEAD_SECONDS = 10e-6  # below this, a time is mostly the call from Python
 OUTCOMES = ["wins", "draws", "losses"]  # figures by these names make a score

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from bench.analysis import runs
-from bench.analysis.cases import as_float, attempts, cases
-from bench.analysis.intervals import margin, margin_of_sum, variances
-from solvers.errors import InputError
+from solverlab.solvers.errors import InputError
+
+from . import runs
+from .cases import as_float, attempts, cases
+from .intervals import margin, margin_of_sum, variances
 
 KEY = ["task", "instance", "solver"]
 THRESHOLD = 1.05  # separate runs drift by a few percent with no change in the code

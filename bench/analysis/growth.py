@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bench.analysis.cases import OVERHEAD_SECONDS
+from .cases import OVERHEAD_SECONDS
 
 # Below these, a measurement is mostly overhead or the operating system's rounding.
 FLOORS = {"seconds": OVERHEAD_SECONDS, "peak_bytes": 2**17}

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from solvers.interface import ANSWERED
+from solverlab.solvers.interface import ANSWERED
 
 MAX_RUNS = 30
 

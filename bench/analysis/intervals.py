@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bench.analysis.student import t_quantile
+from .student import t_quantile
 
 TRIMMED = 0.2  # this share of the samples, at each end, is pulled in before spread is measured
 # One sample shows no spread. Comparisons allow it 10%, so that a gulf can still be called.

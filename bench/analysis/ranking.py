@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bench.analysis.intervals import margin_of_sum, variances
+from .intervals import margin_of_sum, variances
 
 LEAST_LEAD = 1.02  # a smaller ratio is too close to call, however narrow its interval
 MAX_RIVALS = 500  # every pair is compared

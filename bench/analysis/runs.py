@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from bench.store.row import COLUMNS
-from bench.text import counted
+from ..store.row import COLUMNS
+from ..text import counted
 
 MACHINE = ["cpu", "cores", "system", "jobs"]
 _CASE = ["machine", "task", "instance", "solver"]

@@ -4,11 +4,12 @@ import contextlib
 import re
 from pathlib import Path
 
-from bench import suite
-from bench.run import lineup
-from bench.run.crew import Crew
-from solvers.files import writing
-from solvers.interface import ANSWERED
+from solverlab.solvers.interface import ANSWERED
+from solverlab.solvers.io.files import writing
+
+from .. import suite
+from ..run import rivals
+from ..worker.pool import WorkerPool
 
 PATH = Path(__file__).parent.parent / "BASELINE"
 
@@ -23,11 +24,11 @@ revision {revision}
 def node_counts() -> dict[str, int]:
     gate = suite.load("gate")
     counts = {}
-    with contextlib.closing(Crew()) as crew:
-        for heat in lineup.line_up(gate, lineup.own_entrants(gate)):
-            for entrant in heat.entrants:
-                name, case = heat.name_of(entrant), heat.case
-                outcomes = [crew.solve(entrant, case.settings, case.keys, s) for s in heat.seeds]
+    with contextlib.closing(WorkerPool()) as pool:
+        for contest in rivals.line_up(gate, rivals.own_entrants(gate)):
+            for entrant in contest.entrants:
+                name, case = contest.name_of(entrant), contest.case
+                outcomes = [pool.solve(entrant, case.settings, case.keys, s) for s in contest.seeds]
                 for outcome in outcomes:
                     if outcome.status not in ANSWERED:
                         raise SystemExit(f"{name}: {outcome.status} {outcome.message}")

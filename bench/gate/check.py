@@ -5,14 +5,15 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from bench import plugins
-from bench.gate import exact, trees
-from bench.gate.finding import Checked, Finding, name_of
-from bench.gate.side import Runner, Side, fresh_pair, is_the_lab
-from bench.gate.timed import Show, time_cases
-from bench.run import lineup
-from bench.run.protocol import Message
-from solvers.errors import InputError
+from solverlab.solvers.errors import InputError
+
+from .. import plugins
+from ..run import rivals
+from ..worker.protocol import Message
+from . import exact, trees
+from .finding import Checked, Finding, name_of
+from .side import Runner, Side, fresh_pair, is_the_lab
+from .timed import Show, time_cases
 
 DEFAULT_THRESHOLD = 0.02
 _GONE = "it was removed or renamed; restore it, or accept that by checking against a later commit"
@@ -74,7 +75,7 @@ def _examine(
     current, former = _by_name(now["cases"], only), _by_name(before.get("cases", []), only)
     if not current and not former:
         if only and now["cases"]:
-            raise lineup.no_match(only, name_of(now["cases"][0]))
+            raise rivals.no_match(only, name_of(now["cases"][0]))
         raise InputError(f"no case of {suite} runs a plug-in's solver; add one for its task")
     findings = [Finding(case) for case in current.values()]
     for done, finding in enumerate(findings):
@@ -91,4 +92,4 @@ def _cases(runner: Runner, suite: str) -> Message:
 
 
 def _by_name(cases: list[Message], only: str | None) -> dict[str, Message]:
-    return {name_of(case): case for case in cases if lineup.matches(only, name_of(case))}
+    return {name_of(case): case for case in cases if rivals.matches(only, name_of(case))}

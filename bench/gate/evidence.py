@@ -9,7 +9,7 @@ import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bench.analysis.student import t_quantile
+from ..analysis.student import t_quantile
 
 FALSE_ALARM_RATE = 0.002  # of a whole check, however many cases it has
 WALL_THRESHOLD = 0.10  # wall time is noisier, and is there for sleeps and lost threads

@@ -1,9 +1,10 @@
 """The layer with no noise: which cases exist, their answers, and their node counts."""
 
-from bench.gate.finding import Finding
-from bench.gate.side import Runner
-from bench.run.protocol import Outcome
-from solvers.interface import ANSWERED
+from solverlab.solvers.interface import ANSWERED
+
+from ..worker.protocol import Outcome
+from .finding import Finding
+from .side import Runner
 
 _FAULTS = ("wrong", "error")
 _FINISHED = (*ANSWERED, "gave-up")

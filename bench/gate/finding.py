@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from bench.run.protocol import Message
+from ..worker.protocol import Message
 
 FAILING = ("slower", "broken", "removed")
 

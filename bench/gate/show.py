@@ -5,8 +5,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bench import text
-from bench.gate.finding import Checked, Finding
+from .. import text
+from .finding import Checked, Finding
 
 _STYLES = {
     "broken": "bold red",

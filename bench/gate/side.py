@@ -8,14 +8,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench import plugins
-from bench.gate.trees import inside
-from bench.run import protocol
-from bench.run.process import ROOT, Lost, Worker
-from bench.run.protocol import Message, Outcome
-from solvers.errors import InputError
+from solverlab.solvers.errors import InputError
 
-_PACKAGES = ("solvers", "bench", "solverlab")
+from .. import plugins
+from ..layout import BENCH, FRONT, ROOT, SOLVERS
+from ..worker import protocol
+from ..worker.client import Lost, Worker
+from ..worker.protocol import Message, Outcome
+from .trees import inside
 
 
 def is_the_lab(tree: Path) -> bool:
@@ -62,7 +62,7 @@ class Side:
     def refuse_foreign_code(self, worker: Worker) -> None:
         """Left alone, both sides would import the same installed code and always tie."""
         installed = [sysconfig.get_path(name) for name in ("purelib", "platlib", "scripts")]
-        lab = [ROOT / package for package in _PACKAGES]
+        lab = [FRONT, BENCH, SOLVERS]
         for file in worker.ask({"do": "modules"})["files"]:
             if _within(file, lab):
                 is_foreign = self.own_lab

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 import psutil
 
-from bench.gate import evidence
-from bench.gate.evidence import Judgement, Reading
-from bench.gate.finding import Finding
-from bench.gate.side import Runner, Side, fresh_pair
+from . import evidence
+from .evidence import Judgement, Reading
+from .finding import Finding
+from .side import Runner, Side, fresh_pair
 
 FEWEST_PAIRS = 5  # of workers; a case that is still in doubt gets more, one at a time
 ENOUGH_PAIRS = 12

@@ -7,8 +7,9 @@ import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 
-from bench.git import git, try_git
-from solvers.errors import InputError, shown
+from solverlab.solvers.errors import InputError, shown
+
+from ..git import git, try_git
 
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 _PIN_FILES = ("*constraints*.txt", "*requirements*.txt", "*.lock")

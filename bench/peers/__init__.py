@@ -11,12 +11,12 @@ import pkgutil
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from solvers.interface import Solver
+    from solverlab.solvers.interface import Solver
 
 
 def load() -> None:
     """Register every peer."""
-    for module in pkgutil.iter_modules(__path__, __name__ + "."):
+    for module in pkgutil.walk_packages(__path__, __name__ + "."):
         importlib.import_module(module.name)
 
 

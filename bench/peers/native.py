@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from solvers.clock import untimed
-from solvers.core.alignment import JUMPS_PADDED
+from solverlab.solvers.core.alignment import JUMPS_PADDED
+from solverlab.solvers.runtime.clock import untimed
 
 FLAGS = ("-O3", "-march=native", "-shared", "-fPIC")
 _PAD_JUMPS = "-mbranches-within-32B-boundaries"
@@ -46,7 +46,7 @@ def _library(source: str) -> ctypes.CDLL:
     with untimed(), tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         built = os.path.join(folder, "twin.so")
         for flags in _flag_choices():
-            command = [*_compiler(), *flags, str(Path(__file__).with_name(source)), "-o", built]
+            command = [*_compiler(), *flags, str(Path(__file__).parent / source), "-o", built]
             compiled = subprocess.run(command, capture_output=True, text=True, check=False)
             if not compiled.returncode:
                 return ctypes.CDLL(built)

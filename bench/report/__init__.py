@@ -4,8 +4,8 @@ import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from solvers.errors import InputError
-from solvers.files import StrPath
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.io.files import StrPath
 
 
 def write(
@@ -20,7 +20,7 @@ def write(
         raise InputError(f"a report's name must end in .html or .md, and {out} does not")
 
     # Imported here, so that the terminal's summary does not wait for the charting library.
-    from bench.store.reader import read
+    from ..store.reader import read
 
     results = read(csv_paths)
     for note in results.notes:
@@ -28,7 +28,7 @@ def write(
     if results.frame.empty:
         raise InputError("the results have no rows, so there is nothing to report")
 
-    from bench.report import build, formats
+    from . import build, formats
 
     report = build.build(results, race_charts=is_markdown)
     (formats.write_markdown if is_markdown else formats.write_html)(report, out)

@@ -9,10 +9,10 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from bench.report import svg
-from bench.report.document import Drawing
-from bench.report.palette import Palette
-from bench.report.words import clipped
+from . import svg
+from .document import Drawing
+from .palette import Palette
+from .words import clipped
 
 PLOT_WIDTH, PLOT_HEIGHT = 270, 185
 TITLE_COLUMNS = 48

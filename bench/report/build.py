@@ -6,20 +6,20 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from bench.analysis import growth, runs, series
-from bench.analysis.cases import cases, figures
-from bench.analysis.history import history
-from bench.analysis.ranking import standings
-from bench.report import charts, run_tables, svg, tables
-from bench.report.document import MAX_ROWS, Drawing, Report, Section
-from bench.report.findings import finding, history_finding
-from bench.report.palette import Palette
-from bench.report.pictures import Gallery
-from bench.report.task_charts import task_charts
-from bench.report.words import clipped, listed, records
-from bench.store.reader import Results
-from bench.store.row import PLUGIN_TASK
-from bench.text import counted
+from ..analysis import growth, runs, series
+from ..analysis.cases import cases, figures
+from ..analysis.history import history
+from ..analysis.ranking import standings
+from ..store.reader import Results
+from ..store.row import PLUGIN_TASK
+from ..text import counted
+from . import charts, run_tables, svg, tables
+from .document import MAX_ROWS, Drawing, Report, Section
+from .findings import finding, history_finding
+from .palette import Palette
+from .pictures import Gallery
+from .task_charts import task_charts
+from .words import clipped, listed, records
 
 # A report stays small and quick whatever it is given, and says what it left out.
 MAX_RACES = 40

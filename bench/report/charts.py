@@ -5,13 +5,13 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from bench.analysis import growth
-from bench.analysis.cases import OUTCOMES
-from bench.report import axes, svg, words
-from bench.report.axes import Rivals, chart_of, encoded, framed, log_axis, share_axis
-from bench.report.document import Drawing
-from bench.report.palette import Palette
-from bench.report.words import clipped
+from ..analysis import growth
+from ..analysis.cases import OUTCOMES
+from . import axes, svg, words
+from .axes import Rivals, chart_of, encoded, framed, log_axis, share_axis
+from .document import Drawing
+from .palette import Palette
+from .words import clipped
 
 _CROSS = "M-1,-1L1,1M-1,1L1,-1"
 _ANSWERED, _FAILED = "#0072b2", "#e69f00"

@@ -6,8 +6,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bench.report import words
-from bench.report.words import clipped, records
+from . import words
+from .words import clipped, records
 
 MAX_LINES = 100
 _STYLES = {

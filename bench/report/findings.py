@@ -5,9 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from bench.analysis.cases import OVERHEAD_SECONDS
-from bench.analysis.ranking import LEAST_LEAD, crossing, head_to_head, twins
-from bench.report.words import (
+from ..analysis.cases import OVERHEAD_SECONDS
+from ..analysis.ranking import LEAST_LEAD, crossing, head_to_head, twins
+from ..text import counted, duration
+from .words import (
     SAME_ALGORITHM,
     clipped,
     kinship,
@@ -18,7 +19,6 @@ from bench.report.words import (
     records,
     times,
 )
-from bench.text import counted, duration
 
 _MAX_FIELDS = 3
 _MAX_TWINS = 8

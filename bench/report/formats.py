@@ -7,11 +7,12 @@ from typing import Any
 
 import jinja2
 
-from bench import text
-from bench.report import svg
-from bench.report.document import Report
-from solvers.errors import InputError
-from solvers.files import reason, writing
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.io.files import reason, writing
+
+from .. import text
+from . import svg
+from .document import Report
 
 
 def write_html(report: Report, out: Path) -> None:

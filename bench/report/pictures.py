@@ -6,11 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from bench.report import words
-from bench.report.document import Picture
-from bench.report.words import clipped, records
-from bench.store.reader_cells import numbers_in
-from solvers.files import read_bytes
+from solverlab.solvers.io.files import read_bytes
+
+from ..store.reader_cells import numbers_in
+from . import words
+from .document import Picture
+from .words import clipped, records
 
 MAX_PICTURES = 16  # a task
 MAX_PICTURE_BYTES = 150_000

@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from bench.analysis import runs
-from bench.report import words
-from bench.report.document import MAX_ROWS, Cell, Line, Table, left_out
-from bench.report.words import clipped, records
-from bench.store.row import PLUGIN_TASK
-from bench.text import counted
+from ..analysis import runs
+from ..store.row import PLUGIN_TASK
+from ..text import counted
+from . import words
+from .document import MAX_ROWS, Cell, Line, Table, left_out
+from .words import clipped, records
 
 
 def _incidents(title: str, found: pd.DataFrame, folded: bool = False) -> Table:

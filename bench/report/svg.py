@@ -10,7 +10,7 @@ from typing import Any
 
 import vl_convert
 
-from bench.report.document import Drawing, Picture
+from .document import Drawing, Picture
 
 # Charts are drawn in these colours, and DARK_STYLE swaps them when the reader's screen is dark.
 INK, SOFT_INK, GRID, PAPER = "#1f2328", "#59636e", "#e3e7eb", "#fffffe"

@@ -5,12 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from bench.analysis.cases import OUTCOMES, OVERHEAD_SECONDS, showcases
-from bench.report import words
-from bench.report.document import MAX_ROWS, Cell, Line, Table, left_out
-from bench.report.palette import Palette
-from bench.report.words import clipped, records
-from bench.text import byte_count, counted, duration
+from ..analysis.cases import OUTCOMES, OVERHEAD_SECONDS, showcases
+from ..text import byte_count, counted, duration
+from . import words
+from .document import MAX_ROWS, Cell, Line, Table, left_out
+from .palette import Palette
+from .words import clipped, records
 
 MAX_RACE_ROWS = 48
 MAX_OPEN_RACE_ROWS = 16  # with more, a race's cases are folded away

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from bench.analysis import growth, ranking, series
-from bench.analysis.cases import showcases
-from bench.report import charts
-from bench.report.document import Drawing
-from bench.report.palette import Palette
+from ..analysis import growth, ranking, series
+from ..analysis.cases import showcases
+from . import charts
+from .document import Drawing
+from .palette import Palette
 
 MAX_SERIES = 3  # charts against size, of each kind
 MAX_SERIES_POINTS = 400  # over all of them; the richest series is always drawn

@@ -9,14 +9,14 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bench.analysis import runs
-from bench.analysis.cases import OUTCOMES, OVERHEAD_SECONDS, cases
-from bench.analysis.ranking import standings
-from bench.report import words
-from bench.report.findings import finding
-from bench.report.words import clipped, records
-from bench.store.row import PLUGIN_TASK
-from bench.text import counted, duration
+from ..analysis import runs
+from ..analysis.cases import OUTCOMES, OVERHEAD_SECONDS, cases
+from ..analysis.ranking import standings
+from ..store.row import PLUGIN_TASK
+from ..text import counted, duration
+from . import words
+from .findings import finding
+from .words import clipped, records
 
 MAX_LINES = 60  # in a task's table; with more, it shows the ranking instead of each case
 MAX_ITEMS = 30  # in any other list

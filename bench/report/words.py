@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from bench.analysis.cases import OUTCOMES, OVERHEAD_SECONDS
-from bench.text import duration, factor, one_line, rounded
+from ..analysis.cases import OUTCOMES, OVERHEAD_SECONDS
+from ..text import duration, factor, one_line, rounded
 
 NOTHING = "–"
 OVERHEAD_MARK = "†"

@@ -3,23 +3,24 @@
 import json
 from collections import defaultdict
 
-from bench.run.crew import Crew
-from bench.run.lineup import Entrant, Heat, Home
-from bench.run.protocol import Outcome
-from solvers.interface import ANSWERED
-from solvers.registry import solver_named, task_named
+from solverlab.solvers.interface import ANSWERED
+from solverlab.solvers.registry import solver_named, task_named
 
-Claim = tuple[Entrant, Outcome]
+from ..worker.pool import WorkerPool
+from ..worker.protocol import Outcome
+from .rivals import Contest, Rival, Source
+
+Claim = tuple[Rival, Outcome]
 
 
-def settle(crew: Crew, heat: Heat, outcomes: list[tuple[Entrant, int, Outcome]]) -> None:
+def settle(pool: WorkerPool, contest: Contest, outcomes: list[tuple[Rival, int, Outcome]]) -> None:
     """Mark each unverified answer, in place, as agreed or as wrong. A lone one stays as it is."""
     questions: defaultdict[int | None, list[Claim]] = defaultdict(list)
     for entrant, seed, outcome in outcomes:
         if outcome.status in ANSWERED:
-            questions[seed if heat.case.random else None].append((entrant, outcome))
+            questions[seed if contest.case.random else None].append((entrant, outcome))
     for claims in questions.values():
-        _follow_up(crew, heat, _compare(claims))
+        _follow_up(pool, contest, _compare(claims))
 
 
 def _says(outcome: Outcome) -> str:
@@ -44,7 +45,7 @@ def _compare(claims: list[Claim]) -> list[Claim]:
     return [(entrant, outcome) for entrant, outcome in open_claims if outcome.status != "wrong"]
 
 
-def _follow_up(crew: Crew, heat: Heat, claims: list[Claim]) -> None:
+def _follow_up(pool: WorkerPool, contest: Contest, claims: list[Claim]) -> None:
     """Where right answers may differ, as moves do, a built-in solver tests what each implies."""
     backers: defaultdict[str, list[Claim]] = defaultdict(list)
     for entrant, outcome in claims:
@@ -52,10 +53,10 @@ def _follow_up(crew: Crew, heat: Heat, claims: list[Claim]) -> None:
             backers[json.dumps(outcome.follow_up)].append((entrant, outcome))
     for implied, its_claims in backers.items():
         keys, expected = json.loads(implied)
-        task = task_named(heat.case.settings.task)
-        best = solver_named(task.problem.task, task.best(task.problem._from_keys(keys)))
-        referee = Entrant.of(best, Home())
-        ruling = crew.solve(referee, heat.case.settings, keys, heat.seeds[0])
+        task = task_named(contest.case.settings.task)
+        best = solver_named(task.name, task.best(task.from_keys(keys)) or "")
+        referee = Rival.of(best, Source())
+        ruling = pool.solve(referee, contest.case.settings, keys, contest.seeds[0])
         for _, outcome in its_claims:
             if ruling.status not in ANSWERED:
                 outcome.verified = "none"

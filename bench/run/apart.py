@@ -3,12 +3,14 @@
 import contextlib
 import math
 
-from bench import peers
-from bench.run.process import Lost, Worker, hard_limit
-from bench.run.protocol import pack, unpack
-from solvers.budget import Budget
-from solvers.errors import InputError
-from solvers.interface import Problem, Result, Solver
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.interface import Result, Solver
+from solverlab.solvers.problem import Problem
+from solverlab.solvers.runtime.budget import Budget
+
+from .. import peers
+from ..worker.client import Lost, Worker, hard_limit
+from ..worker.protocol import pack, unpack
 
 
 def solve_apart(problem: Problem, solver: Solver, budget: Budget, seed: int) -> Result:

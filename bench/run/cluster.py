@@ -10,10 +10,11 @@ from collections.abc import Generator, Iterator
 from types import TracebackType
 from typing import Any
 
-from bench.run import remote
-from bench.run.lineup import Heat
-from bench.run.measure import Measured
-from solvers.errors import InputError, shown
+from solverlab.solvers.errors import InputError, shown
+
+from . import remote
+from .measure import Measured
+from .rivals import Contest
 
 CONNECT_SECONDS = 5
 WORKER_WAIT_SECONDS = 60  # for a first worker, or for another when the last one is gone
@@ -54,9 +55,9 @@ class Cluster:
             self._client.run(remote.dismiss, self._run, on_error="ignore", callback_timeout=0.5)
         self._client.close(timeout=0.5)
 
-    def measure(self, heats: list[Heat]) -> Generator[Measured, None, None]:
+    def measure(self, contests: list[Contest]) -> Generator[Measured, None, None]:
         """Each case's rows as it finishes. Dask runs a dead worker's cases again elsewhere."""
-        waiting = iter(heats)
+        waiting = iter(contests)
         pending: set[Any] = set()
         finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         while True:
@@ -77,10 +78,10 @@ class Cluster:
                 row.jobs = threads[_host(worker)] or 1
             yield measured
 
-    def _submit(self, waiting: Iterator[Heat], count: int) -> Iterator[Any]:
-        for heat in itertools.islice(waiting, max(0, count)):
-            parcel = remote.pack(heat, self._run, self._digest)
-            key = f"case-{self._run}-{heat.case.number}"
+    def _submit(self, waiting: Iterator[Contest], count: int) -> Iterator[Any]:
+        for contest in itertools.islice(waiting, max(0, count)):
+            parcel = remote.pack(contest, self._run, self._digest)
+            key = f"case-{self._run}-{contest.case.number}"
             yield self._client.submit(remote.measure_parcel, parcel, key=key, pure=False)
 
     def _result(self, future: Any) -> tuple[str, Measured]:

@@ -5,23 +5,25 @@ import queue
 import threading
 from collections.abc import Generator
 
-from bench.run.crew import Crew, Dismissed
-from bench.run.lineup import Heat
-from bench.run.measure import Measured, measure
+from ..worker.pool import Dismissed, WorkerPool
+from .measure import Measured, measure
+from .rivals import Contest
 
 
-def measure_here(crew: Crew, heats: list[Heat], jobs: int) -> Generator[Measured, None, None]:
-    """Each case's rows as it finishes. `crew` serves the first job."""
+def measure_here(
+    pool: WorkerPool, contests: list[Contest], jobs: int
+) -> Generator[Measured, None, None]:
+    """Each case's rows as it finishes. `pool` serves the first job."""
     if jobs == 1:  # with no thread, the next case waits until this one is written
-        yield from (measure(crew, heat) for heat in heats)
+        yield from (measure(pool, contest) for contest in contests)
         return
-    crews = [crew, *(Crew(jobs) for _ in range(jobs - 1))]
-    waiting: queue.SimpleQueue[Heat] = queue.SimpleQueue()
+    pools = [pool, *(WorkerPool(jobs) for _ in range(jobs - 1))]
+    waiting: queue.SimpleQueue[Contest] = queue.SimpleQueue()
     finished: queue.SimpleQueue[Measured | BaseException] = queue.SimpleQueue()
-    for heat in heats:
-        waiting.put(heat)
+    for contest in contests:
+        waiting.put(contest)
 
-    def work(own: Crew) -> None:
+    def work(own: WorkerPool) -> None:
         try:
             with contextlib.suppress(queue.Empty, Dismissed):
                 while True:
@@ -30,14 +32,14 @@ def measure_here(crew: Crew, heats: list[Heat], jobs: int) -> Generator[Measured
             finished.put(error)
 
     try:
-        for own in crews:
+        for own in pools:
             threading.Thread(target=work, args=(own,), daemon=True).start()
-        for _ in heats:
+        for _ in contests:
             if isinstance(measured := finished.get(), BaseException):
                 raise measured
             for row in measured.rows:
                 row.jobs = jobs
             yield measured
     finally:
-        for own in crews:
+        for own in pools:
             own.close()

@@ -6,14 +6,15 @@ import re
 import statistics
 from dataclasses import dataclass, field
 
-from bench import machine, text
-from bench.run.agreement import settle
-from bench.run.crew import Crew
-from bench.run.lineup import Entrant, Heat
-from bench.run.protocol import Outcome
-from bench.store.row import Row
-from solvers.interface import ANSWERED
-from solvers.registry import task_named
+from solverlab.solvers.interface import ANSWERED
+from solverlab.solvers.registry import task_named
+
+from .. import machine, text
+from ..store.row import Row
+from ..worker.pool import WorkerPool
+from ..worker.protocol import Outcome
+from .agreement import settle
+from .rivals import Contest, Rival
 
 SAMPLE_SECONDS = 0.01  # a sample repeats a quick solve until this much has passed
 MOST_SAMPLES = 12  # of a solver on an instance, over all seeds
@@ -35,7 +36,7 @@ class Measured:
 class _Trial:
     """One solver on one seed."""
 
-    entrant: Entrant
+    entrant: Rival
     seed: int
     first: Outcome
     samples: list[Outcome] = field(default_factory=list)
@@ -46,40 +47,44 @@ class _Trial:
         return [self.failure] if self.failure else self.samples
 
 
-def measure(crew: Crew, heat: Heat) -> Measured:
+def measure(pool: WorkerPool, contest: Contest) -> Measured:
     trials: list[_Trial] = []
-    peaks: dict[Entrant, int | None] = {}
-    rivals = list(heat.entrants)
-    for seed in heat.seeds:
-        crew.choose_core()
+    peaks: dict[Rival, int | None] = {}
+    rivals = list(contest.entrants)
+    for seed in contest.seeds:
+        pool.choose_core()
         random.shuffle(rivals)
-        round_ = [_warm_up(crew, heat, entrant, seed) for entrant in rivals]
-        _interleave(crew, heat, round_)
+        round_ = [_warm_up(pool, contest, entrant, seed) for entrant in rivals]
+        _interleave(pool, contest, round_)
         for trial in round_:
             if trial.entrant not in peaks and not trial.failure:
-                peaks[trial.entrant] = _peak_bytes(crew, heat, trial)
-                _learn(crew, heat, trial)
+                peaks[trial.entrant] = _peak_bytes(pool, contest, trial)
+                _learn(pool, contest, trial)
         trials += round_
-        rivals = [trial.entrant for trial in round_ if _deserves_another_seed(heat, trial)]
-    settle(crew, heat, [(t.entrant, t.seed, o) for t in trials for o in t.outcomes])
-    trials.sort(key=lambda trial: heat.entrants.index(trial.entrant))
-    rows = [row for trial in trials for row in _rows(crew, heat, trial, peaks.get(trial.entrant))]
+        rivals = [trial.entrant for trial in round_ if _deserves_another_seed(contest, trial)]
+    settle(pool, contest, [(t.entrant, t.seed, o) for t in trials for o in t.outcomes])
+    trials.sort(key=lambda trial: contest.entrants.index(trial.entrant))
+    rows = [
+        row for trial in trials for row in _rows(pool, contest, trial, peaks.get(trial.entrant))
+    ]
     for row in rows:
         row.case_rows = len(rows)
     return Measured(rows, {t.entrant.label: t.first.picture for t in trials if t.first.picture})
 
 
-def _solve(crew: Crew, heat: Heat, entrant: Entrant, seed: int, **options: object) -> Outcome:
-    return crew.solve(entrant, heat.case.settings, heat.case.keys, seed, **options)
+def _solve(
+    pool: WorkerPool, contest: Contest, entrant: Rival, seed: int, **options: object
+) -> Outcome:
+    return pool.solve(entrant, contest.case.settings, contest.case.keys, seed, **options)
 
 
-def _warm_up(crew: Crew, heat: Heat, entrant: Entrant, seed: int) -> _Trial:
+def _warm_up(pool: WorkerPool, contest: Contest, entrant: Rival, seed: int) -> _Trial:
     """The first solve compiles what it needs, and shows whether samples are worth taking."""
-    first = _solve(crew, heat, entrant, seed, picture=seed == heat.seeds[0])
+    first = _solve(pool, contest, entrant, seed, picture=seed == contest.seeds[0])
     trial = _Trial(entrant, seed, first)
     if first.status == "gave-up":  # its time counts too, so it is taken warm
         trial.failure = (
-            first if first.seconds >= LONG_SECONDS else _solve(crew, heat, entrant, seed)
+            first if first.seconds >= LONG_SECONDS else _solve(pool, contest, entrant, seed)
         )
     elif first.status not in ANSWERED:
         trial.failure = first
@@ -88,60 +93,60 @@ def _warm_up(crew: Crew, heat: Heat, entrant: Entrant, seed: int) -> _Trial:
     return trial
 
 
-def _interleave(crew: Crew, heat: Heat, trials: list[_Trial]) -> None:
+def _interleave(pool: WorkerPool, contest: Contest, trials: list[_Trial]) -> None:
     """Take the rivals' samples in rounds of random order, so that noise hits all alike."""
-    while waiting := [t for t in trials if not t.failure and len(t.samples) < _wanted(heat, t)]:
+    while waiting := [t for t in trials if not t.failure and len(t.samples) < _wanted(contest, t)]:
         for trial in random.sample(waiting, len(waiting)):
-            outcome = _solve(crew, heat, trial.entrant, trial.seed, min_seconds=SAMPLE_SECONDS)
+            outcome = _solve(pool, contest, trial.entrant, trial.seed, min_seconds=SAMPLE_SECONDS)
             if outcome.status in ANSWERED:
                 trial.samples.append(outcome)
             else:
                 trial.failure = outcome
 
 
-def _wanted(heat: Heat, trial: _Trial) -> int:
-    if heat.case.settings.samples or not trial.samples:
-        return heat.case.settings.samples or 1
+def _wanted(contest: Contest, trial: _Trial) -> int:
+    if contest.case.settings.samples or not trial.samples:
+        return contest.case.settings.samples or 1
     latest = trial.samples[-1]
     fit = SAMPLING_SECONDS / max(latest.seconds + latest.setup_seconds, SAMPLE_SECONDS)
-    return math.ceil(min(MOST_SAMPLES, max(FEWEST_SAMPLES, fit)) / len(heat.seeds))
+    return math.ceil(min(MOST_SAMPLES, max(FEWEST_SAMPLES, fit)) / len(contest.seeds))
 
 
-def _deserves_another_seed(heat: Heat, trial: _Trial) -> bool:
+def _deserves_another_seed(contest: Contest, trial: _Trial) -> bool:
     """A failure is not paid for twice, unless another seed could turn out otherwise."""
     if trial.failure is None:
         return True
     if trial.failure.status == "gave-up":
-        return heat.case.random or trial.entrant.random or trial.entrant.home.is_users
-    chance = trial.entrant.random or (heat.case.random and not trial.entrant.home.is_users)
+        return contest.case.random or trial.entrant.random or trial.entrant.source.is_users
+    chance = trial.entrant.random or (contest.case.random and not trial.entrant.source.is_users)
     return chance and trial.failure.status in ("timeout", "memory")
 
 
-def _peak_bytes(crew: Crew, heat: Heat, trial: _Trial) -> int | None:
-    if trial.entrant.home.library:
+def _peak_bytes(pool: WorkerPool, contest: Contest, trial: _Trial) -> int | None:
+    if trial.entrant.source.library:
         return None  # tracing is blind to other libraries' allocators
-    traced = _solve(crew, heat, trial.entrant, trial.seed, trace=True)
+    traced = _solve(pool, contest, trial.entrant, trial.seed, trace=True)
     peak = traced.peak_bytes if traced.status in ANSWERED else None
-    if peak and peak > (limit := heat.case.settings.memory_bytes):  # too brief for the watch
+    if peak and peak > (limit := contest.case.settings.memory_bytes):  # too brief for the watch
         message = f"it took {text.byte_count(peak)} of the {text.byte_count(limit)} allowed"
         trial.failure = Outcome(status="memory", message=message)
     return peak
 
 
-def _learn(crew: Crew, heat: Heat, trial: _Trial) -> None:
+def _learn(pool: WorkerPool, contest: Contest, trial: _Trial) -> None:
     """What the first solve cost beyond a repeat is warm-up, or else a sign of kept answers."""
     entrant, first = trial.entrant, trial.first
     repeat_seconds = statistics.median(sample.seconds for sample in trial.samples)
     extra = first.setup_seconds - min(sample.setup_seconds for sample in trial.samples)
-    unproven = entrant.home.is_users and entrant not in crew.remembering
+    unproven = entrant.source.is_users and entrant not in pool.remembering
     suspect = unproven and _implausible(first, repeat_seconds)
-    if suspect and _implausible(_anew(crew, heat, trial), repeat_seconds):
-        crew.remembering.add(entrant)
-    if entrant not in crew.remembering and first.seconds > 2 * repeat_seconds:
+    if suspect and _implausible(_anew(pool, contest, trial), repeat_seconds):
+        pool.remembering.add(entrant)
+    if entrant not in pool.remembering and first.seconds > 2 * repeat_seconds:
         extra += first.seconds - repeat_seconds
     if first is trial.samples[0] and len(trial.samples) == 1:
-        extra = 0.0 if entrant.home.library else first.setup_seconds
-    crew.warmup_seconds[entrant] = max(crew.warmup_seconds[entrant], extra)
+        extra = 0.0 if entrant.source.library else first.setup_seconds
+    pool.warmup_seconds[entrant] = max(pool.warmup_seconds[entrant], extra)
 
 
 def _implausible(first: Outcome, repeat_seconds: float) -> bool:
@@ -149,20 +154,20 @@ def _implausible(first: Outcome, repeat_seconds: float) -> bool:
     return slow and first.status in ANSWERED
 
 
-def _anew(crew: Crew, heat: Heat, trial: _Trial) -> Outcome:
+def _anew(pool: WorkerPool, contest: Contest, trial: _Trial) -> Outcome:
     """The first solve again, in a fresh worker that has warmed up on other instances."""
     task = task_named(trial.entrant.task)
-    crew.start(trial.entrant.home)
+    pool.start(trial.entrant.source)
     for keys in task.examples:
-        if task.problem._from_keys(keys).name != heat.case.instance:
-            crew.solve(trial.entrant, heat.case.settings, keys, trial.seed)
-    return _solve(crew, heat, trial.entrant, trial.seed)
+        if task.from_keys(keys).name != contest.case.instance:
+            pool.solve(trial.entrant, contest.case.settings, keys, trial.seed)
+    return _solve(pool, contest, trial.entrant, trial.seed)
 
 
-def _rows(crew: Crew, heat: Heat, trial: _Trial, peak_bytes: int | None) -> list[Row]:
-    case, entrant = heat.case, trial.entrant
-    if trial.failure and not entrant.home.library:
-        crew.warmup_seconds[entrant] = max(crew.warmup_seconds[entrant], trial.first.setup_seconds)
+def _rows(pool: WorkerPool, contest: Contest, trial: _Trial, peak_bytes: int | None) -> list[Row]:
+    case, entrant = contest.case, trial.entrant
+    if trial.failure and not entrant.source.library:
+        pool.warmup_seconds[entrant] = max(pool.warmup_seconds[entrant], trial.first.setup_seconds)
     rows = []
     for index, outcome in enumerate(trial.outcomes):
         was_timed = outcome.status in (*ANSWERED, "gave-up")
@@ -182,12 +187,12 @@ def _rows(crew: Crew, heat: Heat, trial: _Trial, peak_bytes: int | None) -> list
                 iterations=outcome.iterations if was_timed else None,
                 nodes=outcome.nodes,
                 peak_bytes=peak_bytes,
-                warmup_seconds=crew.warmup_seconds[entrant],
+                warmup_seconds=pool.warmup_seconds[entrant],
                 time_limit=case.settings.time_limit,
                 threads=case.normal_keys.get("threads", 1),
                 answer=outcome.answer,
                 verified=outcome.verified,
-                remembers=entrant in crew.remembering,
+                remembers=entrant in pool.remembering,
                 message=tidy(outcome.message),
                 figures=outcome.figures,
                 **machine.facts(),

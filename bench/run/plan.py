@@ -7,9 +7,10 @@ import shlex
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from bench import suite
-from bench.store.paths import RESULTS
-from solvers.errors import InputError
+from solverlab.solvers.errors import InputError
+
+from .. import suite
+from ..store.paths import RESULTS
 
 _NOTE_SUFFIX = ".unfinished.json"
 

@@ -8,14 +8,15 @@ import threading
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from bench import plugins
-from bench.run.crew import Crew
-from bench.run.lineup import Heat
-from bench.run.measure import Measured, measure
-from bench.run.process import ROOT
-from solvers.caches import digest_files
-from solvers.errors import InputError
-from solvers.registry import task_named
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.registry import task_named
+from solverlab.solvers.runtime.caches import digest_files
+
+from .. import plugins
+from ..layout import BENCH, SOLVERS
+from ..worker.pool import WorkerPool
+from .measure import Measured, measure
+from .rivals import Contest
 
 IDLE_SECONDS = 60
 OTHER_CODE = "runs other solver code; install this same solverlab there and restart it"
@@ -27,29 +28,31 @@ Files = dict[str, bytes]  # by path inside a folder; the first is the one that t
 class Parcel:
     run: str
     digest: str
-    heat: Heat
+    contest: Contest
     files: dict[str, Files]  # by the path that the case uses on the client
 
 
 def code_digest() -> str:
     """Names the solvers, checkers and harness as they are on this machine's disk."""
-    found = (path for name in ("solvers", "bench") for path in (ROOT / name).rglob("*.[pch]*"))
+    found = (path for folder in (SOLVERS, BENCH) for path in folder.rglob("*.[pch]*"))
     return digest_files(sorted(path for path in found if path.suffix in (".py", ".c", ".h")))
 
 
-def _file_keys(heat: Heat) -> list[str]:
-    kind = task_named(heat.case.settings.task).problem
-    return [key for key in kind._file_keys if key in heat.case.keys]
+def _file_keys(contest: Contest) -> list[str]:
+    kind = task_named(contest.case.settings.task)
+    return [key for key in kind.file_keys if key in contest.case.keys]
 
 
-def pack(heat: Heat, run: str, digest: str) -> Parcel:
+def pack(contest: Contest, run: str, digest: str) -> Parcel:
     files = {
-        e.home.plugin: _plugin_files(run, e.home.plugin) for e in heat.entrants if e.home.plugin
+        e.source.plugin: _plugin_files(run, e.source.plugin)
+        for e in contest.entrants
+        if e.source.plugin
     }
-    for key in _file_keys(heat):
-        path = Path(heat.case.keys[key])
+    for key in _file_keys(contest):
+        path = Path(contest.case.keys[key])
         files[str(path)] = {path.name: path.read_bytes()}
-    return Parcel(run, digest, heat, files)
+    return Parcel(run, digest, contest, files)
 
 
 @functools.lru_cache(maxsize=1024)
@@ -64,7 +67,7 @@ class _Visit:
     """What one run keeps on one Dask worker."""
 
     folder: Path
-    crews: dict[int, Crew] = field(default_factory=dict)  # one for each thread
+    pools: dict[int, WorkerPool] = field(default_factory=dict)  # one for each thread
     running: int = 0
     farewell: threading.Timer | None = None  # for a client that was killed before it could say so
 
@@ -87,18 +90,18 @@ def measure_parcel(parcel: Parcel) -> tuple[str, Measured]:
         visit.running += 1
         if visit.farewell:
             visit.farewell.cancel()
-        if threading.get_ident() not in visit.crews:
-            visit.crews[threading.get_ident()] = Crew(worker.state.nthreads)
+        if threading.get_ident() not in visit.pools:
+            visit.pools[threading.get_ident()] = WorkerPool(worker.state.nthreads)
         here = {path: _unpack(visit.folder, path, files) for path, files in parcel.files.items()}
-    case = parcel.heat.case
-    keys = case.keys | {key: here[case.keys[key]] for key in _file_keys(parcel.heat)}
+    case = parcel.contest.case
+    keys = case.keys | {key: here[case.keys[key]] for key in _file_keys(parcel.contest)}
     entrants = tuple(
-        replace(e, home=replace(e.home, plugin=here.get(e.home.plugin, "")))
-        for e in parcel.heat.entrants
+        replace(e, source=replace(e.source, plugin=here.get(e.source.plugin, "")))
+        for e in parcel.contest.entrants
     )
-    crew = visit.crews[threading.get_ident()]
+    pool = visit.pools[threading.get_ident()]
     try:
-        return worker.address, measure(crew, Heat(replace(case, keys=keys), entrants))
+        return worker.address, measure(pool, Contest(replace(case, keys=keys), entrants))
     finally:
         with _lock:
             visit.running -= 1
@@ -122,6 +125,6 @@ def dismiss(run: str) -> None:
     with _lock:
         visit = _visits.pop(run, None)
     if visit:
-        for crew in visit.crews.values():
-            crew.close()
+        for pool in visit.pools.values():
+            pool.close()
         shutil.rmtree(visit.folder, ignore_errors=True)

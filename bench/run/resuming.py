@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
-from bench.run.lineup import Heat
-from bench.run.plan import Plan
-from bench.store.row import COLUMNS, Row
-from bench.store.writer import ResultsFile
-from solvers.errors import InputError
+from solverlab.solvers.errors import InputError
+
+from ..store.row import COLUMNS, Row
+from ..store.writer import ResultsFile
+from .plan import Plan
+from .rivals import Contest
 
 Earlier = list[dict[str, str]]
 
@@ -24,21 +25,21 @@ def resumed(plan: Plan, results: ResultsFile) -> Plan:
     return plan
 
 
-def unfinished(heats: list[Heat], earlier: Earlier) -> list[Heat]:
+def unfinished(contests: list[Contest], earlier: Earlier) -> list[Contest]:
     """The cases with no rows yet, or with fewer than they should have."""
     found = Counter(cells["case"] for cells in earlier)
     latest = {cells["case"]: cells for cells in earlier}
     todo = []
-    for heat in heats:
-        cells = latest.get(str(heat.case.number))
-        here = heat.case.settings.task, heat.case.instance
+    for contest in contests:
+        cells = latest.get(str(contest.case.number))
+        here = contest.case.settings.task, contest.case.instance
         if cells and (cells["task"], cells["instance"].removeprefix("'")) != here:
             raise InputError(
-                f"cannot resume: case {heat.case.number} was {cells['task']}/{cells['instance']} "
+                f"cannot resume: case {cells['case']} was {cells['task']}/{cells['instance']} "
                 f"and is now {'/'.join(here)}; start a new run of the changed suite"
             )
         if not cells or found[cells["case"]] < int(cells["case_rows"]):
-            todo.append(heat)
+            todo.append(contest)
     return todo
 
 

@@ -8,22 +8,23 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from bench import git, plugins, suite
-from bench.run import lineup, resuming, roster
-from bench.run.crew import Crew
-from bench.run.lineup import Entrant, Heat
-from bench.run.local import measure_here
-from bench.run.plan import Plan, remove_note, run_to_resume
-from bench.run.process import ROOT
-from bench.store.paths import RESULTS
-from bench.store.row import Row
-from bench.store.writer import ResultsFile
-from solvers import parse
-from solvers.errors import InputError
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.io import parse
+
+from .. import git, plugins, suite
+from ..layout import ROOT
+from ..store.paths import RESULTS
+from ..store.row import Row
+from ..store.writer import ResultsFile
+from ..worker.pool import WorkerPool
+from . import discovery, resuming, rivals
+from .local import measure_here
+from .plan import Plan, remove_note, run_to_resume
+from .rivals import Contest, Rival
 
 MAX_JOBS = 256
 
-Watcher = Callable[[Path, int, int, Heat | None], None]  # the CSV, cases done, all, the next
+Watcher = Callable[[Path, int, int, Contest | None], None]  # the CSV, cases done, all, the next
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def run(
     resume: bool = False,
     jobs: object = 1,
     cluster: str | None = None,
-    guests: Sequence[Entrant] = (),
+    guests: Sequence[Rival] = (),
     watch: Watcher = lambda *_: None,
 ) -> Finished:
     """Measure every case of the plan that `out` does not hold yet."""
@@ -55,19 +56,19 @@ def run(
             stack.callback(results.close)
             plan = resuming.resumed(plan, results)
         chosen, files = suite.load(plan.suite or "default"), plugins.find(plan.plugins)
-        crew = stack.enter_context(contextlib.closing(Crew(job_count)))
-        brought, failures = roster.plugin_entrants(crew, files)
-        entrants = [*lineup.own_entrants(chosen), *brought, *guests]
+        pool = stack.enter_context(contextlib.closing(WorkerPool(job_count)))
+        brought, failures = discovery.plugin_entrants(pool, files)
+        entrants = [*rivals.own_entrants(chosen), *brought, *guests]
         lenient = any(row.status == "error" for row in failures)
-        heats = lineup.narrow(lineup.line_up(chosen, entrants, lenient), plan.only)
+        contests = rivals.narrow(rivals.line_up(chosen, entrants, lenient), plan.only)
         earlier = results.earlier if results else []
-        todo = resuming.unfinished(heats, earlier)
+        todo = resuming.unfinished(contests, earlier)
         if cluster:
-            from bench.run.cluster import Cluster
+            from .cluster import Cluster
 
             measured = stack.enter_context(Cluster(cluster)).measure(todo)
         else:
-            measured = measure_here(crew, todo, min(job_count, len(todo)) or 1)
+            measured = measure_here(pool, todo, min(job_count, len(todo)) or 1)
         stack.callback(measured.close)
         stamp = new_stamp(chosen.name, plan.command(), _code_folder(files))
         if earlier:
@@ -82,11 +83,11 @@ def run(
             results.add([replace(row, **stamp) for row in rows if is_new(row)], pictures)
 
         add(failures, {})
-        for done, heat in enumerate(todo, len(heats) - len(todo)):
-            watch(results.path, done, len(heats), heat)
+        for done, contest in enumerate(todo, len(contests) - len(todo)):
+            watch(results.path, done, len(contests), contest)
             case = next(measured)
             add(case.rows, case.pictures)
-        watch(results.path, len(heats), len(heats), None)
+        watch(results.path, len(contests), len(contests), None)
         remove_note(results.path)
         return Finished(results.path, results.row_count)
 

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from solvers.errors import InputError
-from solvers.files import StrPath
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.io.files import StrPath
 
 RESULTS = Path("results")
 

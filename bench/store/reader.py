@@ -14,11 +14,12 @@ from typing import Any
 
 import pandas as pd
 
-from bench.store import reader_cells as cells
-from bench.store.paths import Paths, files
-from bench.store.row import COLUMNS, FORMAT, Row
-from solvers.errors import InputError, shown
-from solvers.files import decode, read_bytes
+from solverlab.solvers.errors import InputError, shown
+from solverlab.solvers.io.files import decode, read_bytes
+
+from . import reader_cells as cells
+from .paths import Paths, files
+from .row import COLUMNS, FORMAT, Row
 
 MAX_BYTES = 256 * 2**20
 MAX_LINE_LENGTH = 2**20

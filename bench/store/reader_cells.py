@@ -10,8 +10,9 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any, get_args
 
-from bench.store.row import ESCAPED_STARTS
-from solvers.interface import Status
+from solverlab.solvers.interface import Status
+
+from .row import ESCAPED_STARTS
 
 _STATUSES = get_args(Status)
 _TRUE = ("true", "1", "1.0", "yes", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro")

@@ -10,9 +10,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from bench.store.row import COLUMNS, Row
-from solvers.errors import InputError
-from solvers.files import reason, writing
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.io.files import reason, writing
+
+from .row import COLUMNS, Row
 
 MAX_PICTURES = 500  # of one run
 PICTURED_SIZES = 6  # of one solver, so that a long sweep leaves room for the cases after it

@@ -7,9 +7,10 @@ from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Group, Parameter
 
+from solverlab import __version__
 from solverlab._cli import output
-from solvers.errors import InputError
-from solvers.files import reason
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.io.files import reason
 
 # Each module lists its commands in COMMANDS, a mapping from name to function.
 _MODULES = {
@@ -24,7 +25,7 @@ def build() -> App:
         name="solverlab",
         help="Compare search algorithms and trust the numbers.\n\nExample: solverlab tour 8x8",
         help_format="markdown",
-        version=_version,
+        version=__version__,
         default_parameter=Parameter(negative=()),
         result_action="return_value",
     )
@@ -36,12 +37,6 @@ def build() -> App:
             ).COMMANDS.items():
                 app.command(command, name=name, group=group)
     return app
-
-
-def _version() -> str:
-    from bench.machine import version
-
-    return version()
 
 
 def run(arguments: list[str]) -> int:

@@ -6,7 +6,7 @@ from pathlib import Path
 from solverlab._cli import output
 from solverlab._cli.lab import Only
 from solverlab._cli.solving import Plugins
-from solvers import parse
+from solverlab.solvers.io import parse
 
 
 def check(
@@ -35,8 +35,8 @@ def check(
     strict
         Fail on `unsure` too.
     """
-    from bench.gate import check as gate
-    from bench.gate import show
+    from solverlab.bench.gate import check as gate
+    from solverlab.bench.gate import show
 
     share = parse.percentage("the threshold", threshold)
     with output.progress() as progress:

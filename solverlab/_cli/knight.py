@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 from rich.text import Text
 
-from bench.text import counted, one_line
 from solverlab._cli import output
 from solverlab._cli.solving import Options, finish, solve
-from solvers import parse
-from solvers.errors import InputError, WrongAnswer
+from solverlab.bench.text import counted, one_line
+from solverlab.solvers.errors import InputError, WrongAnswer
+from solverlab.solvers.io import parse
 
 if TYPE_CHECKING:
-    from solvers.knight.problems import Tour
-    from solvers.knight.squares import Squares
+    from solverlab.solvers.knight.problems import Tour
+    from solverlab.solvers.knight.squares import Squares
 
 _BOARD = Parameter(help="Rows x columns, such as 8x8.", allow_leading_hyphen=True)
 _SQUARE = "Row,column from the top left, from 0, or a chess square (a1 is bottom left)."
@@ -46,8 +46,8 @@ def tour(
 
     Example: `solverlab tour 8x8 --start a1 --closed --out tour.svg`
     """
-    from solvers.knight import writing
-    from solvers.knight.problems import Tour
+    from solverlab.solvers.knight.formats import writing
+    from solverlab.solvers.knight.problems import Tour
 
     if verify:
         return _verify(
@@ -88,8 +88,8 @@ def count(
 
     Example: `solverlab count 6x6 --closed`
     """
-    from solvers.knight.problems import Count
-    from solvers.knight.squares import label
+    from solverlab.solvers.knight.problems import Count
+    from solverlab.solvers.knight.squares import label
 
     problem = Count(board, start, closed, threads)
     reach = _SEARCHED_SQUARES.get(options.solver or "", 64)
@@ -111,9 +111,10 @@ def _verify(
     path: Path, board: str | None, keys: dict[str, object], out: Path | None, options: Options
 ) -> int:
     """Check a file against what the flags ask of it, and convert it if `out` is given."""
-    from solvers.knight import check, reading, writing
-    from solvers.knight.problems import MAX_SQUARES, Tour
-    from solvers.knight.squares import is_jump, label
+    from solverlab.solvers.knight.check import tours
+    from solverlab.solvers.knight.formats import reading, writing
+    from solverlab.solvers.knight.problems import MAX_SQUARES, Tour
+    from solverlab.solvers.knight.squares import is_jump, label
 
     if options.solver:
         raise InputError("--verify checks a file and solves nothing, so it takes no --solver")
@@ -123,7 +124,7 @@ def _verify(
         shape = rows, cols
         if keys["start"] is None and keys["played"] is None:
             keys["start"] = squares[0]
-        check.check_tour(Tour(shape, **keys), squares, first_number)
+        tours.check_tour(Tour(shape, **keys), squares, first_number)
         closed = is_jump(squares[-1], squares[0])
     except WrongAnswer as error:
         fault = str(error)
@@ -144,8 +145,8 @@ def _verify(
 
 def _show(problem: "Tour", squares: "Squares", saved: bool) -> None:
     """The numbered board, where it fits the terminal."""
-    from solvers.knight.drawing import numbered
-    from solvers.knight.squares import label
+    from solverlab.solvers.knight.formats.drawing import numbered
+    from solverlab.solvers.knight.squares import label
 
     width = len(str(problem.size)) + 2
     if problem.cols * width > output.out.width or problem.rows > _SHOWN_ROWS:

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from bench.text import counted, one_line
 from solverlab._cli import output
 from solverlab._cli.solving import Plugins
+from solverlab.bench.text import counted, one_line
 
 if TYPE_CHECKING:
-    from bench.run.lineup import Heat
+    from solverlab.bench.run.rivals import Contest
 
 Only = Annotated[
     str | None, Parameter(help="A glob on task/instance/solver, such as `count/*/pruned`.")
@@ -46,16 +46,20 @@ def bench(
     cluster
         The address of a Dask scheduler to run on.
     """
-    from bench.run import runner
-    from bench.run.plan import Plan
+    from solverlab.bench.run import runner
+    from solverlab.bench.run.plan import Plan
 
     plan = Plan(suite, only, tuple(map(str, plugin or [])))
     started: list[Path] = []
     with output.progress() as show:
 
-        def watch(csv: Path, done: int, total: int, heat: "Heat | None") -> None:
+        def watch(csv: Path, done: int, total: int, contest: "Contest | None") -> None:
             started[:] = [csv]
-            show(f"{heat.case.settings.task} {heat.case.instance}" if heat else "done", done, total)
+            show(
+                f"{contest.case.settings.task} {contest.case.instance}" if contest else "done",
+                done,
+                total,
+            )
 
         try:
             done = runner.run(plan, out=out, resume=resume, jobs=jobs, cluster=cluster, watch=watch)
@@ -67,9 +71,9 @@ def bench(
 
 
 def _conclude(csv: Path, rows: int, json: bool) -> int:
-    from bench import report
-    from bench.report.terminal import print_summary
-    from bench.store.reader import load
+    from solverlab.bench import report
+    from solverlab.bench.report.terminal import print_summary
+    from solverlab.bench.store.reader import load
 
     frame = load(csv)
     if not json:

@@ -3,9 +3,9 @@
 from rich import box
 from rich.table import Table
 
-from bench.text import one_line
 from solverlab._cli import output
 from solverlab._cli.solving import Options, Plugins
+from solverlab.bench.text import one_line
 
 
 def list_solvers(*, plugin: Plugins = None, json: output.Json = False) -> None:
@@ -13,7 +13,7 @@ def list_solvers(*, plugin: Plugins = None, json: output.Json = False) -> None:
 
     Example: `solverlab list --plugin mine.py`
     """
-    from solvers.registry import solvers_for, task_names
+    from solverlab.solvers.registry import solvers_for, task_names
 
     Options(plugin=plugin).load_plugins()
     tasks = {task: solvers_for(task).values() for task in task_names()}

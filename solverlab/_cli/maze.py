@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 from rich.text import Text
 
-from bench.text import counted, duration, one_line
 from solverlab._cli import maze_output, output
 from solverlab._cli.solving import Options, finish, solve, solve_with
-from solvers.errors import InputError
+from solverlab.bench.text import counted, duration, one_line
+from solverlab.solvers.errors import InputError
 
 if TYPE_CHECKING:
-    from solvers.maze.inspection import Facts
-    from solvers.maze.pipeline import Made
+    from solverlab.solvers.maze.amazeing.inspection import Facts
+    from solverlab.solvers.maze.amazeing.pipeline import Made
 
 
 def _value(help: str) -> Parameter:
@@ -57,11 +57,11 @@ def maze(
 
     Example: `solverlab maze --width 19 --height 11 --pacman --pattern --out maze.png`
     """
-    from solvers.maze.formats.config import read_config
-    from solvers.maze.inspection import FACTS, facts_of
-    from solvers.maze.pipeline import Unfinished, make_maze
-    from solvers.maze.settings import parse_settings
-    from solvers.solving import new_budget
+    from solverlab.solvers.maze.amazeing.config import read_config
+    from solverlab.solvers.maze.amazeing.inspection import FACTS, facts_of
+    from solverlab.solvers.maze.amazeing.pipeline import Unfinished, make_maze
+    from solverlab.solvers.maze.amazeing.settings import parse_settings
+    from solverlab.solvers.solving import new_budget
 
     budget = new_budget(options.time_limit, options.memory_limit)
     options.load_plugins()
@@ -117,8 +117,8 @@ def route(
 
     Example: `solverlab route maze.txt --solver astar`
     """
-    from solvers.maze.drawing.scene import Scene
-    from solvers.maze.problems import Route
+    from solverlab.solvers.maze.drawing.scene import Scene
+    from solverlab.solvers.maze.problems import Route
 
     pictures = out or []
     for path in pictures:
@@ -157,10 +157,10 @@ def inspect(
 
     Example: `solverlab inspect maze.txt --config config.txt`
     """
-    from solvers.maze import inspection
-    from solvers.maze.formats.config import read_config
-    from solvers.maze.formats.reading import read_maze
-    from solvers.maze.problems import DEFAULT_CARVER
+    from solverlab.solvers.maze.amazeing import inspection
+    from solverlab.solvers.maze.amazeing.config import read_config
+    from solverlab.solvers.maze.formats.reading import read_maze
+    from solverlab.solvers.maze.problems import DEFAULT_CARVER
 
     # Another program made this maze, so the name of its algorithm is none of our business.
     settings = read_config(config, {"carver": DEFAULT_CARVER}).settings if config else None

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from rich.text import Text
 
-from bench.text import one_line
 from solverlab._cli import output
-from solvers.errors import InputError
-from solvers.files import writing
+from solverlab.bench.text import one_line
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.io.files import writing
 
 if TYPE_CHECKING:
-    from solvers.maze.drawing.scene import Scene
+    from solverlab.solvers.maze.drawing.scene import Scene
 
 _PICTURES = (".svg", ".png")
 _NOT_HEX = (".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".pdf", ".html", ".json", ".csv")
@@ -23,9 +23,9 @@ _PIPE_COLUMNS = 201  # a file or a pager does not wrap lines as a terminal does
 
 def draw(scene: "Scene", hint: str = "") -> None:
     """The maze and its legend, as wide as fits."""
-    from solvers.maze.drawing import terminal
-    from solvers.maze.drawing.scene import CLOSED, COLOURS, ENTRY, GOAL, PATH
-    from solvers.maze.sides import cell_text
+    from solverlab.solvers.maze.drawing import terminal
+    from solverlab.solvers.maze.drawing.scene import CLOSED, COLOURS, ENTRY, GOAL, PATH
+    from solverlab.solvers.maze.sides import cell_text
 
     console, width = output.out, scene.maze.width
     fitting = [n for n in (3, 1) if terminal.columns_needed(width, n) <= console.width]
@@ -60,7 +60,7 @@ def check_targets(
     hex_files: list[Path], pictures: list[Path], source: Path | None, width: int, height: int
 ) -> None:
     """Refuse before the work what could not be written after it."""
-    from solvers.maze.drawing.pictures import check_size
+    from solverlab.solvers.maze.drawing.pictures import check_size
 
     for path in pictures:
         check_size(path.suffix.lower(), width, height)
@@ -74,7 +74,7 @@ def check_targets(
 
 
 def save(pictures: list[Path], scene: "Scene") -> None:
-    from solvers.maze.drawing.pictures import png, svg
+    from solverlab.solvers.maze.drawing.pictures import png, svg
 
     for path in pictures:
         content = svg(scene).encode() if path.suffix.lower() == ".svg" else png(scene)

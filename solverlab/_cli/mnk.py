@@ -8,11 +8,11 @@ from rich.text import Text
 
 from solverlab._cli import output
 from solverlab._cli.solving import Options, finish, solve, solve_with
-from solvers import parse
-from solvers.errors import InputError
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.io import parse
 
 if TYPE_CHECKING:
-    from solvers.mnk.game import Game
+    from solverlab.solvers.mnk.problems.game import Game
 
 Board = Annotated[
     str | None, Parameter(help="Rows x columns, up to 64 cells. Default: the position's, or 3x3.")
@@ -43,7 +43,7 @@ def game(
 
     Example: `solverlab game 3x3 --k 3 --position x../.o./...`
     """
-    from solvers.mnk.game import Game
+    from solverlab.solvers.mnk.problems.game import Game
 
     problem = Game(board, k, position, to_move)
     result = solve(problem, options)
@@ -81,10 +81,10 @@ def move(
 
     Example: `solverlab move 3x3 --position xo./.x./... --level minimax`
     """
-    from solvers.mnk.game import Game
-    from solvers.mnk.match import Turn
-    from solvers.mnk.players import level_named
-    from solvers.solving import new_budget
+    from solverlab.solvers.mnk.match.players import level_named
+    from solverlab.solvers.mnk.problems.game import Game
+    from solverlab.solvers.mnk.problems.match import Turn
+    from solverlab.solvers.solving import new_budget
 
     if level and options.solver and level != options.solver:
         raise InputError("--level and --solver both name the level; give one of them")
@@ -106,9 +106,9 @@ def move(
 
 
 def _every_value(position: "Game", options: Options) -> dict[int, str | None]:
-    from solvers.budget import StoppedByCtrlC
-    from solvers.mnk.analysis import move_values
-    from solvers.solving import new_budget
+    from solverlab.solvers.mnk.search.analysis import move_values
+    from solverlab.solvers.runtime.budget import StoppedByCtrlC
+    from solverlab.solvers.solving import new_budget
 
     budget = new_budget(options.time_limit, options.memory_limit)
     with StoppedByCtrlC(budget), output.progress() as show:

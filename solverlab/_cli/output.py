@@ -9,7 +9,7 @@ from cyclopts import Parameter
 from rich.console import Console
 from rich.text import Text
 
-from bench.text import one_line
+from solverlab.bench.text import one_line
 
 Json = Annotated[bool, Parameter(help="Print one JSON value and nothing else.")]
 

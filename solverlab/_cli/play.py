@@ -4,7 +4,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from solvers import parse
+from solverlab.solvers.io import parse
 
 _DEFAULT_PORT = "8642"
 

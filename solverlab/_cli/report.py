@@ -22,8 +22,8 @@ def report(
 
     Example: `solverlab report old.csv new.csv --out report.md`
     """
-    from bench.report import write
-    from bench.store.paths import files
+    from solverlab.bench.report import write
+    from solverlab.bench.store.paths import files
 
     paths = files(*csv)
     beside = (
@@ -48,9 +48,9 @@ def compare(
 
     Example: `solverlab compare old.csv new.csv`
     """
-    from bench.analysis.compare import compare as compare_frames
-    from bench.report.comparison import print_comparison
-    from bench.store.reader import read
+    from solverlab.bench.analysis.compare import compare as compare_frames
+    from solverlab.bench.report.comparison import print_comparison
+    from solverlab.bench.store.reader import read
 
     before, after = read(old), read(new)
     for note in before.notes + after.notes:

@@ -12,13 +12,15 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 from rich.text import Text
 
-from bench import text
 from solverlab._cli import output
-from solvers import clock, parse
+from solverlab.bench import text
+from solverlab.solvers.io import parse
+from solverlab.solvers.runtime import clock
 
 if TYPE_CHECKING:
-    from solvers.budget import Budget
-    from solvers.interface import Problem, Result
+    from solverlab.solvers.interface import Result
+    from solverlab.solvers.problem import Problem
+    from solverlab.solvers.runtime.budget import Budget
 
 Plugins = Annotated[
     list[Path] | None,
@@ -48,7 +50,7 @@ class Options:
 
     def load_plugins(self) -> None:
         """Register the plug-ins' solvers, and the peers if one is named."""
-        from bench import peers, plugins
+        from solverlab.bench import peers, plugins
 
         with contextlib.redirect_stdout(sys.stderr):
             if self.solver and peers.library_of(self.solver):
@@ -59,7 +61,7 @@ class Options:
 
 def solve(problem: "Problem", options: Options) -> "Result":
     """Solve as the flags ask, and check the answer."""
-    from solvers.solving import new_budget
+    from solverlab.solvers.solving import new_budget
 
     budget = new_budget(options.time_limit, options.memory_limit)
     options.load_plugins()
@@ -68,20 +70,21 @@ def solve(problem: "Problem", options: Options) -> "Result":
 
 def solve_with(problem: "Problem", name: str | None, budget: "Budget", seed: int) -> "Result":
     """Solve under a progress bar. A plug-in may hang or crash, so it gets a process of its own."""
-    from bench.run.apart import solve_apart
-    from solvers.interface import Result
-    from solvers.solving import choose, solve_warm
+    from solverlab.bench.run.apart import solve_apart
+    from solverlab.solvers.interface import Result
+    from solverlab.solvers.registry import task_of
+    from solverlab.solvers.solving import choose, solve_warm
 
     solver = choose(problem, name)
     try:
         if solver.built_in:
             result = _watched(
-                lambda: solve_warm(problem._prepared(seed), solver, budget, seed),
+                lambda: solve_warm(task_of(problem).prepare(problem, seed), solver, budget, seed),
                 solver.name,
                 budget,
             )
         else:
-            result = solve_apart(problem._prepared(seed), solver, budget, seed)
+            result = solve_apart(task_of(problem).prepare(problem, seed), solver, budget, seed)
     except MemoryError as error:
         result = Result("memory", message=str(error))
     result.solver, result.seed = solver.name, seed
@@ -117,7 +120,7 @@ def _watched(work: Callable[[], "Result"], name: str, budget: "Budget") -> "Resu
 
 def finish(task: str, result: "Result", options: Options, **keys: object) -> int:
     """Print the JSON with the command's own keys, or the closing line. Returns the exit status."""
-    from solvers.interface import ANSWERED
+    from solverlab.solvers.interface import ANSWERED
 
     answered = result.status in ANSWERED
     if options.json:

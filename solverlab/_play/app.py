@@ -13,8 +13,8 @@ from solverlab._play.forms import Form, Reply, read_form
 from solverlab._play.guard import Guard
 from solverlab._play.jobs import Job, Jobs
 from solverlab._play.warmup import Warmup
-from solvers.errors import InputError
-from solvers.registry import solvers_for
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.registry import solvers_for
 
 _ACTIONS: dict[str, Callable[[Form, Job], Reply | bytes]] = {
     "knight/finish": knight.finish,

@@ -4,9 +4,9 @@ import json
 from typing import Any
 
 from solverlab._play.limits import MAX_SECONDS
-from solvers import parse
-from solvers.errors import InputError, shown
-from solvers.interface import Result
+from solverlab.solvers.errors import InputError, shown
+from solverlab.solvers.interface import Result
+from solverlab.solvers.io import parse
 
 Form = dict[str, str]
 Reply = dict[str, Any]

@@ -9,9 +9,11 @@ from typing import TypeVar
 from starlette.exceptions import HTTPException
 
 from solverlab._play.limits import MAX_JOBS, MEMORY_BYTES
-from solvers.budget import Budget
-from solvers.interface import Problem, Result
-from solvers.solving import choose, solve_warm
+from solverlab.solvers.interface import Result
+from solverlab.solvers.problem import Problem
+from solverlab.solvers.registry import task_of
+from solverlab.solvers.runtime.budget import Budget
+from solverlab.solvers.solving import choose, solve_warm
 
 T = TypeVar("T")
 
@@ -35,7 +37,9 @@ class Job:
     def solve(self, problem: Problem, solver: str | None, seconds: float, seed: int = 0) -> Result:
         """A checked solve by the named solver, or the best."""
         chosen = choose(problem, solver)
-        return solve_warm(problem._prepared(seed), chosen, self.budget(seconds), seed)
+        return solve_warm(
+            task_of(problem).prepare(problem, seed), chosen, self.budget(seconds), seed
+        )
 
     def cancel(self) -> None:
         self._cancelled = True

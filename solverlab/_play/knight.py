@@ -6,7 +6,7 @@ from solverlab._play.forms import Form, Reply, board_size, describe, time_limit
 from solverlab._play.jobs import Job
 from solverlab._play.limits import MAX_KNIGHT_SIDE
 from solverlab._play.race import run_lap
-from solvers.knight.problems import Tour
+from solverlab.solvers.knight.problems import Tour
 
 _SECONDS = 3.0
 _RESCUE_SECONDS = 3.0

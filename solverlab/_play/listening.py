@@ -4,7 +4,7 @@ import errno
 import os
 import socket
 
-from solvers.errors import InputError
+from solverlab.solvers.errors import InputError
 
 HOST = "127.0.0.1"
 

@@ -6,16 +6,16 @@ from solverlab._play.forms import Form, Reply, describe
 from solverlab._play.jobs import Job
 from solverlab._play.limits import MAX_MAZE_SIDE, MAX_SECONDS
 from solverlab._play.race import run_lap
-from solvers import parse
-from solvers.errors import InputError, shown, unknown
-from solvers.interface import ANSWERED, Result
-from solvers.maze.drawing.scene import Scene
-from solvers.maze.formats.reading import parse_maze
-from solvers.maze.maze import Maze
-from solvers.maze.pipeline import Unfinished, make_maze
-from solvers.maze.problems import Carve, Route
-from solvers.maze.settings import parse_settings
-from solvers.maze.sizes import parse_cell
+from solverlab.solvers.errors import InputError, shown, unknown
+from solverlab.solvers.interface import ANSWERED, Result
+from solverlab.solvers.io import parse
+from solverlab.solvers.maze.amazeing.pipeline import Unfinished, make_maze
+from solverlab.solvers.maze.amazeing.settings import parse_settings
+from solverlab.solvers.maze.drawing.scene import Scene
+from solverlab.solvers.maze.formats.reading import parse_maze
+from solverlab.solvers.maze.maze import Maze
+from solverlab.solvers.maze.problems import Carve, Route
+from solverlab.solvers.maze.sizes import parse_cell
 
 _MAX_GOALS = 64
 

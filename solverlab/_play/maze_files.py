@@ -9,16 +9,16 @@ from solverlab._play.forms import Form, Reply
 from solverlab._play.jobs import Job
 from solverlab._play.limits import MAX_FILE_BYTES
 from solverlab._play.maze import build, check_size, hex_rows
-from solvers import parse
-from solvers.errors import InputError, shown, unknown
-from solvers.files import decode
-from solvers.maze.drawing import pictures
-from solvers.maze.drawing.scene import COLOURS, WALL
-from solvers.maze.formats.config import parse_config
-from solvers.maze.formats.hexfile import write_hex
-from solvers.maze.formats.reading import parse_maze
-from solvers.maze.sides import cell_text
-from solvers.maze.sizes import parse_cell
+from solverlab.solvers.errors import InputError, shown, unknown
+from solverlab.solvers.io import parse
+from solverlab.solvers.io.files import decode
+from solverlab.solvers.maze.amazeing.config import parse_config
+from solverlab.solvers.maze.drawing import pictures
+from solverlab.solvers.maze.drawing.scene import COLOURS, WALL
+from solverlab.solvers.maze.formats.hexfile import write_hex
+from solverlab.solvers.maze.formats.reading import parse_maze
+from solverlab.solvers.maze.sides import cell_text
+from solverlab.solvers.maze.sizes import parse_cell
 
 _CONFIG_KEY = re.compile(r"^[^#\n]{0,20}\b(width|height|perfect)\W{0,20}[=:]", re.I | re.M)
 

@@ -4,12 +4,12 @@ from solverlab._play.forms import Form, Reply, board_size, describe, time_limit
 from solverlab._play.jobs import Job
 from solverlab._play.limits import MAX_GAME_SIDE
 from solverlab._play.race import run_lap
-from solvers import parse
-from solvers.errors import InputError
-from solvers.mnk import check
-from solvers.mnk.analysis import move_values
-from solvers.mnk.game import Game
-from solvers.mnk.players import one_move
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.io import parse
+from solverlab.solvers.mnk.check import verdicts
+from solverlab.solvers.mnk.match.players import one_move
+from solverlab.solvers.mnk.problems.game import Game
+from solverlab.solvers.mnk.search.analysis import move_values
 
 _SECONDS = 1.0
 
@@ -27,8 +27,8 @@ def values(form: Form, job: Job) -> Reply:
     found, confirmed = move_values(game, job.budget(seconds)), 0
     with job.budget(seconds) as checking:
         for cell, value in found.items():
-            if value and not checking.expired and (reply := check.settled(game.after(cell))):
-                if check.opposite(reply) == value:
+            if value and not checking.expired and (reply := verdicts.settled(game.after(cell))):
+                if verdicts.opposite(reply) == value:
                     confirmed += 1
                 else:
                     found[cell] = None

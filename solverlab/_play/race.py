@@ -5,8 +5,9 @@ from typing import Any
 
 from solverlab._play.forms import Form, Reply, describe, time_limit
 from solverlab._play.jobs import Job
-from solvers.interface import ANSWERED, Problem
-from solvers.solving import choose
+from solverlab.solvers.interface import ANSWERED
+from solverlab.solvers.problem import Problem
+from solverlab.solvers.solving import choose
 
 _SECONDS = 1.0
 _REPEAT_SECONDS = 0.1

@@ -7,7 +7,7 @@ from solverlab._play import knight, maze, mnk
 from solverlab._play.forms import Form, Reply
 from solverlab._play.jobs import Job
 from solverlab._play.limits import MAX_SECONDS
-from solvers.registry import solvers_for, task_named
+from solverlab.solvers.registry import solvers_for, task_named
 
 # What a first click needs comes first.
 _CLICKS: tuple[tuple[str, Callable[[Form, Job], Reply], Form], ...] = (
@@ -52,4 +52,4 @@ class Warmup:
 
 def _solve_examples(task: str, solver: str, job: Job) -> None:
     for keys in task_named(task).examples:
-        job.solve(task_named(task).problem._from_keys(keys), solver, MAX_SECONDS)
+        job.solve(task_named(task).from_keys(keys), solver, MAX_SECONDS)

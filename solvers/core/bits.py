@@ -6,8 +6,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from solvers.core.jit import jit
-from solvers.core.types import Bits, u64
+from .jit import jit
+from .types import Bits, u64
 
 ZERO = u64(0)
 ONE = u64(1)

@@ -20,10 +20,11 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 
-from solvers.caches import cache_folder, digest_files, keep_recent
-from solvers.core.alignment import ALIGNED
-from solvers.core.types import CHECKED
-from solvers.files import replacing
+from ..io.files import replacing
+from ..runtime.caches import cache_folder, digest_files, keep_recent
+from .alignment import ALIGNED
+from .trace import TRACED
+from .types import CHECKED
 
 _CORE = Path(__file__).parent
 _CHECKSUM_BYTES = 32
@@ -52,7 +53,7 @@ class KernelCache(NullCache):
         self._name = f"{function.__module__}.{function.__name__}"
 
     def _path(self, codegen: Any) -> Path:
-        target = (sys.version, numba.__version__, codegen.magic_tuple(), CHECKED, ALIGNED)
+        target = (sys.version, numba.__version__, codegen.magic_tuple(), CHECKED, ALIGNED, TRACED)
         return (
             self._folder / f"{self._name}.{hashlib.sha256(repr(target).encode()).hexdigest()[:8]}"
         )

@@ -5,9 +5,9 @@
 8  9 10 11      squares that would leave the board.
 """
 
-from solvers.core.bits import ZERO, low_bits, rotate
-from solvers.core.jit import jit
-from solvers.core.types import Bits
+from .bits import ZERO, low_bits, rotate
+from .jit import jit
+from .types import Bits
 
 MAX_SQUARES = 64
 

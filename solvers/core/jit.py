@@ -21,9 +21,9 @@ from numba.core.registry import CPUDispatcher
 from numba.core.typing import Signature
 from numba.extending import intrinsic
 
-from solvers import clock
-from solvers.core.cache import KernelCache
-from solvers.core.types import CHECKED
+from ..runtime import clock
+from .cache import KernelCache
+from .types import CHECKED
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

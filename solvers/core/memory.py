@@ -7,7 +7,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from solvers.core.types import address
+from .types import address
 
 
 @intrinsic

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.core.bits import bit, has
-from solvers.core.jit import jit
-from solvers.core.types import U64s
+from .bits import bit, has
+from .jit import jit
+from .types import U64s
 
 Plane = NDArray[np.uint64]
 

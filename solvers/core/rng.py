@@ -6,9 +6,9 @@ the same draws on every machine and version. Any seed is a valid first state.
     state, choice = below(state, 4)
 """
 
-from solvers.core.bits import ZERO, mul_high
-from solvers.core.jit import jit
-from solvers.core.types import Bits, i64, u64
+from .bits import ZERO, mul_high
+from .jit import jit
+from .types import Bits, i64, u64
 
 _GAMMA = u64(0x9E3779B97F4A7C15)
 _FIRST_MIX = u64(0xBF58476D1CE4E5B9)

@@ -5,8 +5,8 @@ from typing import Any
 from numba import types
 from numba.extending import intrinsic
 
-from solvers.core.jit import jit
-from solvers.core.types import I64s
+from .jit import jit
+from .types import I64s
 
 Flag = I64s
 POLL_MASK = 65_535

@@ -4,7 +4,7 @@ The rule for closed tours is Schwenk's theorem (1991). The tests hold both rules
 search on small boards, and to a constructed tour wherever they promise one.
 """
 
-from solvers.knight.squares import Square, label
+from .squares import Square, label
 
 _NO_CLOSED_TOUR = {(3, 4), (3, 6), (3, 8)}
 _NO_OPEN_TOUR = {(3, 3), (3, 5), (3, 6), (4, 4)}

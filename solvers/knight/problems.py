@@ -4,12 +4,12 @@ import hashlib
 import itertools
 import re
 from collections.abc import Iterable, Iterator
-from typing import ClassVar
 
-from solvers import parse
-from solvers.errors import InputError, shown
-from solvers.interface import Keys, Problem
-from solvers.knight.squares import Square, is_jump, label, parse_square
+from ..errors import InputError, shown
+from ..interface import Keys
+from ..io import parse
+from ..problem import Problem
+from .squares import Square, is_jump, label, parse_square
 
 MAX_SQUARES = 400_000_000
 MAX_PLAYED_BOARD = 144
@@ -17,8 +17,6 @@ MAX_THREADS = 256
 
 
 class _OnBoard(Problem):
-    _pair_keys: ClassVar[tuple[str, ...]] = ("start", "played")
-
     rows: int
     cols: int
     closed: bool

@@ -7,8 +7,8 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers import parse
-from solvers.errors import InputError, shown
+from ..errors import InputError, shown
+from ..io import parse
 
 Square = tuple[int, int]  # row and column, from the top left, from 0
 

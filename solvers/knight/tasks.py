@@ -1,36 +1,45 @@
 """What the lab needs to know about finding and counting tours."""
 
 import numbers
+from collections.abc import Iterator
 
-from solvers.errors import WrongAnswer, shown
-from solvers.interface import Task, Verified, digest
-from solvers.knight import check, drawing
-from solvers.knight.existence import obstacle
-from solvers.knight.problems import Count, Tour
-from solvers.knight.published import published_count
-from solvers.knight.squares import Squares
+from ..errors import WrongAnswer, shown
+from ..interface import Keys, Task, Verified, digest
+from ..registry import task
+from .check import tours
+from .check.published import published_count
+from .existence import obstacle
+from .formats import drawing
+from .problems import Count, Tour
+from .squares import Squares
 
 _PICTURED_SQUARES = 1024
 _SUMMARY_BITS = 1024
 _QUICKER_BY_SEARCH = 30
 
 
+@task("tour")
 class TourTask(Task[Tour, Squares]):
+    description = "Move a chess knight so that it visits every square of a board exactly once."
     problem = Tour
+    pair_keys = ("start", "played")
     examples = ({"board": "3x4"}, {"board": "5x5"})
+
+    def variants(self, keys: Keys) -> Iterator[Keys]:
+        return Tour._variants(keys)
 
     def best(self, problem: Tour) -> str:
         return "propagate" if len(problem.played) > 1 else "construct"
 
     def accept(self, problem: Tour, answer: object) -> Squares:
-        return check.as_squares(answer, problem.rows, problem.cols)
+        return tours.as_squares(answer, problem.rows, problem.cols)
 
     def check(self, problem: Tour, answer: Squares) -> Verified:
-        check.check_tour(problem, answer)
+        tours.check_tour(problem, answer)
         return "certificate"
 
     def check_impossible(self, problem: Tour) -> Verified:
-        return check.check_no_tour(problem)
+        return tours.check_no_tour(problem)
 
     def summary(self, answer: Squares) -> str:
         return digest(answer._flat)
@@ -41,9 +50,15 @@ class TourTask(Task[Tour, Squares]):
         return drawing.svg(answer, problem.rows, problem.cols, problem.closed)
 
 
+@task("count")
 class CountTask(Task[Count, int]):
+    description = "Count all the ways in which a chess knight can visit every square of a board."
     problem = Count
+    pair_keys = ("start",)
     examples = ({"board": "3x4"}, {"board": "3x7", "start": "0,0"})
+
+    def variants(self, keys: Keys) -> Iterator[Keys]:
+        return Count._variants(keys)
 
     def best(self, problem: Count) -> str:
         return "pruned" if problem.size <= _QUICKER_BY_SEARCH else "frontier"
@@ -71,6 +86,3 @@ class CountTask(Task[Count, int]):
         if answer.bit_length() > _SUMMARY_BITS:  # pandas could not read it as a number
             return digest(hex(answer).encode())
         return f"{answer:_}" if answer >= 10**15 else str(answer)
-
-
-ALL = [TourTask(), CountTask()]

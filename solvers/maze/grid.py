@@ -14,13 +14,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.budget import Budget
-from solvers.core.jit import jit
-from solvers.core.rng import below
-from solvers.core.types import Bits, I64s, U8s, U64s, u64
-from solvers.maze.maze import Maze
-from solvers.maze.problems import Braid, Carve, Route
-from solvers.maze.sides import SIDES, STEPS, Cell, E, N, S, W
+from ..core.jit import jit
+from ..core.rng import below
+from ..core.types import Bits, I64s, U8s, U64s, u64
+from ..runtime.budget import Budget
+from .maze import Maze
+from .problems import Braid, Carve, Route
+from .sides import SIDES, STEPS, Cell, E, N, S, W
 
 _LOW_BITS = u64(0x0101010101010101)
 _GATHER = u64(0x0102040810204080)  # times this, the low bits of eight bytes land in the top byte

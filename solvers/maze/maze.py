@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from solvers.core.bits import ZERO, low_bits
-from solvers.core.jit import jit
-from solvers.core.planes import Plane, cells_of, new_plane
-from solvers.core.types import U64s
-from solvers.errors import InputError, shown
-from solvers.maze import survey
-from solvers.maze.pattern import cells_at, choose_place
-from solvers.maze.sides import ALL_WALLS, NAMES, SIDE_OF, SIDES, Cell, E, N, S, W, beyond, cell_text
-from solvers.maze.sizes import parse_size
-from solvers.maze.walls import WallGrid, Walls, wall_grid
+from ..core.bits import ZERO, low_bits
+from ..core.jit import jit
+from ..core.planes import Plane, cells_of, new_plane
+from ..core.types import U64s
+from ..errors import InputError, shown
+from . import survey
+from .pattern import cells_at, choose_place
+from .sides import ALL_WALLS, NAMES, SIDE_OF, SIDES, Cell, E, N, S, W, beyond, cell_text
+from .sizes import parse_size
+from .walls import WallGrid, Walls, wall_grid
 
 
 class Maze:

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from solvers.errors import unknown
-from solvers.registry import solvers_for
+from ..errors import unknown
+from ..registry import solvers_for
 
 _ALIASES = {
     "dfs": (

@@ -4,9 +4,9 @@ import functools
 from collections.abc import Collection
 from itertools import product
 
-from solvers import parse
-from solvers.errors import InputError, shown
-from solvers.maze.sides import SIDES, Cell, beyond, cell_text
+from ..errors import InputError, shown
+from ..io import parse
+from .sides import SIDES, Cell, beyond, cell_text
 
 PICTURE = (
     "#...###",

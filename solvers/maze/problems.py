@@ -6,20 +6,21 @@ import re
 from pathlib import Path
 from typing import Self
 
-from solvers import parse
-from solvers.budget import Budget, StoppedByCtrlC
-from solvers.errors import InputError, shown
-from solvers.files import StrPath
-from solvers.interface import Keys, Problem, digest
-from solvers.judge import judge
-from solvers.maze import checks
-from solvers.maze.formats.reading import read_maze
-from solvers.maze.maze import Maze
-from solvers.maze.names import algorithm_named
-from solvers.maze.pattern import cells_at, choose_place, middle
-from solvers.maze.sides import Cell, cell_text
-from solvers.maze.sizes import parse_cell, parse_size
-from solvers.registry import solver_named
+from ..errors import InputError, shown
+from ..interface import Keys, digest
+from ..io import parse
+from ..io.files import StrPath
+from ..judge import judge
+from ..problem import Problem
+from ..registry import solver_named
+from ..runtime.budget import Budget, StoppedByCtrlC
+from .check import answers
+from .formats.reading import read_maze
+from .maze import Maze
+from .names import algorithm_named
+from .pattern import cells_at, choose_place, middle
+from .sides import Cell, cell_text
+from .sizes import parse_cell, parse_size
 
 DEFAULT_WIDTH = 20
 DEFAULT_CARVER = "dfs"
@@ -132,8 +133,6 @@ class Route(_Board):
 
     task = "route"
     _random = True
-    _pair_keys = ("entry", "exit")
-    _file_keys = ("file",)
 
     maze: Maze
     entry: Cell
@@ -201,7 +200,7 @@ class Route(_Board):
         self, size: tuple[int, int], pattern: object, carver: object, start: Cell, goal: Cell
     ) -> None:
         self._set(entry=start, exit=goal, goals=(goal,))
-        if self._share == 1 and (why := checks.why_no_pacman(*size)):
+        if self._share == 1 and (why := answers.why_no_pacman(*size)):
             raise InputError(why)
         self._set_board(*size, choose_place(pattern, *size, (start, goal), self._share == 1))
         carver = DEFAULT_CARVER if carver is None else carver
@@ -248,7 +247,7 @@ class Route(_Board):
     @functools.cached_property
     def _fewest_moves(self) -> int | None:
         """The checker's own answer, found once for all rivals. None where there is no route."""
-        return checks.fewest_moves(self.maze, self.entry, self.goals)
+        return answers.fewest_moves(self.maze, self.entry, self.goals)
 
 
 def parse_ends(entry: object, exit: object, width: int, height: int) -> tuple[Cell, Cell]:

@@ -1,8 +1,8 @@
 """How large a maze may be, and which cells it has."""
 
-from solvers import parse
-from solvers.errors import InputError, shown
-from solvers.maze.sides import Cell
+from ..errors import InputError, shown
+from ..io import parse
+from .sides import Cell
 
 MAX_SIDE = 1_000_000
 MAX_CELLS = 200_000_000  # kernels keep a cell and a direction in 32 bits

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from solvers.core.bits import ONE, ZERO, drop_lowest, lowest, popcount
-from solvers.core.jit import jit
-from solvers.core.planes import Plane, beside, count_cells, full_row
-from solvers.core.types import I32s, U64s
-from solvers.maze.sides import Cell
+from ..core.bits import ONE, ZERO, drop_lowest, lowest, popcount
+from ..core.jit import jit
+from ..core.planes import Plane, beside, count_cells, full_row
+from ..core.types import I32s, U64s
+from .sides import Cell
 
 
 def open_sides(east: Plane, south: Plane) -> tuple[Plane, Plane, Plane, Plane]:

@@ -5,15 +5,17 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any, TypeVar
 
-from solvers.core.planes import cells_of, count_cells
-from solvers.errors import InputError, WrongAnswer, shown
-from solvers.interface import Figures, Task, Verified, digest
-from solvers.maze import checks, survey
-from solvers.maze.drawing.pictures import svg
-from solvers.maze.drawing.scene import Scene
-from solvers.maze.maze import Maze
-from solvers.maze.problems import Braid, Carve, Route
-from solvers.maze.sides import SIDE_OF, STEPS, cell_text
+from ..core.planes import cells_of, count_cells
+from ..errors import InputError, WrongAnswer, shown
+from ..interface import Figures, Task, Verified, digest
+from ..registry import task
+from . import survey
+from .check import answers
+from .drawing.pictures import svg
+from .drawing.scene import Scene
+from .maze import Maze
+from .problems import Braid, Carve, Route
+from .sides import SIDE_OF, STEPS, cell_text
 
 MAX_PICTURE_CELLS = 64 * 64
 
@@ -49,7 +51,9 @@ class _MazeTask(Task[P, Maze]):
         return svg(Scene(answer)) if problem.size <= MAX_PICTURE_CELLS else None
 
 
+@task("carve")
 class CarveTask(_MazeTask[Carve]):
+    description = "Make a maze with exactly one way between any two cells."
     problem = Carve
     examples = ({"width": 4, "height": 3}, {"width": 11, "height": 9, "pattern": True})
 
@@ -65,9 +69,17 @@ class CarveTask(_MazeTask[Carve]):
         raise WrongAnswer("every size has a perfect maze")
 
 
+@task("braid")
 class BraidTask(_MazeTask[Braid]):
+    description = "Open walls of a maze until its dead ends are gone."
     problem = Braid
     examples = ({"width": 4, "height": 3}, {"width": 11, "height": 9, "pattern": True})
+
+    def is_random(self, problem: Braid) -> bool:
+        return problem._random
+
+    def prepare(self, problem: Braid, seed: int) -> Braid:
+        return problem._prepared(seed)
 
     def best(self, problem: Braid) -> str:
         return "pacman" if problem.share == 1 else "partial"
@@ -77,8 +89,8 @@ class BraidTask(_MazeTask[Braid]):
         closed += count_cells(problem.maze._south & ~answer._south)
         # A maze that has only gained passages is still in one piece.
         loops = _loops_if_connected(answer) if closed else _spare_passages(answer)
-        _refuse_any(checks.open_blocks(answer))
-        before, left = (checks.avoidable_dead_ends(maze) for maze in (problem.maze, answer))
+        _refuse_any(answers.open_blocks(answer))
+        before, left = (answers.avoidable_dead_ends(maze) for maze in (problem.maze, answer))
         had, has = count_cells(before), count_cells(left)
         if has > had - math.floor(problem.share * had + 0.5):
             raise WrongAnswer(
@@ -86,15 +98,15 @@ class BraidTask(_MazeTask[Braid]):
                 f"the first at {cell_text(next(cells_of(left)))}"
             )
         if problem.share == 1:
-            _refuse_any(checks.blocked_landmarks(answer))
-            if loops < checks.MIN_PACMAN_LOOPS:
+            _refuse_any(answers.blocked_landmarks(answer))
+            if loops < answers.MIN_PACMAN_LOOPS:
                 raise WrongAnswer(f"a Pac-Man board needs 2 loops, and this one has {loops}")
-        if closed > had + checks.MIN_PACMAN_LOOPS:
+        if closed > had + answers.MIN_PACMAN_LOOPS:
             raise WrongAnswer(f"it closes {closed:,} passages, so it is another maze, not a braid")
         return "certificate"
 
     def check_impossible(self, problem: Braid) -> Verified:
-        if problem.share < 1 or not checks.why_no_pacman(problem.width, problem.height):
+        if problem.share < 1 or not answers.why_no_pacman(problem.width, problem.height):
             raise WrongAnswer("this maze can be braided")
         return "certificate"
 
@@ -102,9 +114,19 @@ class BraidTask(_MazeTask[Braid]):
         return super().figures(problem, answer) | {"loops": _spare_passages(answer)}
 
 
+@task("route")
 class RouteTask(Task[Route, str]):
+    description = "Find the shortest way through a maze."
     problem = Route
+    pair_keys = ("entry", "exit")
+    file_keys = ("file",)
     examples = ({"width": 4, "height": 3}, {"width": 5, "height": 5, "braider": "pacman"})
+
+    def is_random(self, problem: Route) -> bool:
+        return problem._random
+
+    def prepare(self, problem: Route, seed: int) -> Route:
+        return problem._prepared(seed)
 
     def best(self, problem: Route) -> str:
         return "bfs"
@@ -127,7 +149,7 @@ class RouteTask(Task[Route, str]):
             raise WrongAnswer(f"a path is letters or (x, y) cells, not {shown(answer)}") from None
 
     def check(self, problem: Route, answer: str) -> Verified:
-        if fault := checks.path_fault(problem.maze, problem.entry, problem.goals, answer):
+        if fault := answers.path_fault(problem.maze, problem.entry, problem.goals, answer):
             raise WrongAnswer(fault)
         if len(answer) != problem._fewest_moves:
             raise WrongAnswer(f"the path has {len(answer):,} moves; {problem._fewest_moves:,} do")
@@ -152,7 +174,7 @@ class RouteTask(Task[Route, str]):
 
 def _loops_if_connected(maze: Maze) -> int:
     loops = maze.loop_count()
-    regions = checks.region_count(maze, len(maze.pattern), loops)
+    regions = answers.region_count(maze, len(maze.pattern), loops)
     if regions > 1:
         raise WrongAnswer(f"the maze falls into {regions:,} parts")
     return loops
@@ -160,12 +182,9 @@ def _loops_if_connected(maze: Maze) -> int:
 
 def _spare_passages(maze: Maze) -> int:
     """The loops of a maze that is in one piece: its passages beyond those of a tree."""
-    return checks.passage_count(maze) - (maze.width * maze.height - len(maze.pattern) - 1)
+    return answers.passage_count(maze) - (maze.width * maze.height - len(maze.pattern) - 1)
 
 
 def _refuse_any(faults: Iterable[str]) -> None:
     for fault in faults:
         raise WrongAnswer(fault)
-
-
-ALL = [CarveTask(), BraidTask(), RouteTask()]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.core.planes import Plane, beside, cells_of, from_grid, full_row, to_grid
-from solvers.maze.sides import ALL_WALLS, NAMES, SIDES, STEPS, E, N, S, W, beyond, cell_text
+from ..core.planes import Plane, beside, cells_of, from_grid, full_row, to_grid
+from .sides import ALL_WALLS, NAMES, SIDES, STEPS, E, N, S, W, beyond, cell_text
 
 WallGrid = NDArray[np.uint8]  # (height, width), each item a sum of N, E, S and W
 

@@ -1,6 +1,6 @@
 """A position as a picture."""
 
-from solvers.mnk.game import Game
+from .problems.game import Game
 
 _CELL = 40
 _COLOURS = {"x": "#2563eb", "o": "#ea580c"}

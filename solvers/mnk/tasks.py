@@ -4,17 +4,22 @@ import numbers
 from collections import Counter
 from typing import Any
 
-from solvers.errors import WrongAnswer, shown
-from solvers.interface import Figures, Keys, Task, Verified
-from solvers.mnk import check, drawing
-from solvers.mnk.game import VALUES, Game, Verdict
-from solvers.mnk.levels import Choice
-from solvers.mnk.match import Match, Played, Turn
-from solvers.mnk.match_check import check_games
+from ..errors import WrongAnswer, shown
+from ..interface import Figures, Keys, Task, Verified
+from ..registry import task
+from . import drawing
+from .check import verdicts
+from .check.matches import check_games
+from .match.levels import Choice
+from .problems.game import VALUES, Game, Verdict
+from .problems.match import Match, Played, Turn
 
 
+@task("game")
 class GameTask(Task[Game, Verdict]):
+    description = "Find who wins a tic-tac-toe position with perfect play, and by which move."
     problem = Game
+    pair_keys = ("board",)
     examples = ({"position": "x../.o./..."}, {"board": "3x4", "position": "xo../..x./o..."})
 
     def best(self, problem: Game) -> str:
@@ -30,10 +35,10 @@ class GameTask(Task[Game, Verdict]):
             value = VALUES[int(float(value)) + 1]
         if not isinstance(value, str) or value not in VALUES:
             raise WrongAnswer(f"the value must be win, draw or loss, not {shown(value)}")
-        return Verdict(value, None if move is None else check.cell_of(problem, move))
+        return Verdict(value, None if move is None else verdicts.cell_of(problem, move))
 
     def check(self, problem: Game, answer: Verdict) -> Verified:
-        return check.check_verdict(problem, answer)
+        return verdicts.check_verdict(problem, answer)
 
     def check_impossible(self, problem: Game) -> Verified:
         raise WrongAnswer("every position has a value")
@@ -42,17 +47,26 @@ class GameTask(Task[Game, Verdict]):
         return answer.value
 
     def follow_up(self, problem: Game, answer: Verdict) -> tuple[Keys, str] | None:
-        return check.move_question(problem, answer)
+        return verdicts.move_question(problem, answer)
 
     def picture(self, problem: Game, answer: Verdict) -> str:
         return drawing.svg(problem, answer.move)
 
 
+@task("match")
 class MatchTask(Task[Match, Any]):
     """Its answer is the games played or, for a `Turn`, one `Choice`."""
 
+    description = "Play games of tic-tac-toe against an opponent."
     problem = Match
+    pair_keys = ("board",)
     examples = ({"games": 2}, {"board": "3x4", "games": 2})
+
+    def is_random(self, problem: Match) -> bool:
+        return problem._random
+
+    def prepare(self, problem: Match, seed: int) -> Match:
+        return problem._prepared(seed)
 
     def best(self, problem: Match) -> str:
         return "trapper"
@@ -96,6 +110,3 @@ def _is_a_game(game: object) -> bool:
         and isinstance(game.moves, tuple)
         and all(isinstance(move, int) for move in game.moves)
     )
-
-
-ALL = [GameTask(), MatchTask()]

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bench import suite
-from bench.run import lineup
-from solvers.errors import InputError
-from solvers.registry import task_named, task_names
+from solverlab.bench import suite
+from solverlab.bench.run import rivals
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.registry import task_named, task_names
 from tests.support import built_in
 
 COUNT = '[[case]]\ntask = "count"\n'
@@ -72,7 +72,7 @@ def test_a_file_saved_on_windows_reads_the_same(load, encoding):
 def test_a_bad_suite_is_refused_with_its_cause(load, text, words):
     def line_up():
         loaded = load(text)
-        lineup.line_up(loaded, lineup.own_entrants(loaded))
+        rivals.line_up(loaded, rivals.own_entrants(loaded))
 
     with pytest.raises(InputError) as refusal:
         line_up()
@@ -93,7 +93,7 @@ values = st.recursive(scalars, lambda inner: st.lists(inner, max_size=3), max_le
 @pytest.mark.parametrize("task", task_names())
 @given(data=st.data())
 def test_any_table_gives_cases_or_our_error(load, task, data):
-    keys = [*task_named(task).problem._key_names(), "seeds", "solvers", "memory_limit", "race"]
+    keys = [*task_named(task).key_names, "seeds", "solvers", "memory_limit", "race"]
     table = data.draw(st.dictionaries(st.sampled_from(keys), values, max_size=4))
     lines = [f"{key} = {json.dumps(value)}" for key, value in ({"task": task} | table).items()]
     with contextlib.suppress(InputError):
@@ -110,7 +110,7 @@ def test_any_bytes_give_cases_or_our_error(tmp_path, data):
 @pytest.mark.parametrize("name", ["default", "all", "knight", "maze", "mnk", "gate", "peers"])
 def test_built_in_suites_line_up(name):
     loaded = suite.load(name)
-    assert len(lineup.line_up(loaded, lineup.own_entrants(loaded))) == len(loaded.cases)
+    assert len(rivals.line_up(loaded, rivals.own_entrants(loaded))) == len(loaded.cases)
 
 
 def test_the_default_suite_names_its_solvers_so_that_it_does_not_grow():
@@ -120,6 +120,6 @@ def test_the_default_suite_names_its_solvers_so_that_it_does_not_grow():
 @pytest.mark.parametrize("name", ["all", "gate"])
 def test_a_suite_covers_every_solver(name):
     loaded = suite.load(name)
-    heats = lineup.line_up(loaded, lineup.own_entrants(loaded))
-    raced = {(entrant.task, entrant.name) for heat in heats for entrant in heat.entrants}
+    contests = rivals.line_up(loaded, rivals.own_entrants(loaded))
+    raced = {(entrant.task, entrant.name) for contest in contests for entrant in contest.entrants}
     assert raced == {(task, solver) for task in task_names() for solver in built_in(task)}

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from bench import machine
-from bench.run.plan import RESULTS
-from bench.run.runner import new_stamp
-from bench.store.row import Row
-from bench.store.writer import ResultsFile
+from solverlab.bench import machine
+from solverlab.bench.run.plan import RESULTS
+from solverlab.bench.run.runner import new_stamp
+from solverlab.bench.store.row import Row
+from solverlab.bench.store.writer import ResultsFile
 from tests.support import ROOT
 
 MOST_ROWS = 30  # of a case; a quick solver has thousands of rounds
@@ -17,14 +17,14 @@ MOST_ROWS = 30  # of a case; a quick solver has thousands of rounds
 
 @pytest.fixture(scope="session")
 def keep(request):
-    """`keep(benchmark, heat, result, summary)` adds a timed case to this session's CSV."""
+    """`keep(benchmark, contest, result, summary)` adds a timed case to this session's CSV."""
     stamp = new_stamp("microbench", "make microbench", ROOT)
     path, cases = Path(RESULTS, f"{stamp['run']}.csv"), []
 
-    def keep(benchmark, heat, result, summary):
+    def keep(benchmark, contest, result, summary):
         if benchmark.disabled:
             return
-        case, times = heat.case, benchmark.stats.stats.data
+        case, times = contest.case, benchmark.stats.stats.data
         times = times[:: -(-len(times) // MOST_ROWS)]
         shared = {
             "case": len(cases) + 1,

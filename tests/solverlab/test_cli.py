@@ -129,5 +129,6 @@ def test_a_plug_in_that_does_not_load_is_bad_input(tmp_path, text, words):
     assert spawn("list", "--plugin", plugin(tmp_path / "mine.py", text)).refused("mine.py", words)
 
 
-def test_a_script_beside_its_own_solvers_py_is_told_plainly(project):
-    assert "solvers.py shadows solverlab's own `solvers`" in python("import solverlab", project).err
+def test_a_script_keeps_its_own_solvers_py_beside_ours(project):
+    code = "import solverlab as lab, solvers; print(lab.solve(lab.Count('3x4'), 'mine').answer)"
+    assert python(code, project).out.split()[-1] == "16"

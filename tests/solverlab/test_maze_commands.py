@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from solvers.maze import pattern
-from solvers.maze.formats.reading import read_maze
-from solvers.maze.inspection import FACTS
+from solverlab.solvers.maze import pattern
+from solverlab.solvers.maze.amazeing.inspection import FACTS
+from solverlab.solvers.maze.formats.reading import read_maze
 from tests.solvers.maze import reference
 from tests.support import COMMAND, DATA, ENVIRONMENT, ROOT, cli, needs_data, reference_rows
 

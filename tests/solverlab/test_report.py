@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bench.analysis.cases import STATUSES
+from solverlab.bench.analysis.cases import STATUSES
 from tests.browser import chromium, open_page
 from tests.made_up import failed, save, timed
 from tests.support import cli, python

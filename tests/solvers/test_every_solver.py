@@ -8,10 +8,10 @@ import sys
 import pytest
 
 import solverlab
-from solvers.budget import Budget
-from solvers.interface import Result, Solver
-from solvers.judge import judge
-from solvers.registry import solver_named, task_named, task_names
+from solverlab.solvers.interface import Result, Solver
+from solverlab.solvers.judge import judge
+from solverlab.solvers.registry import solver_named, task_named, task_names
+from solverlab.solvers.runtime.budget import Budget
 from tests.support import ENVIRONMENT, built_in, python
 
 EVERY = [(task, name) for task in task_names() for name in built_in(task)]
@@ -29,7 +29,7 @@ with event.install_recorder("numba:compile") as compiles:
     for heat in lineup.line_up(gate, lineup.own_entrants(gate)):
         task = task_named(heat.case.settings.task)
         for entrant in heat.entrants:
-            result = solve(task.problem._from_keys(heat.case.keys), entrant.name, seed=2**64 - 1)
+            result = solve(task.from_keys(heat.case.keys), entrant.name, seed=2**64 - 1)
             found[heat.name_of(entrant)] = result.status, task.summary(result.answer), result.nodes
 print(json.dumps({"found": found, "compiled": len(compiles.buffer)}))
 """
@@ -59,14 +59,14 @@ def test_every_solver_runs_from_a_warm_cache_in_a_second_process():
 )
 def test_no_checker_accepts_or_trips_over_junk(task, junk):
     kind = task_named(task)
-    problem = kind.problem(**kind.examples[0])._prepared(0)
+    problem = kind.prepare(kind.from_keys(kind.examples[0]), 0)
     assert judge(problem, Result(answer=junk)).status == "wrong"
 
 
 @pytest.mark.parametrize("task", task_names())
 def test_a_false_claim_of_impossible_is_caught(task):
     kind = task_named(task)
-    problem = kind.problem(**kind.examples[0])._prepared(0)
+    problem = kind.prepare(kind.from_keys(kind.examples[0]), 0)
     assert judge(problem, Result("impossible")).status == "wrong"
 
 
@@ -74,7 +74,7 @@ def test_a_false_claim_of_impossible_is_caught(task):
 def test_a_problem_is_an_immutable_value_that_its_keys_rebuild(task):
     kind = task_named(task)
     one, other = (kind.problem(**keys) for keys in kind.examples)
-    assert kind.problem(**json.loads(json.dumps(one._keys))) == one != other
+    assert kind.problem(**json.loads(json.dumps(kind.keys(one)))) == one != other
     with pytest.raises(AttributeError):
         one.size = 1
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from solvers import files, parse
-from solvers.errors import InputError
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.io import files, parse
 
 
 @pytest.mark.parametrize("text", ["5x6", " 5 X 6 ", "5×6", "5*6", (5, 6), ["5", "6"]])

@@ -1,7 +1,7 @@
 import pytest
 
-from bench import suite
-from bench.git import git
+from solverlab.bench import suite
+from solverlab.bench.git import git
 from tools import calibrate
 
 

@@ -1,6 +1,6 @@
 import dataclasses
 
-from bench import suite
+from solverlab.bench import suite
 from tests.made_up import save, timed
 from tools import targets
 

@@ -1,15 +1,15 @@
 """A plug-in whose kernel can be given exactly 5% more work at the same node count."""
 
-from solvers.budget import Budget
-from solvers.core.jit import jit
-from solvers.core.stop import Flag
-from solvers.core.types import Bits, U64s
-from solvers.interface import Result
-from solvers.mnk.answers import answer
-from solvers.mnk.board import lines_through
-from solvers.mnk.minimax import search
-from solvers.mnk.problems import Game
-from solvers.registry import solver
+from solverlab.solvers.core.jit import jit
+from solverlab.solvers.core.stop import Flag
+from solverlab.solvers.core.types import Bits, U64s
+from solverlab.solvers.interface import Result
+from solverlab.solvers.mnk.game.minimax import search
+from solverlab.solvers.mnk.problems import Game
+from solverlab.solvers.mnk.search.answers import answer
+from solverlab.solvers.mnk.search.board import lines_through
+from solverlab.solvers.registry import solver
+from solverlab.solvers.runtime.budget import Budget
 
 REPEATS = 60
 

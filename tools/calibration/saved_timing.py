@@ -6,9 +6,9 @@ from typing import Any
 
 import pytest
 
-from bench import plugins, suite
-from solvers.budget import Budget
-from solvers.registry import solver_named, task_named
+from solverlab.bench import plugins, suite
+from solverlab.solvers.registry import solver_named, task_named
+from solverlab.solvers.runtime.budget import Budget
 
 plugins.load(Path(__file__).with_name("repeated.py"))
 CASES = {
@@ -22,6 +22,7 @@ CASES = {
 def test_case(benchmark: Any, label: str) -> None:
     case, name = CASES[label]
     solver = solver_named(case.settings.task, name)
-    problem = task_named(solver.task).problem._from_keys(case.keys)._prepared(0)
+    task = task_named(solver.task)
+    problem = task.prepare(task.from_keys(case.keys), 0)
     solver.solve(problem, Budget(), 0)  # compiles
     assert benchmark(solver.solve, problem, Budget(), 0).status == "solved"

@@ -2,14 +2,14 @@
 
 from itertools import islice
 
-from solvers.core.jit import jit
-from solvers.core.types import Bits, I64s, U8s, U32s
-from solvers.interface import Result
-from solvers.maze.checks import MIN_PACMAN_LOOPS, why_no_pacman
-from solvers.maze.grid import Grid, is_dead_end, opposite, packed, pick
-from solvers.maze.maze import Maze
-from solvers.maze.problems import Braid
-from solvers.maze.sides import ALL_WALLS, E, N, S, W
+from ...core.jit import jit
+from ...core.types import Bits, I64s, U8s, U32s
+from ...interface import Result
+from ..check.answers import MIN_PACMAN_LOOPS, why_no_pacman
+from ..grid import Grid, is_dead_end, opposite, packed, pick
+from ..maze import Maze
+from ..problems import Braid
+from ..sides import ALL_WALLS, E, N, S, W
 
 
 @jit

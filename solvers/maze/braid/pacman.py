@@ -6,16 +6,16 @@ is a wall opened.
 
 import numpy as np
 
-from solvers.budget import Budget
-from solvers.core.jit import jit
-from solvers.core.stop import Flag, stopped
-from solvers.core.types import Bits, I64s, U8s, U32s
-from solvers.interface import Result
-from solvers.maze.braid.opening import braided, list_dead_ends, open_dead_end, openable, refusal
-from solvers.maze.grid import is_dead_end, unpacked
-from solvers.maze.problems import Braid
-from solvers.maze.sides import S
-from solvers.registry import solver
+from ...core.jit import jit
+from ...core.stop import Flag, stopped
+from ...core.types import Bits, I64s, U8s, U32s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..grid import is_dead_end, unpacked
+from ..problems import Braid
+from ..sides import S
+from .opening import braided, list_dead_ends, open_dead_end, openable, refusal
 
 
 @jit

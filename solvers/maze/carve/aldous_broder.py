@@ -5,16 +5,16 @@ grid, which takes about n log² n steps, and n² in a thin one. A node is a step
 the border included.
 """
 
-from solvers.budget import Budget
-from solvers.core.jit import jit
-from solvers.core.stop import Flag, poll
-from solvers.core.types import Bits, I64s, U8s
-from solvers.interface import Result
-from solvers.maze.carve.growing import FREE, carved, cell_count, random_cell
-from solvers.maze.carve.walking import NO_SPARE, ROOT, random_side
-from solvers.maze.grid import filled, opposite
-from solvers.maze.problems import Carve
-from solvers.registry import solver
+from ...core.jit import jit
+from ...core.stop import Flag, poll
+from ...core.types import Bits, I64s, U8s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..grid import filled, opposite
+from ..problems import Carve
+from .growing import FREE, carved, cell_count, random_cell
+from .walking import NO_SPARE, ROOT, random_side
 
 
 @jit

@@ -4,15 +4,15 @@ One random word settles 64 cells. The last row and column are single corridors, 
 drifts towards their corner. A node is a cell.
 """
 
-from solvers.budget import Budget
-from solvers.core.bits import ALL, low_bits
-from solvers.core.jit import jit
-from solvers.core.rng import draw
-from solvers.core.types import Bits, U64s
-from solvers.interface import Result
-from solvers.maze.carve.rectangle import finished, new_planes
-from solvers.maze.problems import Carve
-from solvers.registry import solver
+from ...core.bits import ALL, low_bits
+from ...core.jit import jit
+from ...core.rng import draw
+from ...core.types import Bits, U64s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems import Carve
+from .rectangle import finished, new_planes
 
 
 @jit

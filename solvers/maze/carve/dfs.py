@@ -4,16 +4,16 @@ Walk to a random free neighbour until there is none, then go back to the last ce
 a choice. It makes long winding corridors and few dead ends. Linear time; a node is a cell.
 """
 
-from solvers.budget import Budget
-from solvers.core.jit import jit
-from solvers.core.stop import Flag, poll
-from solvers.core.types import Bits, I64s, U8s, U32s
-from solvers.interface import Result
-from solvers.maze.carve.growing import FREE, carved, flagged_sides, grow, random_cell
-from solvers.maze.grid import filled
-from solvers.maze.problems import Carve
-from solvers.maze.sides import S
-from solvers.registry import solver
+from ...core.jit import jit
+from ...core.stop import Flag, poll
+from ...core.types import Bits, I64s, U8s, U32s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..grid import filled
+from ..problems import Carve
+from ..sides import S
+from .growing import FREE, carved, flagged_sides, grow, random_cell
 
 
 @jit

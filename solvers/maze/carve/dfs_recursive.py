@@ -4,15 +4,15 @@ The call stack holds the walk, which can be as long as the maze has cells, so th
 Linear time; a node is a cell.
 """
 
-from solvers.budget import Budget
-from solvers.core.jit import jit
-from solvers.core.types import Bits, I64s, U8s
-from solvers.interface import Result
-from solvers.maze.carve.growing import FREE, carved, cell_count, flagged_sides, grow, random_cell
-from solvers.maze.grid import filled
-from solvers.maze.problems import Carve
-from solvers.maze.sides import S
-from solvers.registry import solver
+from ...core.jit import jit
+from ...core.types import Bits, I64s, U8s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..grid import filled
+from ..problems import Carve
+from ..sides import S
+from .growing import FREE, carved, cell_count, flagged_sides, grow, random_cell
 
 MAX_CELLS = 64 * 64  # at about 100 bytes a call, this fits the 512 KiB of a macOS thread
 

@@ -5,16 +5,16 @@ closed, so only doors and corridors are written. Long straight walls give it awa
 node is a cell.
 """
 
-from solvers.budget import Budget
-from solvers.core.jit import jit
-from solvers.core.planes import set_cell
-from solvers.core.rng import below
-from solvers.core.stop import Flag, stopped
-from solvers.core.types import Bits, U64s
-from solvers.interface import Result
-from solvers.maze.carve.rectangle import finished, new_planes
-from solvers.maze.problems import Carve
-from solvers.registry import solver
+from ...core.jit import jit
+from ...core.planes import set_cell
+from ...core.rng import below
+from ...core.stop import Flag, stopped
+from ...core.types import Bits, U64s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems import Carve
+from .rectangle import finished, new_planes
 
 
 @jit

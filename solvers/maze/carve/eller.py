@@ -9,16 +9,16 @@ one exactly when x + 1 follows x in its ring. Linear time; a node is a cell.
 
 import numpy as np
 
-from solvers.budget import Budget
-from solvers.core.bits import ALL, ZERO, bit, drop_lowest, low_bits, lsb
-from solvers.core.jit import jit
-from solvers.core.rng import draw
-from solvers.core.stop import Flag, stopped
-from solvers.core.types import Bits, I32s, U64s
-from solvers.interface import Result
-from solvers.maze.carve.rectangle import finished, new_planes
-from solvers.maze.problems import Carve
-from solvers.registry import solver
+from ...core.bits import ALL, ZERO, bit, drop_lowest, low_bits, lsb
+from ...core.jit import jit
+from ...core.rng import draw
+from ...core.stop import Flag, stopped
+from ...core.types import Bits, I32s, U64s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems import Carve
+from .rectangle import finished, new_planes
 
 
 @jit

@@ -4,13 +4,13 @@ A cell starts FREE. When it joins the tree, its byte becomes the side that leads
 so a passage costs one store.
 """
 
-from solvers.core.jit import jit
-from solvers.core.rng import below
-from solvers.core.types import Bits, I64s, U8s
-from solvers.interface import Result
-from solvers.maze.grid import Grid, opposite, packed, pick_step
-from solvers.maze.problems import Carve
-from solvers.maze.sides import E, N, S, W
+from ...core.jit import jit
+from ...core.rng import below
+from ...core.types import Bits, I64s, U8s
+from ...interface import Result
+from ..grid import Grid, opposite, packed, pick_step
+from ..problems import Carve
+from ..sides import E, N, S, W
 
 FREE = 0xF0
 

@@ -5,16 +5,16 @@ from there. The tree starts at the first cell and each hunt resumes at the first
 time is linear, not quadratic. A node is a cell.
 """
 
-from solvers.budget import Budget
-from solvers.core.jit import jit
-from solvers.core.stop import Flag, poll
-from solvers.core.types import Bits, I64s, U8s
-from solvers.interface import Result
-from solvers.maze.carve.growing import FREE, carved, cell_count, flagged_sides, grow
-from solvers.maze.grid import filled, pick
-from solvers.maze.problems import Carve
-from solvers.maze.sides import SIDES, N, S
-from solvers.registry import solver
+from ...core.jit import jit
+from ...core.stop import Flag, poll
+from ...core.types import Bits, I64s, U8s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..grid import filled, pick
+from ..problems import Carve
+from ..sides import SIDES, N, S
+from .growing import FREE, carved, cell_count, flagged_sides, grow
 
 
 @jit(inline=True)

@@ -7,19 +7,19 @@ a wall looked at.
 
 import numpy as np
 
-from solvers.budget import Budget
-from solvers.core.bits import mul_high
-from solvers.core.jit import jit
-from solvers.core.memory import prefetch
-from solvers.core.rng import below, draw
-from solvers.core.stop import Flag, poll, stopped
-from solvers.core.types import Bits, U8s, U32s, i64, u64
-from solvers.interface import Result
-from solvers.maze.carve.growing import FREE, carved
-from solvers.maze.grid import filled
-from solvers.maze.problems import Carve
-from solvers.maze.sides import E
-from solvers.registry import solver
+from ...core.bits import mul_high
+from ...core.jit import jit
+from ...core.memory import prefetch
+from ...core.rng import below, draw
+from ...core.stop import Flag, poll, stopped
+from ...core.types import Bits, U8s, U32s, i64, u64
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..grid import filled
+from ..problems import Carve
+from ..sides import E
+from .growing import FREE, carved
 
 _AHEAD = 24  # walls between asking memory for something and needing it
 

@@ -5,17 +5,17 @@ The maze radiates from its first cell and has more dead ends than any other here
 node is a cell.
 """
 
-from solvers.budget import Budget
-from solvers.core.jit import jit
-from solvers.core.rng import below
-from solvers.core.stop import Flag, poll
-from solvers.core.types import Bits, I64s, U8s, U32s
-from solvers.interface import Result
-from solvers.maze.carve.growing import carved, flagged_sides, random_cell
-from solvers.maze.grid import filled, pick
-from solvers.maze.problems import Carve
-from solvers.maze.sides import SIDES, S
-from solvers.registry import solver
+from ...core.jit import jit
+from ...core.rng import below
+from ...core.stop import Flag, poll
+from ...core.types import Bits, I64s, U8s, U32s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..grid import filled, pick
+from ..problems import Carve
+from ..sides import SIDES, S
+from .growing import carved, flagged_sides, random_cell
 
 _UNSEEN = 1  # a frontier cell is 0, like a guard
 _IN_TREE = 0xF0

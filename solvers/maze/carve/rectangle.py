@@ -11,16 +11,16 @@ from itertools import product
 
 import numpy as np
 
-from solvers.budget import Budget
-from solvers.core.jit import jit
-from solvers.core.planes import Plane, get_cell
-from solvers.core.rng import below
-from solvers.core.types import U64s, u64
-from solvers.interface import Result
-from solvers.maze import pattern
-from solvers.maze.maze import Maze
-from solvers.maze.problems import Carve
-from solvers.maze.sides import SIDES, Cell, E, S, beyond
+from ...core.jit import jit
+from ...core.planes import Plane, get_cell
+from ...core.rng import below
+from ...core.types import U64s, u64
+from ...interface import Result
+from ...runtime.budget import Budget
+from .. import pattern
+from ..maze import Maze
+from ..problems import Carve
+from ..sides import SIDES, Cell, E, S, beyond
 
 Box = tuple[int, int, int, int]  # the first and last x, then the first and last y
 Walker = tuple[int, int, int]  # x, y, and a heading from 0 to 3 for N, E, S, W

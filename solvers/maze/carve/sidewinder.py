@@ -4,17 +4,17 @@ One random word cuts 64 cells. The top row is a single corridor, and no route to
 south. Linear time; a node is a cell.
 """
 
-from solvers.budget import Budget
-from solvers.core.bits import ALL, ZERO, drop_lowest, low_bits, lsb
-from solvers.core.jit import jit
-from solvers.core.planes import set_cell
-from solvers.core.rng import below, draw
-from solvers.core.stop import Flag, stopped
-from solvers.core.types import Bits, U64s
-from solvers.interface import Result
-from solvers.maze.carve.rectangle import finished, new_planes
-from solvers.maze.problems import Carve
-from solvers.registry import solver
+from ...core.bits import ALL, ZERO, drop_lowest, low_bits, lsb
+from ...core.jit import jit
+from ...core.planes import set_cell
+from ...core.rng import below, draw
+from ...core.stop import Flag, stopped
+from ...core.types import Bits, U64s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems import Carve
+from .rectangle import finished, new_planes
 
 
 @jit

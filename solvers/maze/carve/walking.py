@@ -1,9 +1,9 @@
 """The random walk of the two uniform carvers."""
 
-from solvers.core.bits import ONE
-from solvers.core.jit import jit
-from solvers.core.rng import draw
-from solvers.core.types import Bits, i64, u64
+from ...core.bits import ONE
+from ...core.jit import jit
+from ...core.rng import draw
+from ...core.types import Bits, i64, u64
 
 ROOT = 0x10  # the first cell of the tree: not FREE, not a guard, and with no side
 NO_SPARE = ONE

@@ -5,17 +5,17 @@ left. Following those notes from the start skips every loop, and that path joins
 time n log n. A node is a step of a walk, one that bumps into the border included.
 """
 
-from solvers.budget import Budget
-from solvers.core.jit import jit
-from solvers.core.stop import Flag, poll
-from solvers.core.types import Bits, I64s, U8s
-from solvers.interface import Result
-from solvers.maze.carve.growing import FREE, carved, random_cell
-from solvers.maze.carve.walking import NO_SPARE, ROOT, random_side
-from solvers.maze.grid import filled
-from solvers.maze.problems import Carve
-from solvers.maze.sides import ALL_WALLS
-from solvers.registry import solver
+from ...core.jit import jit
+from ...core.stop import Flag, poll
+from ...core.types import Bits, I64s, U8s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..grid import filled
+from ..problems import Carve
+from ..sides import ALL_WALLS
+from .growing import FREE, carved, random_cell
+from .walking import NO_SPARE, ROOT, random_side
 
 
 @jit

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.errors import InputError
-from solvers.maze.drawing.scene import CLOSED, COLOURS, FLOOR, PATH, WALL, Scene
-from solvers.maze.sides import ALL_WALLS, E, S
+from ...errors import InputError
+from ..sides import ALL_WALLS, E, S
+from .scene import CLOSED, COLOURS, FLOOR, PATH, WALL, Scene
 
 MAX_CELLS = {".svg": 1_000_000, ".png": 16_000_000}
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.maze.maze import Maze
-from solvers.maze.sides import ALL_WALLS, SIDE_OF, STEPS, Cell, E, S
+from ..maze import Maze
+from ..sides import ALL_WALLS, SIDE_OF, STEPS, Cell, E, S
 
 FLOOR, WALL, CLOSED, PATH, ENTRY, GOAL = range(6)
 COLOURS = ("#ffffff", "#1f2937", "#8b5cf6", "#f59e0b", "#16a34a", "#dc2626")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from solvers.maze.drawing.scene import CLOSED, ENTRY, FLOOR, GOAL, PATH, WALL, Scene
-from solvers.maze.sides import E, N, S, W
+from ..sides import E, N, S, W
+from .scene import CLOSED, ENTRY, FLOOR, GOAL, PATH, WALL, Scene
 
 # Each indexed by the sides on which a wall meets the post, then the closed cell and the path.
 _LINES = " ╵╶└╷│┌├╴┘─┴┐┤┬┼█•"

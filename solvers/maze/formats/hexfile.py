@@ -14,13 +14,13 @@ from typing import BinaryIO
 
 import numpy as np
 
-from solvers import parse
-from solvers.errors import InputError, shown
-from solvers.maze.formats.mazefile import MazeFile
-from solvers.maze.maze import Maze
-from solvers.maze.sides import Cell, cell_text
-from solvers.maze.sizes import MAX_SIDE, parse_size
-from solvers.maze.walls import WallGrid, Walls
+from ...errors import InputError, shown
+from ...io import parse
+from ..maze import Maze
+from ..sides import Cell, cell_text
+from ..sizes import MAX_SIDE, parse_size
+from ..walls import WallGrid, Walls
+from .mazefile import MazeFile
 
 _DIGITS = b"0123456789ABCDEF"
 _NO_DIGIT = 255

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from solvers.errors import InputError
-from solvers.maze.maze import Maze
-from solvers.maze.sides import Cell
-from solvers.maze.sizes import parse_cell
-from solvers.maze.walls import Walls
+from ...errors import InputError
+from ..maze import Maze
+from ..sides import Cell
+from ..sizes import parse_cell
+from ..walls import Walls
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ o---o---o
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.errors import InputError
-from solvers.maze.formats.mazefile import MazeFile
-from solvers.maze.sides import Cell, E, N, S, W
-from solvers.maze.sizes import parse_size
-from solvers.maze.walls import Walls
+from ...errors import InputError
+from ..sides import Cell, E, N, S, W
+from ..sizes import parse_size
+from ..walls import Walls
+from .mazefile import MazeFile
 
 POSTS = b"o+O."
 MAX_CELLS = 1_000_000

@@ -4,11 +4,11 @@ import codecs
 import dataclasses
 import re
 
-from solvers.errors import InputError
-from solvers.files import LINE_ENDS, StrPath, decode, read_bytes
-from solvers.maze.formats.hexfile import parse_hex
-from solvers.maze.formats.mazefile import MazeFile
-from solvers.maze.formats.micromouse import POSTS, parse_micromouse
+from ...errors import InputError
+from ...io.files import LINE_ENDS, StrPath, decode, read_bytes
+from .hexfile import parse_hex
+from .mazefile import MazeFile
+from .micromouse import POSTS, parse_micromouse
 
 MAX_FILE_BYTES = 400 * 2**20  # the largest maze, with a path through all of it
 MAX_DECODED_BYTES = 64 * 2**20  # of a file that is not ASCII: a character may take four bytes

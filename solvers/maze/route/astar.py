@@ -7,15 +7,15 @@ time; a node is a cell expanded.
 
 import numpy as np
 
-from solvers.budget import Budget
-from solvers.core.jit import jit
-from solvers.core.stop import Flag, poll
-from solvers.core.types import I64s, U8s, U32s, i64, u64
-from solvers.interface import Result
-from solvers.maze.problems import Route
-from solvers.maze.route.trail import GOAL, NOWHERE, SEEN, marked, passage_count, reached_by, routed
-from solvers.maze.sides import S
-from solvers.registry import solver
+from ...core.jit import jit
+from ...core.stop import Flag, poll
+from ...core.types import I64s, U8s, U32s, i64, u64
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems import Route
+from ..sides import S
+from .trail import GOAL, NOWHERE, SEEN, marked, passage_count, reached_by, routed
 
 Box = tuple[int, int, int, int]  # the goals' top row, right column, bottom row and left column
 

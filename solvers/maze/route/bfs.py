@@ -9,23 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from solvers.budget import Budget
-from solvers.core.jit import jit
-from solvers.core.memory import prefetch
-from solvers.core.types import U8s, U32s
-from solvers.interface import Result
-from solvers.maze.problems import Route
-from solvers.maze.route.trail import (
-    GOAL,
-    NOWHERE,
-    add_moves,
-    already_there,
-    arrive,
-    marked,
-    routed,
-    set_out,
-)
-from solvers.registry import solver
+from ...core.jit import jit
+from ...core.memory import prefetch
+from ...core.types import U8s, U32s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems import Route
+from .trail import GOAL, NOWHERE, add_moves, already_there, arrive, marked, routed, set_out
 
 _ROOM = 2**16  # moves; a queue this short stays in the cache
 _AHEAD = 24  # moves between asking memory for a cell and needing it

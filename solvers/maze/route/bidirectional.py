@@ -6,13 +6,14 @@ cells than one wave. Linear time; a node is a move taken from a queue.
 
 import numpy as np
 
-from solvers.budget import Budget
-from solvers.core.jit import jit
-from solvers.core.stop import Flag, poll
-from solvers.core.types import I64s, U8s, U32s
-from solvers.interface import Result
-from solvers.maze.problems import Route
-from solvers.maze.route.trail import (
+from ...core.jit import jit
+from ...core.stop import Flag, poll
+from ...core.types import I64s, U8s, U32s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems import Route
+from .trail import (
     GOAL,
     SEEN,
     add_moves,
@@ -26,7 +27,6 @@ from solvers.maze.route.trail import (
     routed,
     set_out,
 )
-from solvers.registry import solver
 
 
 @jit

@@ -4,17 +4,17 @@ What stays open of a perfect maze is the route. It always looks at the whole maz
 A node is a cell filled or walked.
 """
 
-from solvers.budget import Budget
-from solvers.core.bits import lsb
-from solvers.core.jit import jit
-from solvers.core.stop import Flag, poll
-from solvers.core.types import I64s, U8s, u64
-from solvers.interface import Result
-from solvers.maze.grid import is_dead_end, opposite
-from solvers.maze.problems import Route
-from solvers.maze.route.trail import GOAL, NOWHERE, SEEN, marked, only_perfect, reached_by, routed
-from solvers.maze.sides import ALL_WALLS
-from solvers.registry import solver
+from ...core.bits import lsb
+from ...core.jit import jit
+from ...core.stop import Flag, poll
+from ...core.types import I64s, U8s, u64
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..grid import is_dead_end, opposite
+from ..problems import Route
+from ..sides import ALL_WALLS
+from .trail import GOAL, NOWHERE, SEEN, marked, only_perfect, reached_by, routed
 
 
 @jit

@@ -4,13 +4,14 @@ It is `bfs` with a stack for the queue. The route it finds is the shortest only 
 one. Linear time; a node is a move taken from the stack.
 """
 
-from solvers.budget import Budget
-from solvers.core.jit import jit
-from solvers.core.stop import Flag, poll
-from solvers.core.types import U8s, U32s
-from solvers.interface import Result
-from solvers.maze.problems import Route
-from solvers.maze.route.trail import (
+from ...core.jit import jit
+from ...core.stop import Flag, poll
+from ...core.types import U8s, U32s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems import Route
+from .trail import (
     GOAL,
     NOWHERE,
     add_moves,
@@ -21,7 +22,6 @@ from solvers.maze.route.trail import (
     routed,
     set_out,
 )
-from solvers.registry import solver
 
 
 @jit

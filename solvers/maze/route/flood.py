@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.budget import Budget
-from solvers.core.bits import ZERO, bit, has, lsb
-from solvers.core.jit import jit
-from solvers.core.planes import set_cell
-from solvers.core.stop import Flag, poll
-from solvers.core.types import Bits, U8s, U32s, U64s
-from solvers.interface import Result
-from solvers.maze.problems import Route
-from solvers.maze.route.trail import LETTER_CODES, no_route, spelt
-from solvers.registry import solver
+from ...core.bits import ZERO, bit, has, lsb
+from ...core.jit import jit
+from ...core.planes import set_cell
+from ...core.stop import Flag, poll
+from ...core.types import Bits, U8s, U32s, U64s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems import Route
+from .trail import LETTER_CODES, no_route, spelt
 
 
 class _Planes(NamedTuple):

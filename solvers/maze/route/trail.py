@@ -10,14 +10,14 @@ or on a stack is 4 * the cell it leads to + its direction.
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.budget import Budget
-from solvers.core.jit import jit
-from solvers.core.planes import count_cells
-from solvers.core.types import I64s, U8s, U32s
-from solvers.interface import Result
-from solvers.maze.grid import Grid, unpacked
-from solvers.maze.problems import Route
-from solvers.maze.sides import ALL_WALLS, LETTERS
+from ...core.jit import jit
+from ...core.planes import count_cells
+from ...core.types import I64s, U8s, U32s
+from ...interface import Result
+from ...runtime.budget import Budget
+from ..grid import Grid, unpacked
+from ..problems import Route
+from ..sides import ALL_WALLS, LETTERS
 
 GOAL, SEEN = 0x80, 0x40
 NOWHERE = 0  # a guard, so never a cell that a search ends on

@@ -7,15 +7,15 @@ most two a cell.
 
 import numpy as np
 
-from solvers.budget import Budget
-from solvers.core.jit import jit
-from solvers.core.stop import Flag, poll
-from solvers.core.types import I64s, U8s
-from solvers.interface import Result
-from solvers.maze.problems import Route
-from solvers.maze.route.trail import GOAL, NOWHERE, SEEN, marked, only_perfect, reached_by, routed
-from solvers.maze.sides import ALL_WALLS
-from solvers.registry import solver
+from ...core.jit import jit
+from ...core.stop import Flag, poll
+from ...core.types import I64s, U8s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems import Route
+from ..sides import ALL_WALLS
+from .trail import GOAL, NOWHERE, SEEN, marked, only_perfect, reached_by, routed
 
 
 def _turn(heading: int, sides: int) -> int:

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from bench.analysis import runs
-from bench.analysis.cases import cases, figures
+from solverlab.bench.analysis import runs
+from solverlab.bench.analysis.cases import cases, figures
 from tests.made_up import failed, rows_of, timed
 
 

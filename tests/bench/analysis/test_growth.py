@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from bench.analysis import growth, series
-from bench.analysis.cases import cases
+from solverlab.bench.analysis import growth, series
+from solverlab.bench.analysis.cases import cases
 from tests.made_up import failed, rows_of, timed
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from bench.analysis import runs
-from bench.analysis.history import history
+from solverlab.bench.analysis import runs
+from solverlab.bench.analysis.history import history
 from tests.made_up import frame_of, timed
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bench.analysis.cases import cases
-from bench.analysis.ranking import profile, standings
+from solverlab.bench.analysis.cases import cases
+from solverlab.bench.analysis.ranking import profile, standings
 from tests.made_up import failed, rows_of, timed
 
 

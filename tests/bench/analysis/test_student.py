@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from bench.analysis.student import t_quantile
+from solverlab.bench.analysis.student import t_quantile
 
 
 @pytest.mark.parametrize(

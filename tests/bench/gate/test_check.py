@@ -7,7 +7,7 @@ import subprocess
 import psutil
 import pytest
 
-from bench.gate import baseline
+from solverlab.bench.gate import baseline
 from tests.bench.runs import alive, plugin, start, wait_until, write
 from tests.support import ROOT, spawn
 

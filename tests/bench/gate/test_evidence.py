@@ -3,9 +3,9 @@ import random
 
 import pytest
 
-from bench.gate import evidence
-from bench.gate.evidence import Reading
-from bench.gate.finding import Checked, Finding
+from solverlab.bench.gate import evidence
+from solverlab.bench.gate.evidence import Reading
+from solverlab.bench.gate.finding import Checked, Finding
 
 
 def verdict(cpu, wall=None, cases=10):

@@ -3,9 +3,9 @@ import math
 
 import pytest
 
-from bench.gate import timed
-from bench.gate.evidence import Reading
-from bench.gate.finding import Finding
+from solverlab.bench.gate import timed
+from solverlab.bench.gate.evidence import Reading
+from solverlab.bench.gate.finding import Finding
 
 
 def time_one_case(monkeypatch, ratios, scatter=0.01):

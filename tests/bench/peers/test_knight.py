@@ -1,8 +1,8 @@
 import pytest
 
-from bench import peers
 from solverlab import Count, Tour, solve
-from solvers.registry import solver_named
+from solverlab.bench import peers
+from solverlab.solvers.registry import solver_named
 
 COUNTS = [Count("4x5"), Count("3x10", closed=True), Count("3x7", "1,1"), Count("4x4")]
 TOURS = [

@@ -1,10 +1,10 @@
 import pytest
 
-from bench import peers
-from solvers.maze.maze import Maze
-from solvers.maze.problems import Carve, Route
-from solvers.registry import solvers_for
-from solvers.solving import solve
+from solverlab.bench import peers
+from solverlab.solvers.maze.maze import Maze
+from solverlab.solvers.maze.problems import Carve, Route
+from solverlab.solvers.registry import solvers_for
+from solverlab.solvers.solving import solve
 
 peers.load()
 

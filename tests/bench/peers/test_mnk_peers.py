@@ -1,10 +1,10 @@
 import pytest
 from hypothesis import given, settings
 
-from bench import peers
-from solvers.mnk.game import Game
-from solvers.registry import solver_named
-from solvers.solving import solve
+from solverlab.bench import peers
+from solverlab.solvers.mnk.problems.game import Game
+from solverlab.solvers.registry import solver_named
+from solverlab.solvers.solving import solve
 from tests.solvers.mnk import reference
 
 TWINS = ["c:minimax", "c:alphabeta", "python:minimax"]

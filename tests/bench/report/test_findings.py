@@ -1,6 +1,6 @@
-from bench.analysis.cases import cases
-from bench.analysis.ranking import standings
-from bench.report.findings import finding
+from solverlab.bench.analysis.cases import cases
+from solverlab.bench.analysis.ranking import standings
+from solverlab.bench.report.findings import finding
 from tests.made_up import failed, rows_of, timed
 
 

@@ -2,7 +2,7 @@ import io
 
 from rich.console import Console
 
-from bench.report.terminal import print_summary
+from solverlab.bench.report.terminal import print_summary
 from tests.made_up import failed, frame_of, timed
 
 

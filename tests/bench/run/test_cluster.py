@@ -12,8 +12,8 @@ import sys
 import pandas as pd
 import pytest
 
-from bench import suite
-from bench.run import lineup, remote
+from solverlab.bench import suite
+from solverlab.bench.run import remote, rivals
 from tests.bench.runs import bench, plugin, start, wait_until, write
 from tests.support import ENVIRONMENT, ROOT, cli
 
@@ -104,8 +104,10 @@ def test_a_cluster_equals_a_local_run_though_a_worker_is_killed(project, tmp_pat
 
 
 def test_files_travel_with_their_case(project):
-    mine = lineup.Entrant("route", "mine", "mine", False, lineup.Home(str(project / "mine.py")))
-    parcel = remote.pack(lineup.Heat(suite.load(project / "suite.toml").cases[-1], (mine,)), "", "")
+    mine = rivals.Rival("route", "mine", "mine", False, rivals.Source(str(project / "mine.py")))
+    parcel = remote.pack(
+        rivals.Contest(suite.load(project / "suite.toml").cases[-1], (mine,)), "", ""
+    )
     sent = [list(files) for files in parcel.files.values()]
     assert sent == [["mine.py", "neighbour.py"], ["tiny.txt"]]
 
@@ -123,7 +125,7 @@ def test_a_worker_with_other_code_is_refused(project, tmp_path):
 
 
 def test_an_unreachable_scheduler_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("bench.run.cluster.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("solverlab.bench.run.cluster.CONNECT_SECONDS", 1)
     with socket.socket() as ours:  # bound, so nobody else has the port, but not listening
         ours.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"

@@ -5,7 +5,7 @@ import subprocess
 import pandas as pd
 import pytest
 
-from bench.store.row import COLUMNS
+from solverlab.bench.store.row import COLUMNS
 from tests.bench.runs import bench, plugin, start, statuses, wait_until, write
 from tests.support import COMMAND, ENVIRONMENT, cli, python, spawn
 

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bench.store import reader
-from bench.store.paths import newest
-from bench.store.reader import load, read
-from bench.store.row import COLUMNS
-from solvers.errors import InputError
+from solverlab.bench.store import reader
+from solverlab.bench.store.paths import newest
+from solverlab.bench.store.reader import load, read
+from solverlab.bench.store.row import COLUMNS
+from solverlab.solvers.errors import InputError
 from tests.made_up import failed, frame_of, save, timed
 
 COUNT = 53_034_853_662_012_222_798

@@ -1,7 +1,7 @@
 import contextlib
 
-from bench.store import writer
-from bench.store.reader import load
+from solverlab.bench.store import writer
+from solverlab.bench.store.reader import load
 from tests.made_up import timed
 
 

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from solvers.core import bits, grid, rng
+from solverlab.solvers.core import bits, grid, rng
 
 words = st.integers(0, 2**64 - 1)
 boards = st.integers(1, 64).flatmap(

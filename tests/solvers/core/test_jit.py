@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from solvers import caches, clock
-from solvers.budget import Budget
-from solvers.core.bits import ONE
-from solvers.core.jit import jit
-from solvers.core.stop import Flag, poll
-from solvers.core.types import Bits, I64s, U8s
+from solverlab.solvers.core.bits import ONE
+from solverlab.solvers.core.jit import jit
+from solverlab.solvers.core.stop import Flag, poll
+from solverlab.solvers.core.types import Bits, I64s, U8s
+from solverlab.solvers.runtime import caches, clock
+from solverlab.solvers.runtime.budget import Budget
 from tests.support import ROOT, python
 
 
@@ -116,10 +116,10 @@ def test_tracing_sees_a_kernels_memory():
 
 
 FAMILY = """
-from solvers.core.bits import popcount
-from solvers.core.jit import jit
-from solvers.core.types import Bits, U8s
-from solvers.toy.helper import step
+from solverlab.solvers.core.bits import popcount
+from solverlab.solvers.core.jit import jit
+from solverlab.solvers.core.types import Bits, U8s
+from solverlab.solvers.toy.helper import step
 
 @jit
 def descend(word: Bits, depth: int) -> int:
@@ -131,9 +131,9 @@ def descend(word: Bits, depth: int) -> int:
 def peek(data: U8s, index: int) -> int:
     return data[index]
 """
-HELPER = "from solvers.core.jit import jit\n@jit\ndef step() -> int:\n    return 100\n"
+HELPER = "from solverlab.solvers.core.jit import jit\n@jit\ndef step() -> int:\n    return 100\n"
 PROBE = """
-from solvers.toy.kernel import descend, peek
+from solverlab.solvers.toy.kernel import descend, peek
 print(descend(2**63, 1), len(descend.stats.cache_hits), len(peek.signatures))
 """
 
@@ -143,8 +143,9 @@ class Lab:
 
     def __init__(self, folder):
         self.folder, self.cache = folder, folder / "cache"
-        families = shutil.ignore_patterns("knight", "maze", "mnk", "__pycache__")
+        families = shutil.ignore_patterns("knight", "maze", "mnk", "maps", "__pycache__")
         shutil.copytree(ROOT / "solvers", folder / "solvers", ignore=families)
+        shutil.copytree(ROOT / "solverlab", folder / "solverlab", ignore=families)
         (folder / "solvers/toy").mkdir()
         (folder / "solvers/toy/kernel.py").write_text(FAMILY)
         (folder / "solvers/toy/helper.py").write_text(HELPER)
@@ -175,7 +176,7 @@ def test_the_cache_serves_a_second_process_and_follows_every_edit(lab):
 
 def test_a_damaged_cache_is_compiled_again(lab):
     lab.run()
-    for file in lab.cache.rglob("solvers.*"):
+    for file in lab.cache.rglob("solverlab.*"):
         data = file.read_bytes()
         file.write_bytes(data[:3000] + b"?" * 500 + data[3500:])
     assert lab.run().out == "103 0 0\n"
@@ -188,7 +189,9 @@ def test_a_cache_that_cannot_be_written_is_done_without(lab):
 
 
 def test_checked_mode_catches_a_stray_index(lab):
-    code = "import numpy; from solvers.toy.kernel import peek; peek(numpy.zeros(3, 'u1'), 3)"
+    code = (
+        "import numpy; from solverlab.solvers.toy.kernel import peek; peek(numpy.zeros(3, 'u1'), 3)"
+    )
     assert "IndexError" in lab.run(code, SOLVERLAB_CHECKED=1).err
 
 
@@ -203,7 +206,7 @@ def test_old_versions_do_not_pile_up(tmp_path):
 
 def test_aligned_code_is_cached_apart(tmp_path):
     code = """if True:
-        from solvers.core.grid import movable
+        from solverlab.solvers.core.grid import movable
         movable.load()
         print(*movable.inspect_asm().values())
     """
@@ -217,8 +220,8 @@ def test_jumps_are_padded_for_skylake_alone(tmp_path):
         import os
         from unittest import mock
         with mock.patch("llvmlite.binding.get_host_cpu_name", lambda: os.environ["CPU"]):
-            import solvers.core.alignment
-        from solvers.mnk.minimax import search
+            import solverlab.solvers.core.alignment
+        from solverlab.solvers.mnk.game.minimax import search
         search.load()
         print(len(search.overloads[search.signatures[0]].library._get_compiled_object()))
     """

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from solvers.core import planes
+from solverlab.solvers.core import planes
 
 WIDTHS = st.sampled_from([1, 2, 7, 63, 64, 65, 128, 130])
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from solverlab import Count, Result, Tour, solve
-from solvers.judge import judge
-from solvers.knight.existence import obstacle
-from solvers.knight.squares import Squares
+from solverlab.solvers.judge import judge
+from solverlab.solvers.knight.existence import obstacle
+from solverlab.solvers.knight.squares import Squares
 from tests.solvers.knight import reference
 
 TOUR = next(reference.tours(5, 5, [(0, 0)]))

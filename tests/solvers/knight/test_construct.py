@@ -6,7 +6,7 @@ import random
 import pytest
 
 from solverlab import Tour, solve
-from solvers.knight.construct import cut
+from solverlab.solvers.knight.tour.construct import cut
 from tests.solvers.knight import reference
 
 

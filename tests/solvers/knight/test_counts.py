@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from solverlab import Count, Tour, solve
-from solvers.knight import frontier, pruned
-from solvers.knight.published import published_count
+from solverlab.solvers.knight.check.published import published_count
+from solverlab.solvers.knight.count import frontier, pruned
 from tests.solvers.knight import reference
 from tests.support import built_in, needs_data, reference_rows
 

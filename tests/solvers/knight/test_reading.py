@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from solvers.errors import InputError, WrongAnswer
-from solvers.knight.reading import from_text, read
+from solverlab.solvers.errors import InputError, WrongAnswer
+from solverlab.solvers.knight.formats.reading import from_text, read
 from tests.solvers.knight import reference
 
 TOUR = next(reference.tours(3, 4, [(0, 0)]))

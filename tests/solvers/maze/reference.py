@@ -5,7 +5,7 @@ from itertools import product
 
 from hypothesis import strategies as st
 
-from solvers.maze.maze import Maze
+from solverlab.solvers.maze.maze import Maze
 
 STEPS = {1: (0, -1), 2: (1, 0), 4: (0, 1), 8: (-1, 0)}
 LETTERS = dict(zip("NESW", STEPS.values(), strict=True))

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from solvers.errors import InputError
-from solvers.interface import Result
-from solvers.judge import judge
-from solvers.maze.problems import Braid
-from solvers.solving import solve
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.interface import Result
+from solverlab.solvers.judge import judge
+from solverlab.solvers.maze.problems import Braid
+from solverlab.solvers.solving import solve
 from tests.solvers.maze import reference
 from tests.support import built_in
 

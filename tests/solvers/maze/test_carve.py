@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from solvers.errors import InputError
-from solvers.interface import Result
-from solvers.judge import judge
-from solvers.maze.carve.dfs_recursive import MAX_CELLS
-from solvers.maze.maze import Maze
-from solvers.maze.problems import Carve
-from solvers.solving import solve
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.interface import Result
+from solverlab.solvers.judge import judge
+from solverlab.solvers.maze.carve.dfs_recursive import MAX_CELLS
+from solverlab.solvers.maze.maze import Maze
+from solverlab.solvers.maze.problems import Carve
+from solverlab.solvers.solving import solve
 from tests.solvers.maze import reference, textbook
 from tests.support import built_in
 

@@ -7,14 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from solvers.errors import InputError
-from solvers.maze.drawing import pictures, terminal
-from solvers.maze.drawing.scene import Scene
-from solvers.maze.formats.config import parse_config, read_config
-from solvers.maze.formats.hexfile import write_hex
-from solvers.maze.formats.reading import parse_maze, read_maze
-from solvers.maze.inspection import inspect
-from solvers.maze.maze import Maze
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.maze.amazeing.config import parse_config, read_config
+from solverlab.solvers.maze.amazeing.inspection import inspect
+from solverlab.solvers.maze.drawing import pictures, terminal
+from solverlab.solvers.maze.drawing.scene import Scene
+from solverlab.solvers.maze.formats.hexfile import write_hex
+from solverlab.solvers.maze.formats.reading import parse_maze, read_maze
+from solverlab.solvers.maze.maze import Maze
 from tests.solvers.maze import reference
 
 CONFIG = "WIDTH=12\nHEIGHT=9\nENTRY=0,1\nEXIT=11,8\nOUTPUT_FILE=out.txt\nPERFECT=True\nSEED=7\n"

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from solvers.core.planes import new_plane
-from solvers.errors import InputError
-from solvers.maze import pattern, survey
-from solvers.maze.maze import Maze
+from solverlab.solvers.core.planes import new_plane
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.maze import pattern, survey
+from solverlab.solvers.maze.maze import Maze
 from tests.solvers.maze import reference
 
 

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from solvers.errors import InputError
-from solvers.interface import Result
-from solvers.judge import judge
-from solvers.maze.maze import Maze
-from solvers.maze.problems import Braid, Carve, Route
-from solvers.solving import solve
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.interface import Result
+from solverlab.solvers.judge import judge
+from solverlab.solvers.maze.maze import Maze
+from solverlab.solvers.maze.problems import Braid, Carve, Route
+from solverlab.solvers.solving import solve
 from tests.solvers.maze import reference
 from tests.support import DATA, built_in, needs_data, reference_rows
 
@@ -60,7 +60,7 @@ def test_large_made_mazes(name, keys):
 
 @pytest.mark.parametrize("name", sorted(set(SOLVERS) - ONLY_PERFECT))
 def test_an_open_hall_whose_wave_outgrows_the_first_queue(name, monkeypatch):
-    monkeypatch.setattr("solvers.maze.route.bfs._ROOM", 64)
+    monkeypatch.setattr("solverlab.solvers.maze.route.bfs._ROOM", 64)
     walls = np.zeros((300, 300), np.uint8)
     for side, edge in zip(
         (1, 2, 4, 8), (walls[0], walls[:, -1], walls[-1], walls[:, 0]), strict=True
@@ -134,7 +134,7 @@ def test_a_false_claim_of_no_route_is_wrong():
 )
 def test_names_and_keys_are_stable(problem, name):
     assert problem.name == name
-    assert type(problem)._from_keys(problem._keys) == problem == pickle.loads(pickle.dumps(problem))
+    assert type(problem)(**problem._keys) == problem == pickle.loads(pickle.dumps(problem))
 
 
 def test_a_files_name_follows_its_content_and_not_its_folder(tmp_path):

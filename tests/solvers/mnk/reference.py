@@ -4,7 +4,7 @@ import functools
 
 from hypothesis import strategies as st
 
-from solvers.mnk.game import Game
+from solverlab.solvers.mnk.problems.game import Game
 
 OTHER = {"x": "o", "o": "x"}
 

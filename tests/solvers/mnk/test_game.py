@@ -3,13 +3,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from solvers.errors import InputError
-from solvers.interface import Result
-from solvers.judge import judge
-from solvers.mnk import check
-from solvers.mnk.board import ROW, cells_of, lines
-from solvers.mnk.problems import Game, Match
-from solvers.registry import task_named
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.interface import Result
+from solverlab.solvers.judge import judge
+from solverlab.solvers.mnk.check import verdicts
+from solverlab.solvers.mnk.problems import Game, Match
+from solverlab.solvers.mnk.search.board import ROW, cells_of, lines
+from solverlab.solvers.registry import task_named
 from tests.solvers.mnk import reference
 from tests.support import needs_data, reference_rows
 
@@ -76,7 +76,7 @@ def test_any_input_gives_a_game_or_our_error(board, k, position, to_move):
             game = Game(*keys)
         except InputError:
             continue
-        assert Game._from_keys(game._keys) == game
+        assert Game(**game._keys) == game
 
 
 @given(anything, anything)
@@ -86,7 +86,7 @@ def test_any_input_gives_a_match_or_our_error(opponent, games):
             match = Match(**keys)
         except InputError:
             continue
-        assert Match._from_keys(match._keys) == match
+        assert Match(**match._keys) == match
 
 
 def test_who_moves():
@@ -145,4 +145,4 @@ def test_the_published_values():
     rows = [row for row in reference_rows("mnk/values.csv") if "one program" not in row["source"]]
     assert {
         (*sorted((int(row["rows"]), int(row["cols"]))), int(row["k"])): row["value"] for row in rows
-    } == check.PUBLISHED
+    } == verdicts.PUBLISHED

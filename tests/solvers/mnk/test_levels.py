@@ -4,14 +4,14 @@ from random import Random
 import pytest
 from hypothesis import given
 
-from solvers.budget import Budget
-from solvers.interface import Result
-from solvers.judge import judge
-from solvers.mnk.levels import LEVELS, Effort
-from solvers.mnk.match import Played
-from solvers.mnk.players import one_move
-from solvers.mnk.problems import Game, Match
-from solvers.solving import solve
+from solverlab.solvers.interface import Result
+from solverlab.solvers.judge import judge
+from solverlab.solvers.mnk.match.levels import LEVELS, Effort
+from solverlab.solvers.mnk.match.players import one_move
+from solverlab.solvers.mnk.problems import Game, Match
+from solverlab.solvers.mnk.problems.match import Played
+from solverlab.solvers.runtime.budget import Budget
+from solverlab.solvers.solving import solve
 from tests.solvers.mnk import reference
 
 PERFECT = ["minimax", "trapper"]

@@ -4,11 +4,11 @@ import tracemalloc
 import pytest
 from hypothesis import given
 
-from solvers.budget import Budget
-from solvers.mnk.analysis import move_values
-from solvers.mnk.game import Game
-from solvers.registry import solver_named
-from solvers.solving import solve
+from solverlab.solvers.mnk.problems.game import Game
+from solverlab.solvers.mnk.search.analysis import move_values
+from solverlab.solvers.registry import solver_named
+from solverlab.solvers.runtime.budget import Budget
+from solverlab.solvers.solving import solve
 from tests.solvers.mnk import reference
 from tests.support import built_in, needs_data, reference_rows
 

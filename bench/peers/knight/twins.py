@@ -1,0 +1,45 @@
+"""C twins of the knight's kernels, under the same Python wrappers."""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from solverlab.solvers.interface import Result
+from solverlab.solvers.knight.problems import Count, Tour
+from solverlab.solvers.knight.search.backtracking import count_tours
+from solverlab.solvers.knight.search.degrees import run_heuristic
+from solverlab.solvers.knight.search.moves import one_word
+from solverlab.solvers.registry import solver
+from solverlab.solvers.runtime.budget import Budget
+
+from .. import native
+
+_call = functools.partial(native.call, "knight/twins.c")
+
+
+def _count(function: str, *arguments: Any) -> tuple[int, int]:
+    nodes = np.empty(1, np.int64)
+    return _call(function, *arguments, nodes), int(nodes[0])
+
+
+def _count_limits(problem: Count) -> str | None:
+    return native.no_compiler() or one_word(problem)
+
+
+@solver("count", "c:recursive", limits=_count_limits)
+def recursive(problem: Count, budget: Budget, seed: int) -> Result:
+    """The C twin of `recursive`."""
+    return count_tours(functools.partial(_count, "count_recursive"), problem, budget)
+
+
+@solver("count", "c:iterative", limits=_count_limits)
+def iterative(problem: Count, budget: Budget, seed: int) -> Result:
+    """The C twin of `iterative`."""
+    return count_tours(functools.partial(_count, "count_iterative"), problem, budget)
+
+
+@solver("tour", "c:warnsdorff", limits=lambda problem: native.no_compiler())
+def warnsdorff(problem: Tour, budget: Budget, seed: int) -> Result:
+    """The C twin of `warnsdorff`."""
+    return run_heuristic(functools.partial(_call, "warnsdorff"), problem, budget)

@@ -1,0 +1,52 @@
+"""C twins of the maze kernels. They share the kernels' grid, and the way in and out of it."""
+
+from typing import Any
+
+import numpy as np
+
+from solverlab.solvers.interface import Result
+from solverlab.solvers.maze.carve.growing import FREE, carved
+from solverlab.solvers.maze.grid import _PICKS, filled
+from solverlab.solvers.maze.problems import Carve, Route
+from solverlab.solvers.maze.route.bfs import search
+from solverlab.solvers.maze.route.trail import _MARKED, _ONWARD
+from solverlab.solvers.problem import Problem
+from solverlab.solvers.registry import solver
+from solverlab.solvers.runtime.budget import Budget
+
+from .. import native
+
+_SOURCE = "maze/twins.c"
+
+
+def _limits(problem: Problem) -> str | None:
+    return native.no_compiler()
+
+
+@solver("carve", "c:dfs", limits=_limits, random=True)
+def dfs(problem: Carve, budget: Budget, seed: int) -> Result:
+    """The dfs carver in C."""
+    grid = filled(problem, FREE, budget, extra_bytes=4)
+    arguments = grid.cells, len(grid.cells), grid.steps, grid.per_cell(), seed, budget.flag
+    return carved(problem, grid, native.call(_SOURCE, "dfs", *arguments, _PICKS))
+
+
+@solver("carve", "c:kruskal", limits=_limits, random=True)
+def kruskal(problem: Carve, budget: Budget, seed: int) -> Result:
+    """The kruskal carver in C."""
+    grid = filled(problem, FREE, budget, extra_bytes=12)
+    size = len(grid.cells)
+    walls, parent = np.empty(2 * problem.size, np.uint32), np.arange(size, dtype=np.uint32)
+    arguments = grid.cells, size, grid.stride, walls, parent, seed, budget.flag
+    return carved(problem, grid, native.call(_SOURCE, "kruskal", *arguments))
+
+
+@solver("route", "c:bfs", limits=_limits)
+def bfs(problem: Route, budget: Budget, seed: int) -> Result:
+    """The bfs route solver in C."""
+    ends = np.empty(2, np.int64)
+
+    def advance(*arguments: Any) -> tuple[int, ...]:
+        return native.call(_SOURCE, "bfs", *arguments, _MARKED, _ONWARD, ends), *ends.tolist()
+
+    return search(problem, budget, advance)

@@ -1,0 +1,1 @@
+"""Peers for m,n,k games."""

@@ -1,0 +1,44 @@
+"""Minimax in plain Python, node for node the same as our kernel. It shows what numba buys."""
+
+from solverlab.solvers.interface import Result
+from solverlab.solvers.mnk.problems.game import Game
+from solverlab.solvers.mnk.search.answers import answer, finished
+from solverlab.solvers.mnk.search.board import DRAW, LOSS, WIN, lines
+from solverlab.solvers.registry import solver
+from solverlab.solvers.runtime.budget import Budget
+
+
+@solver("game", "python:minimax")
+def minimax(game: Game, budget: Budget, seed: int) -> Result:
+    """The plain Python twin of minimax."""
+    if not game._free:
+        return finished(game)
+    every_line = lines(game.rows, game.cols, game.k)
+    through = {1 << i: [line for line in every_line if line >> i & 1] for i in range(game.size)}
+    flag = budget.flag.data
+
+    def search(mine: int, theirs: int, free: int) -> tuple[int, int, int]:
+        best, best_move, nodes = LOSS - 1, 0, 0
+        untried = free
+        while untried:
+            move = untried & -untried
+            marks = mine | move
+            for line in through[move]:
+                if line & marks == line:
+                    value = WIN
+                    break
+            else:
+                if move == free or flag[0]:
+                    value = DRAW
+                else:
+                    reply, _, below = search(theirs, marks, free ^ move)
+                    value = -reply
+                    nodes += below
+            nodes += 1
+            if value > best:
+                best, best_move = value, move
+            untried ^= move
+        return best, best_move, nodes
+
+    value, move, nodes = search(game._mine, game._theirs, game._free)
+    return answer(game, value, move.bit_length() - 1, 1 + nodes)

@@ -1,0 +1,32 @@
+"""Minimax and alpha-beta in C, node for node the same as our kernels."""
+
+from solverlab.solvers.interface import Result
+from solverlab.solvers.mnk.problems.game import Game
+from solverlab.solvers.mnk.search.answers import answer, finished
+from solverlab.solvers.mnk.search.board import lines_through
+from solverlab.solvers.registry import solver
+from solverlab.solvers.runtime.budget import Budget
+
+from .. import native
+
+
+def _search(function: str, game: Game, budget: Budget) -> Result:
+    if not game._free:
+        return finished(game)
+    through = lines_through(game.rows, game.cols, game.k)
+    packed = native.call(
+        "mnk/twins.c", function, through, budget.flag, game._mine, game._theirs, game._free
+    )
+    return answer(game, (packed & 3) - 1, packed >> 2 & 63, 1 + (packed >> 8))
+
+
+@solver("game", "c:minimax", limits=lambda _: native.no_compiler())
+def minimax(game: Game, budget: Budget, seed: int) -> Result:
+    """The C twin of minimax."""
+    return _search("minimax", game, budget)
+
+
+@solver("game", "c:alphabeta", limits=lambda _: native.no_compiler())
+def alphabeta(game: Game, budget: Budget, seed: int) -> Result:
+    """The C twin of alphabeta."""
+    return _search("alphabeta", game, budget)

@@ -1,0 +1,1 @@
+"""The one way to run a solve in a process of its own."""

@@ -1,0 +1,76 @@
+"""What a parent and a worker say to each other: one JSON object a line, request then reply.
+
+The gate speaks this to the workers of older commits. So within a version, a request may only
+gain fields that a worker can ignore, and a reply only fields that a parent can do without.
+
+    start   python -c bootstrap root gauge-file lifeline-fd [import-folder ...]
+    load    plugins, peers, pickled -> protocol, solvers
+    cases   suite, users_only       -> cases: task, instance, solver, keys, seeds, the limits
+    solve   task, keys, solver, seed, time_limit, memory_bytes, min_seconds, trace, picture,
+            core                    -> the fields of `Outcome`
+    modules                         -> files: of every module loaded
+    apart   job                     -> result: both packed, so only within one installation
+
+Any request may instead get {"refused": why}.
+"""
+
+import base64
+import pickle
+import struct
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+VERSION = 1
+
+Message = dict[str, Any]
+
+# A few shared bytes that the parent polls, since a message would disturb the sample it announces:
+# whether the solve's clock runs, and the worker's resident bytes when it last started.
+GAUGE = struct.Struct("qq")
+
+
+def bootstrap(root: Path) -> str:
+    """The code that starts a worker of the lab in `root`."""
+    packages, server = "solverlab", "solverlab.bench.worker.server"
+    if (root / "solverlab" / "_shadowing.py").is_file():  # version 0.1 had three packages
+        packages, server = "solvers, bench, solverlab", "bench.run.worker"
+    return (
+        f"import sys; sys.path.insert(0, sys.argv[1]); import {packages}; "
+        f"del sys.path[0]; from {server} import main; main()"
+    )
+
+
+def pack(value: object) -> str:
+    return base64.b64encode(pickle.dumps(value)).decode()
+
+
+def unpack(text: str) -> Any:
+    return pickle.loads(base64.b64decode(text))
+
+
+@dataclass(kw_only=True)
+class Outcome:
+    """A batch of equal solves and the check of its last answer. Times are for one solve."""
+
+    status: str
+    message: str = ""
+    refused: bool = False  # the worker knows no such task, key or solver
+    seconds: float = 0.0
+    cpu_seconds: float = 0.0
+    setup_seconds: float = 0.0  # with the clock stopped: compiling, mostly
+    iterations: int = 1
+    threaded: bool = False  # did other threads do part of the work?
+    nodes: int | None = None
+    peak_bytes: int | None = None
+    answer: str = ""
+    verified: str = "none"
+    figures: dict[str, int | float] = field(default_factory=dict)
+    follow_up: tuple[dict[str, Any], str] | None = None
+    picture: str | None = None
+
+    @classmethod
+    def from_reply(cls, reply: Message) -> "Outcome":
+        if reply.get("refused"):
+            return cls(status="error", message=reply["refused"], refused=True)
+        return cls(**{each.name: reply[each.name] for each in fields(cls) if each.name in reply})

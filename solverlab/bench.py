@@ -1,0 +1,5 @@
+"""In a checkout, `solverlab.bench` is the top-level folder. The wheel holds it inside instead."""
+
+from pathlib import Path
+
+__path__ = [str(Path(__file__).parent.with_name("bench"))]

@@ -1,0 +1,1 @@
+"""Reading text, parsing values and writing files safely."""

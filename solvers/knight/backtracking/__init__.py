@@ -1,0 +1,1 @@
+"""Plain backtracking, recursive and iterative, for both tasks."""

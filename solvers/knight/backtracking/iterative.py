@@ -1,0 +1,84 @@
+"""Plain backtracking, in a loop: an explicit stack holds each depth's untried moves.
+
+The time is exponential in the area. A node is one placement of the knight, the first included.
+`recursive` visits exactly the same nodes.
+"""
+
+import functools
+
+import numpy as np
+
+from ...core.bits import bit, drop_lowest, has, lowest, lsb
+from ...core.jit import jit
+from ...core.stop import Flag, stopped
+from ...core.types import Bits, I32s, U64s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems import Count, Tour
+from ..search.backtracking import count_tours, find_tour
+from ..search.moves import one_word, open_moves
+
+
+@jit
+def find(
+    untried: U64s, targets: U64s, square: int, free: Bits, ends: Bits, path: I32s, flag: Flag
+) -> tuple[bool, int]:
+    """Can the knight cover `free` and stop on one of `ends`? Also gives the nodes."""
+    if not free:
+        return has(ends, square), 1
+    depth, nodes = 0, 1
+    moves = open_moves(targets, square, free)
+    while True:
+        while moves:
+            target = targets[square * 8 + lsb(moves)]
+            untried[depth] = drop_lowest(moves)
+            depth += 1
+            nodes += 1
+            path[depth] = square = lsb(target)
+            free ^= target
+            if not free and target & ends:
+                return True, nodes
+            moves = open_moves(targets, square, free)
+        if depth == 0 or stopped(flag):
+            return False, nodes
+        free ^= bit(square)
+        depth -= 1
+        square, moves = path[depth], untried[depth]
+
+
+@jit
+def count(
+    stack: U64s, attacks: U64s, square: int, free: Bits, ends: Bits, flag: Flag
+) -> tuple[int, int]:
+    """In how many ways can it? Every move gets its turn, so their order does not matter."""
+    if not free:
+        return int(has(ends, square)), 1
+    top, tours, nodes = 0, 0, 1
+    moves = attacks[square] & free
+    while True:
+        while moves:
+            target = lowest(moves)
+            stack[top], stack[top + 1] = drop_lowest(moves), free
+            top += 2
+            nodes += 1
+            free ^= target
+            if not free and target & ends:
+                tours += 1
+            moves = attacks[lsb(moves)] & free
+        if top == 0 or stopped(flag):
+            return tours, nodes
+        top -= 2
+        moves, free = stack[top], stack[top + 1]
+
+
+@solver("tour", "iterative", limits=one_word)
+def iterative_tour(problem: Tour, budget: Budget, seed: int) -> Result:
+    """Plain backtracking, with an explicit stack."""
+    return find_tour(functools.partial(find, np.empty(64, np.uint64)), problem, budget)
+
+
+@solver("count", "iterative", limits=one_word)
+def iterative_count(problem: Count, budget: Budget, seed: int) -> Result:
+    """Plain backtracking through every tour, with an explicit stack."""
+    return count_tours(functools.partial(count, np.empty(128, np.uint64)), problem, budget)

@@ -1,0 +1,67 @@
+"""The knight's moves, and boards of up to 64 squares as bitboards."""
+
+import functools
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...core import grid
+from ...core.bits import ZERO, bit
+from ...core.jit import jit
+from ...core.types import Bits, U64s
+from ...problem import Problem
+from ...runtime import clock
+from ..problems import Tour
+
+# Every solver tries the moves in this order. Move k ^ 4 undoes move k.
+MOVES = ((2, 1), (1, 2), (-1, 2), (-2, 1), (-2, -1), (-1, -2), (1, -2), (2, -1))
+DOWN = np.array([down for down, _ in MOVES])
+RIGHT = np.array([right for _, right in MOVES])
+
+
+def one_word(problem: Problem) -> str | None:
+    """The limit of every solver that keeps the board in one word."""
+    if problem.size > grid.MAX_SQUARES:
+        return f"it takes boards of up to {grid.MAX_SQUARES} squares"
+    return None
+
+
+@jit
+def _fill_targets(rows: int, cols: int, targets: U64s) -> None:
+    for move in range(8):
+        can_move = grid.movable(rows, cols, DOWN[move], RIGHT[move])
+        offset = DOWN[move] * cols + RIGHT[move]
+        for square in range(rows * cols):
+            targets[square * 8 + move] = grid.shift(bit(square), can_move, offset)
+
+
+@functools.lru_cache(maxsize=64)
+def target_table(rows: int, cols: int) -> NDArray[np.uint64]:
+    """For each square and move, the bit of the square it lands on, or 0 off the board."""
+    with clock.untimed():
+        targets = np.empty((rows * cols, 8), np.uint64)
+        _fill_targets(rows, cols, targets)
+        return targets
+
+
+@functools.lru_cache(maxsize=64)
+def attack_table(rows: int, cols: int) -> NDArray[np.uint64]:
+    """For each square, all the squares one move away."""
+    return np.bitwise_or.reduce(target_table(rows, cols), axis=1)
+
+
+@jit
+def open_moves(targets: U64s, square: int, free: Bits) -> Bits:
+    """Bit k is set where move k lands on a free square, so the lowest bit is the next in order."""
+    moves = ZERO
+    for move in range(8):
+        moves |= bit(move) if targets[square * 8 + move] & free else ZERO
+    return moves
+
+
+def begin(problem: Tour) -> NDArray[np.int32]:
+    """Room for the tour, with the played squares filled in."""
+    tour = np.empty(problem.size, np.int32)
+    for index, (row, col) in enumerate(problem.played):
+        tour[index] = row * problem.cols + col
+    return tour

@@ -1,0 +1,1 @@
+"""The solvers that find one tour."""

@@ -1,0 +1,42 @@
+"""Warnsdorff's rule (1823): always move to the square with the fewest onward moves.
+
+Ties go to the first in the move order. It never takes a move back, so the time is linear in the
+area, and it may stick. A node is one placement of the knight.
+"""
+
+from ...core.jit import jit
+from ...core.stop import Flag, stopped
+from ...core.types import I32s, U8s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems import Tour
+from ..search.degrees import FREE_BELOW, TAKEN, run_heuristic, set_up, step
+
+
+@jit
+def walk(
+    degrees: U8s, rows: int, cols: int, closed: bool, tour: I32s, placed: int, flag: Flag
+) -> int:
+    """Extend the tour until the knight has no move, and return its length."""
+    cell, square = set_up(degrees, rows, cols, closed, tour, placed), tour[placed - 1]
+    while not stopped(flag):
+        degrees[cell] = TAKEN
+        best = FREE_BELOW << 3  # the degree, then the move: one `min` compares both
+        for move in range(8):
+            target = cell + step(move, cols + 2)
+            degrees[target] = degree = degrees[target] - 1
+            best = min(best, degree << 3 | move)
+        if best == FREE_BELOW << 3:
+            break
+        cell += step(best & 7, cols + 2)
+        square += step(best & 7, cols)
+        tour[placed] = square
+        placed += 1
+    return placed
+
+
+@solver("tour", "warnsdorff")
+def warnsdorff(problem: Tour, budget: Budget, seed: int) -> Result:
+    """Always move to the square with the fewest onward moves."""
+    return run_heuristic(walk, problem, budget)

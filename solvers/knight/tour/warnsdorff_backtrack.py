@@ -1,0 +1,112 @@
+"""Backtracking in Warnsdorff's order, which takes a move back as soon as it strands a square.
+
+A free square with under two free neighbours is weak: it can only be the next square or the last.
+So at most one weak square may lie out of the knight's reach, and it must be fit to end on.
+
+It is complete, linear in the area where the rule does not stick, and exponential at worst.
+A node is one placement of the knight.
+"""
+
+import numpy as np
+
+from ...core.jit import jit
+from ...core.stop import Flag, stopped
+from ...core.types import I32s, U8s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..existence import obstacle
+from ..problems import Tour
+from ..search.degrees import FREE_BELOW, TAKEN, cell_count, cell_of, set_up, step
+from ..search.moves import begin
+from ..squares import Squares
+
+_NO_MOVE = FREE_BELOW << 3
+
+
+@jit(inline=True)
+def _mark(degrees: U8s, cell: int, cols: int, sign: int) -> int:
+    """Take a square (1) or free it again (-1). Returns the change in the weak squares."""
+    weak = -sign * (degrees[cell] % TAKEN < 2)
+    degrees[cell] += sign * TAKEN
+    for move in range(8):
+        target = cell + step(move, cols + 2)
+        degree = degrees[target]
+        degrees[target] = degree - sign
+        weak += sign * (min(degree, degree - sign) == 1)
+    return weak
+
+
+@jit(inline=True)
+def _next_move(degrees: U8s, cell: int, cols: int, after: int, weak: int, may_end: bool) -> int:
+    """The best move after the one last tried, as degree << 3 | move.
+
+    `may_end` says whether the squares in reach have the colour of an open tour's last square.
+    """
+    best, near = _NO_MOVE, 0
+    for move in range(8):
+        degree = degrees[cell + step(move, cols + 2)]
+        near += degree < 2
+        rank = degree << 3 | move
+        best = min(best, rank if rank > after else _NO_MOVE)
+    left_weak = near - (best >> 3 < 2)
+    return _NO_MOVE if left_weak > may_end or weak - near + left_weak > 1 else best
+
+
+@jit
+def search(
+    degrees: U8s,
+    rows: int,
+    cols: int,
+    closed: bool,
+    tour: I32s,
+    played: int,
+    tried: U8s,
+    flag: Flag,
+) -> tuple[bool, int]:
+    """Finish the tour. Returns whether that can be done, and the nodes."""
+    area, placed, nodes, after = rows * cols, played, 1, -1
+    cell, square = set_up(degrees, rows, cols, closed, tour, played), tour[played - 1]
+    home, weak = cell_of(tour[0], cols), 0
+    for index in range((rows + 4) * (cols + 2)):
+        weak += degrees[index] < 2
+    weak += _mark(degrees, cell, cols, 1)
+    while not stopped(flag):
+        can_close = not closed
+        for move in range(8 if closed else 0):
+            beside = home + step(move, cols + 2)
+            can_close |= beside == cell if placed == area else degrees[beside] < FREE_BELOW
+        if placed == area and can_close:
+            return True, nodes
+        may_end = not closed and (area - placed) & 1 == 1
+        best = _next_move(degrees, cell, cols, after, weak, may_end)
+        if best != _NO_MOVE and can_close:
+            cell += step(best & 7, cols + 2)
+            square += step(best & 7, cols)
+            tour[placed], tried[placed] = square, best
+            placed, nodes, after = placed + 1, nodes + 1, -1
+            weak += _mark(degrees, cell, cols, 1)
+        elif placed > played:
+            weak += _mark(degrees, cell, cols, -1)
+            placed -= 1
+            after = tried[placed]
+            cell -= step(after & 7, cols + 2)
+            square -= step(after & 7, cols)
+        else:
+            break
+    return False, nodes
+
+
+@solver("tour", "warnsdorff-backtrack")
+def warnsdorff_backtrack(problem: Tour, budget: Budget, seed: int) -> Result:
+    """Backtracking in Warnsdorff's order, with dead ends pruned."""
+    rows, cols, closed = problem.rows, problem.cols, problem.closed
+    if reason := obstacle(rows, cols, problem.start, closed):
+        return Result("impossible", message=reason)
+    budget.reserve(5 * problem.size + cell_count(problem))
+    tour, tried = begin(problem), np.empty(problem.size, np.uint8)
+    degrees, played = np.empty(cell_count(problem), np.uint8), len(problem.played)
+    found, nodes = search(degrees, rows, cols, closed, tour, played, tried, budget.flag)
+    if not found:
+        return Result("impossible", nodes=nodes, message="every way on was tried")
+    return Result(answer=Squares(tour, cols), nodes=nodes)

@@ -1,0 +1,57 @@
+"""Warnsdorff's rule with Ira Pohl's tie-break (1967): apply the rule again, one move deeper.
+
+Among the squares with the fewest onward moves, take the one whose free neighbours have the
+fewest in sum. Ties that remain go to the first in the move order. The time is linear in the
+area, and it may stick. A node is one placement of the knight.
+"""
+
+from ...core.jit import jit
+from ...core.stop import Flag, stopped
+from ...core.types import I32s, U8s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems import Tour
+from ..search.degrees import FREE_BELOW, TAKEN, run_heuristic, set_up, step
+
+
+@jit(inline=True)
+def _moves_beyond(degrees: U8s, cell: int, cols: int) -> int:
+    total = 0
+    for move in range(8):
+        degree = degrees[cell + step(move, cols + 2)]
+        total += degree if degree < FREE_BELOW else 0
+    return total
+
+
+@jit
+def walk(
+    degrees: U8s, rows: int, cols: int, closed: bool, tour: I32s, placed: int, flag: Flag
+) -> int:
+    """Extend the tour until the knight has no move, and return its length."""
+    cell, square = set_up(degrees, rows, cols, closed, tour, placed), tour[placed - 1]
+    while not stopped(flag):
+        degrees[cell] = TAKEN
+        fewest = FREE_BELOW
+        for move in range(8):
+            target = cell + step(move, cols + 2)
+            degrees[target] = degree = degrees[target] - 1
+            fewest = min(fewest, degree)
+        if fewest == FREE_BELOW:
+            break
+        best = 1 << 30  # the sum, then the move: one `min` compares both
+        for move in range(8):
+            target = cell + step(move, cols + 2)
+            if degrees[target] == fewest:
+                best = min(best, _moves_beyond(degrees, target, cols) << 3 | move)
+        cell += step(best & 7, cols + 2)
+        square += step(best & 7, cols)
+        tour[placed] = square
+        placed += 1
+    return placed
+
+
+@solver("tour", "warnsdorff-pohl")
+def warnsdorff_pohl(problem: Tour, budget: Budget, seed: int) -> Result:
+    """Warnsdorff's rule; ties are settled by looking one move deeper."""
+    return run_heuristic(walk, problem, budget)

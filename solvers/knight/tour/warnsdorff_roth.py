@@ -1,0 +1,48 @@
+"""Warnsdorff's rule with Arnd Roth's tie-break: take the square farthest from the centre.
+
+Ties that remain go to the first in the move order. The time is linear in the area, and it may
+stick, above all on narrow boards. A node is one placement of the knight.
+"""
+
+from ...core.jit import jit
+from ...core.stop import Flag, stopped
+from ...core.types import I32s, U8s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems import Tour
+from ..search.degrees import FREE_BELOW, TAKEN, run_heuristic, set_up, step
+from ..search.moves import DOWN, RIGHT
+
+
+@jit
+def walk(
+    degrees: U8s, rows: int, cols: int, closed: bool, tour: I32s, placed: int, flag: Flag
+) -> int:
+    """Extend the tour until the knight has no move, and return its length."""
+    cell, square = set_up(degrees, rows, cols, closed, tour, placed), tour[placed - 1]
+    y, x = 2 * (square // cols) - rows + 1, 2 * (square % cols) - cols + 1  # in half squares
+    while not stopped(flag):
+        degrees[cell] = TAKEN
+        best = FREE_BELOW << 40  # the degree, the nearness, the move: one `min` compares all
+        for move in range(8):
+            target = cell + step(move, cols + 2)
+            degrees[target] = degree = degrees[target] - 1
+            # All moves are equally long, so the one that points most outward lands farthest.
+            outward = y * DOWN[move] + x * RIGHT[move]
+            best = min(best, (degree << 40) - (outward << 3) + move)
+        if best >= FREE_BELOW << 39:
+            break
+        move = best & 7
+        y, x = y + 2 * DOWN[move], x + 2 * RIGHT[move]
+        cell += step(move, cols + 2)
+        square += step(move, cols)
+        tour[placed] = square
+        placed += 1
+    return placed
+
+
+@solver("tour", "warnsdorff-roth")
+def warnsdorff_roth(problem: Tour, budget: Budget, seed: int) -> Result:
+    """Warnsdorff's rule; ties go to the square farthest from the centre."""
+    return run_heuristic(walk, problem, budget)

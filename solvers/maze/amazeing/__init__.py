@@ -1,0 +1,1 @@
+"""The A-Maze-ing assignment: its config, its pipeline and its rules."""

@@ -1,0 +1,1 @@
+"""The solvers that find the value of a position."""

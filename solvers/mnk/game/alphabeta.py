@@ -1,0 +1,60 @@
+"""Alpha-beta: minimax that leaves a position as soon as one move refutes it.
+
+`alpha` is what the side to move is already sure of, and `beta` the most that the other side
+will allow. Moves are tried in cell order; with the best move first the cost would be about the
+square root of minimax's. One node is one position entered, as in minimax.
+"""
+
+from ...core.bits import drop_lowest, lowest, lsb
+from ...core.jit import jit
+from ...core.stop import Flag, stopped
+from ...core.types import Bits, U64s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems.game import Game
+from ..search.answers import answer, finished
+from ..search.board import DRAW, LOSS, WIN, has_line, lines_through
+
+
+@jit
+def search(
+    through: U64s, flag: Flag, mine: Bits, theirs: Bits, free: Bits, alpha: int, beta: int
+) -> tuple[int, int, int]:
+    """The value for the side to move, its first best move, and the nodes below.
+
+    A value of at most `alpha` is only an upper bound, and one of at least `beta` a lower bound.
+    """
+    best, best_move, nodes = LOSS - 1, 0, 0
+    untried = free
+    while untried:
+        cell, move = lsb(untried), lowest(untried)
+        if has_line(through, mine | move, cell):
+            value = WIN
+        elif move == free or stopped(flag):
+            value = DRAW
+        else:
+            reply, _, below = search(
+                through, flag, theirs, mine | move, free ^ move, -beta, -max(alpha, best)
+            )
+            value = -reply
+            nodes += below
+        nodes += 1
+        if value > best:
+            best, best_move = value, cell
+            if best >= beta:
+                break
+        untried = drop_lowest(untried)
+    return best, best_move, nodes
+
+
+@solver("game", "alphabeta")
+def alphabeta(game: Game, budget: Budget, seed: int) -> Result:
+    """Minimax that skips the moves which cannot change the value."""
+    if not game._free:
+        return finished(game)
+    through = lines_through(game.rows, game.cols, game.k)
+    value, move, nodes = search(
+        through, budget.flag, game._mine, game._theirs, game._free, LOSS, WIN
+    )
+    return answer(game, value, move, 1 + nodes)

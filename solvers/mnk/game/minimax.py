@@ -1,0 +1,49 @@
+"""Plain minimax: play out every game, and take the best of the worst.
+
+It is written as negamax: a position's value for one side is minus its value for the other.
+The cost is the whole game tree, up to n! for n free cells. One node is one position entered,
+the root and the finished games included.
+"""
+
+from ...core.bits import drop_lowest, lowest, lsb
+from ...core.jit import jit
+from ...core.stop import Flag, stopped
+from ...core.types import Bits, U64s
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems.game import Game
+from ..search.answers import answer, finished
+from ..search.board import DRAW, LOSS, WIN, has_line, lines_through
+
+
+@jit
+def search(through: U64s, flag: Flag, mine: Bits, theirs: Bits, free: Bits) -> tuple[int, int, int]:
+    """The value for the side to move, its first best move, and the nodes below."""
+    best, best_move, nodes = LOSS - 1, 0, 0
+    untried = free
+    while untried:
+        cell, move = lsb(untried), lowest(untried)
+        if has_line(through, mine | move, cell):
+            value = WIN
+        elif move == free or stopped(flag):
+            value = DRAW
+        else:
+            reply, _, below = search(through, flag, theirs, mine | move, free ^ move)
+            value = -reply
+            nodes += below
+        nodes += 1
+        if value > best:
+            best, best_move = value, cell
+        untried = drop_lowest(untried)
+    return best, best_move, nodes
+
+
+@solver("game", "minimax")
+def minimax(game: Game, budget: Budget, seed: int) -> Result:
+    """Plain minimax: plays out every game."""
+    if not game._free:
+        return finished(game)
+    through = lines_through(game.rows, game.cols, game.k)
+    value, move, nodes = search(through, budget.flag, game._mine, game._theirs, game._free)
+    return answer(game, value, move, 1 + nodes)

@@ -1,0 +1,28 @@
+"""The threat search with ways to prove a draw without playing it out.
+
+Dead and dominated cells are never tried. Before an attack is searched, `blocking` asks whether
+the defender could stop it by blocking alone, which the Erdős–Selfridge bound or a pairing of the
+free cells often shows many moves before the end. The search is in `prover`.
+"""
+
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems.game import Game
+from ..search.answers import solved_by
+from ..search.prover import succeeds, value_from
+from ..search.tactics import UNLIMITED
+from ..search.workspace import Workspace
+
+
+def evaluate(workspace: Workspace, game: Game) -> tuple[int, int]:
+    def ask(attacking: bool) -> tuple[bool, int]:
+        return workspace.run(succeeds, game._mine, game._theirs, attacking, UNLIMITED, True)
+
+    return value_from(game, ask)
+
+
+@solver("game", "pairing")
+def pairing(game: Game, budget: Budget, seed: int) -> Result:
+    """Adds dead cells, the Erdős–Selfridge bound and pairing strategies."""
+    return solved_by(evaluate, game, budget)

@@ -1,0 +1,158 @@
+"""Proof-number search: always work on the part of the tree that is nearest to being settled.
+
+A position's proof number estimates how many leaves must still be settled to show that the side
+to move succeeds, and its disproof number to show that it fails. This is Nagai's depth-first form,
+which keeps the numbers in the table and stays in a subtree until they pass a limit. It knows all
+that `pairing` can see without searching. One node is one position entered, again or anew.
+"""
+
+from ...core.bits import ZERO, bit, lsb
+from ...core.jit import jit
+from ...core.types import Bits, U64s, i64
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems.game import Game
+from ..search.answers import solved_by
+from ..search.blocking import keep_live, pair_off_twins
+from ..search.needs import CELLS, can_be_paired, heaviest, too_unlikely, weigh
+from ..search.prover import value_from
+from ..search.symmetry import image, original
+from ..search.tactics import OPEN, SUCCEEDS, UNLIMITED, forcing, glance, without_dominated
+from ..search.workspace import MISSING, NODES, Space, Workspace, halted, recall, remember
+
+_WIDTH = 21  # bits of each number in an entry
+NEVER = 2**_WIDTH - 1  # the proof number of what is disproved
+_QUESTION = 1  # and 2 when attacking
+
+
+@jit
+def search(
+    space: Space,
+    stack: U64s,
+    mine: Bits,
+    theirs: Bits,
+    attacking: bool,
+    proof_limit: int,
+    disproof_limit: int,
+) -> tuple[int, int, Bits]:
+    """The proof and disproof numbers once either reaches its limit, and a move that succeeds."""
+    since = space.counters[NODES]
+    space.counters[NODES] += 1
+    cells, proofs, disproofs = stack, stack[CELLS:], stack[2 * CELLS :]
+    deeper = stack[3 * CELLS :]
+    weights, needs = deeper, deeper[CELLS:]
+    sight = glance(space, needs, mine, theirs, attacking, UNLIMITED, True)
+    if sight.verdict != OPEN:
+        return (0, NEVER, sight.moves) if sight.verdict == SUCCEEDS else (NEVER, 0, ZERO)
+    stored, moves = recall(space, sight.first, sight.second, _QUESTION + attacking)
+    if stored == MISSING:
+        verdict, moves = _examine(
+            space, needs, sight.need_count, mine, theirs, sight.moves, attacking
+        )
+        proof, disproof = (0, NEVER) if verdict == SUCCEEDS else (1, 1) if moves else (NEVER, 0)
+    else:
+        moves = original(space.images, sight.symmetry, moves)
+        proof, disproof = stored >> _WIDTH, stored & NEVER
+
+    if proof and disproof:
+        weigh(needs, sight.need_count, weights)
+        count, unlisted = 0, moves
+        while unlisted:
+            move = heaviest(weights, unlisted)
+            cells[count] = lsb(move)
+            proofs[count], disproofs[count] = 1, 1 + count
+            if stored != MISSING:
+                known = _known(space, needs, theirs, mine | move, not attacking)
+                if known != MISSING:
+                    proofs[count], disproofs[count] = known >> _WIDTH, known & NEVER
+            count += 1
+            unlisted ^= move
+        while True:
+            proof, disproof, best, runner_up = _combine(proofs, disproofs, count)
+            move = bit(i64(cells[best]))
+            if proof >= proof_limit or disproof >= disproof_limit or halted(space):
+                break
+            # Well past the runner-up, or two close rivals would be entered in turn too often.
+            its_disproof_limit = min(proof_limit, 2 * runner_up + 1)
+            its_proof_limit = disproof_limit - disproof + i64(proofs[best])
+            proofs[best], disproofs[best], _ = search(
+                space,
+                deeper,
+                theirs,
+                mine | move,
+                not attacking,
+                its_proof_limit,
+                its_disproof_limit,
+            )
+        moves = move if proof == 0 else moves
+    numbers, kept = proof << _WIDTH | disproof, image(space.images, sight.symmetry, moves)
+    remember(space, sight.first, sight.second, _QUESTION + attacking, numbers, kept, since)
+    return proof, disproof, moves if proof == 0 else ZERO
+
+
+@jit
+def _examine(
+    space: Space, needs: U64s, count: int, mine: Bits, theirs: Bits, moves: Bits, attacking: bool
+) -> tuple[int, Bits]:
+    """The verdict and the moves worth trying in a position seen for the first time."""
+    scratch = needs[count:]
+    verdict, moves = forcing(space, mine, theirs, moves, attacking, UNLIMITED)
+    if verdict != OPEN:
+        return verdict, moves
+    if attacking and _is_blocked(space, scratch, mine, theirs):
+        return OPEN, ZERO
+    return OPEN, without_dominated(needs, count, moves, scratch)
+
+
+@jit(inline=True)
+def _is_blocked(space: Space, scratch: U64s, mine: Bits, theirs: Bits) -> bool:
+    companions, live = scratch, scratch[CELLS:]
+    needs = live[space.line_count :]
+    count, _ = keep_live(space.lines, space.line_count, mine, theirs, live, needs)
+    count, _ = pair_off_twins(live, needs, count, companions)
+    return too_unlikely(needs, count) or can_be_paired(needs, count, needs[count:])
+
+
+@jit
+def _known(space: Space, scratch: U64s, mine: Bits, theirs: Bits, attacking: bool) -> int:
+    """A position's two numbers as the table holds them, or MISSING."""
+    sight = glance(space, scratch, mine, theirs, attacking, UNLIMITED, True)
+    if sight.verdict != OPEN:
+        return NEVER if sight.verdict == SUCCEEDS else NEVER << _WIDTH
+    return recall(space, sight.first, sight.second, _QUESTION + attacking)[0]
+
+
+@jit(inline=True)
+def _combine(proofs: U64s, disproofs: U64s, count: int) -> tuple[int, int, int, int]:
+    """A position's numbers from its children's, the child to work on, and the next best's number.
+
+    I succeed if any child fails, and fail if all succeed. Adding up their proof numbers would
+    count shared positions many times over, so it takes the largest, and one for each other.
+    """
+    best, least, runner_up, largest, unproved = 0, NEVER, NEVER, 0, 0
+    for child in range(count):
+        disproof = i64(disproofs[child])
+        if disproof < least:
+            best, least, runner_up = child, disproof, least
+        elif disproof < runner_up:
+            runner_up = disproof
+        largest = max(largest, i64(proofs[child]))
+        unproved += proofs[child] != 0
+    if least == 0:
+        return 0, NEVER, best, runner_up
+    return least, min(largest + max(0, unproved - 1), NEVER - 1), best, runner_up
+
+
+def _evaluate(workspace: Workspace, game: Game) -> tuple[int, int]:
+    def ask(attacking: bool) -> tuple[bool, int]:
+        proof, _, move = workspace.run(search, game._mine, game._theirs, attacking, NEVER, NEVER)
+        return proof == 0, move
+
+    return value_from(game, ask)
+
+
+@solver("game", "proof-number")
+def proof_number(game: Game, budget: Budget, seed: int) -> Result:
+    """Best-first search that goes where a proof is nearest."""
+    return solved_by(_evaluate, game, budget)

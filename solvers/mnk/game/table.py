@@ -1,0 +1,69 @@
+"""Alpha-beta with a transposition table: a position reached again is not searched again.
+
+A search that was cut off has found only a bound, so an entry holds a lower and an upper bound
+on the value. The cost falls from the number of games to the number of positions, at most 3^n.
+One node is one position entered, as in alpha-beta, whether or not the table knows it.
+"""
+
+from ...core.bits import drop_lowest, lowest, lsb
+from ...core.jit import jit
+from ...core.types import Bits, U64s, i64, u64
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems.game import Game
+from ..search.answers import solved_by
+from ..search.board import DRAW, LOSS, WIN, has_line
+from ..search.workspace import MISSING, NODES, Space, Workspace, halted, recall, remember
+
+_BOUNDS = 1  # the one question that this search stores
+
+
+@jit
+def search(
+    space: Space, stack: U64s, mine: Bits, theirs: Bits, free: Bits, alpha: int, beta: int
+) -> tuple[int, int]:
+    """The value for the side to move, or a bound as in alpha-beta, and the move that gives it."""
+    since = space.counters[NODES]
+    space.counters[NODES] += 1
+    stored, known_move = recall(space, mine, theirs, _BOUNDS)
+    lower, upper = (LOSS, WIN) if stored == MISSING else (stored // 3 - 1, stored % 3 - 1)
+    if lower >= beta or lower == upper:
+        return lower, i64(known_move)
+    if upper <= alpha:
+        return upper, i64(known_move)
+    alpha, beta = max(alpha, lower), min(beta, upper)
+
+    best, best_move = LOSS - 1, 0
+    untried = free
+    while untried and best < beta and not halted(space):
+        cell, move = lsb(untried), lowest(untried)
+        won = has_line(space.through, mine | move, cell)
+        if won or move == free:
+            value = WIN if won else DRAW
+            space.counters[NODES] += 1
+        else:
+            sure = max(alpha, best)
+            value = -search(space, stack, theirs, mine | move, free ^ move, -beta, -sure)[0]
+        if value > best:
+            best, best_move = value, cell
+        untried = drop_lowest(untried)
+
+    if best > alpha:
+        lower = best
+    elif stored != MISSING:
+        best_move = i64(known_move)  # the move that proved the lower bound still does
+    if best < beta:
+        upper = best
+    remember(space, mine, theirs, _BOUNDS, (lower + 1) * 3 + upper + 1, u64(best_move), since)
+    return best, best_move
+
+
+def _evaluate(workspace: Workspace, game: Game) -> tuple[int, int]:
+    return workspace.run(search, game._mine, game._theirs, game._free, LOSS, WIN)
+
+
+@solver("game", "table")
+def table(game: Game, budget: Budget, seed: int) -> Result:
+    """Alpha-beta that remembers positions in a transposition table."""
+    return solved_by(_evaluate, game, budget)

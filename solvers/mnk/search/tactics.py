@@ -1,0 +1,111 @@
+"""What can be told of a position without branching, for the searches that answer yes or no.
+
+One side attacks, and the question is whether it can force a win within some number of moves. The
+side to move succeeds if it attacks and can, or if it defends and the attacker cannot.
+"""
+
+from typing import NamedTuple
+
+from ...core.bits import ALL, ZERO, drop_lowest, lowest, popcount
+from ...core.jit import jit
+from ...core.types import Bits, U64s
+from .needs import find_companions, undominated
+from .sequences import LONGEST, winning_sequence
+from .symmetry import canonical
+from .workspace import Space
+
+FAILS, SUCCEEDS, OPEN = 0, 1, 2
+UNLIMITED = 64  # moves; it is never counted down
+
+
+class Sight(NamedTuple):
+    """A position at a glance. `moves` are those left to try, or the one that succeeds."""
+
+    verdict: int
+    moves: Bits
+    need_count: int
+    first: Bits  # the key in the table, and the symmetry that gives it
+    second: Bits
+    symmetry: int
+
+
+@jit
+def glance(
+    space: Space,
+    needs: U64s,
+    mine: Bits,
+    theirs: Bits,
+    attacking: bool,
+    moves_left: int,
+    dead_cells: bool,
+) -> Sight:
+    """List both sides' needs, and see wins and forced moves.
+
+    A dead cell is on no live line. With `dead_cells` they are never played and the key shows
+    them as taken by both sides, so positions that differ only there share an entry.
+    """
+    my_moves, their_moves = (moves_left, UNLIMITED) if attacking else (UNLIMITED, moves_left)
+    my_count, wins, my_region = _list_needs(space, needs, mine, theirs, my_moves)
+    if wins:
+        return _settled(SUCCEEDS, lowest(wins))
+    their_count, losses, region = _list_needs(space, needs[my_count:], theirs, mine, their_moves)
+    if drop_lowest(losses) or (attacking and my_count == 0):
+        return _settled(FAILS, ZERO)
+    if not attacking and their_count == 0:
+        return _settled(SUCCEEDS, ZERO)
+    dead = ~(region | my_region) if dead_cells else ~space.board
+    first, second, symmetry = canonical(space.images, mine | dead, theirs | dead)
+    moves = losses or ~(mine | theirs | dead)
+    return Sight(OPEN, moves, my_count + their_count, first, second, symmetry)
+
+
+@jit(inline=True)
+def _settled(verdict: int, move: Bits) -> Sight:
+    return Sight(verdict, move, 0, ZERO, ZERO, 0)
+
+
+@jit
+def _list_needs(
+    space: Space, needs: U64s, mine: Bits, theirs: Bits, moves_left: int
+) -> tuple[int, Bits, Bits]:
+    """How many of my lines can be made in time, the cells that complete one, and all they cover."""
+    count, wins, region = 0, ZERO, ZERO
+    for i in range(space.line_count):
+        line = space.lines[i]
+        needs[count] = need = line & ~mine
+        live = (line & theirs == 0) & (popcount(need) <= moves_left)
+        count += live
+        region |= line if live else ZERO
+        wins |= need if live & (drop_lowest(need) == 0) else ZERO
+    return count, wins, region
+
+
+@jit
+def forcing(
+    space: Space, mine: Bits, theirs: Bits, moves: Bits, attacking: bool, moves_left: int
+) -> tuple[int, Bits]:
+    """The verdict and moves once both sides' threat sequences are known.
+
+    If they would have one after a pass, only a move in its zone can help.
+    """
+    if not drop_lowest(moves):
+        return OPEN, moves
+    longest = min(moves_left, LONGEST)
+    move, _ = winning_sequence(space, mine, theirs, ALL, longest if attacking else LONGEST)
+    if move:
+        return SUCCEEDS, move
+    move, zone = winning_sequence(space, theirs, mine, ALL, LONGEST if attacking else longest)
+    return OPEN, moves & zone if move else moves
+
+
+@jit
+def without_dominated(needs: U64s, count: int, moves: Bits, scratch: U64s) -> Bits:
+    if not drop_lowest(moves):
+        return moves
+    return moves & undominated(scratch, find_companions(needs, count, scratch))
+
+
+@jit(inline=True)
+def counted_down(moves_left: int, attacking: bool) -> int:
+    """The attacker's moves that are left after this one."""
+    return moves_left - (attacking and moves_left != UNLIMITED)

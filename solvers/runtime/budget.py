@@ -1,0 +1,132 @@
+"""What a solve may spend, and the watchdog that raises its stop flag."""
+
+import contextlib
+import functools
+import math
+import os
+import select
+import signal
+import socket
+import threading
+from time import perf_counter
+
+import numpy as np
+
+from . import clock
+from .free_memory import free_bytes
+
+_SURELY_FREE_BYTES = 2**26  # asking the system takes longer than a solve this small
+
+
+class Budget:
+    """A solve's limits. A long-running solver looks at `expired` now and then.
+
+    `seconds` and `memory_bytes` are None where there is no limit.
+    """
+
+    __slots__ = ("_clock", "_deadline", "_progress", "_watchdog", "flag", "memory_bytes", "seconds")
+
+    def __init__(self, seconds: float | None = None, memory_bytes: int | None = None) -> None:
+        self.seconds = seconds
+        self.memory_bytes = memory_bytes
+        self.flag = np.zeros(1, np.int64)  # for kernels: see core.stop
+        self._progress: tuple[int, int] | None = None  # (done, total), where a solver can tell
+
+    @property
+    def expired(self) -> bool:
+        """Is it time to stop?"""
+        return bool(self.flag[0])
+
+    def stop(self) -> None:
+        """End the solve now, from any thread."""
+        self.flag[0] = 1
+
+    def _room_bytes(self) -> int:
+        """How much a solve may allocate: the limit, or what the machine can spare if less."""
+        return min(self.memory_bytes or 2**63, free_bytes())
+
+    def reserve(self, needed_bytes: int) -> None:
+        """Raise MemoryError, which becomes the status `memory`, unless this much fits."""
+        if needed_bytes > min(_SURELY_FREE_BYTES, self.memory_bytes or 2**63):
+            room = self._room_bytes()
+            if needed_bytes > room:
+                raise MemoryError(
+                    f"it needs {needed_bytes / 2**20:,.0f} MiB and may use {room / 2**20:,.0f} MiB"
+                )
+
+    def __enter__(self) -> "Budget":
+        """Start the time limit, on this thread's clock."""
+        if self.seconds is not None:
+            self._clock = clock.current()
+            self._deadline = self._clock.now() + self.seconds
+            self._watchdog = _watchdog()
+            self._watchdog.watch(self, self.seconds)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.seconds is not None:
+            self._watchdog.timed.discard(self)
+
+
+class _Watchdog:
+    """One sleeping thread for all budgets, since a timer for each would cost more than a solve."""
+
+    def __init__(self) -> None:
+        self.timed: set[Budget] = set()
+        self.interruptible: Budget | None = None
+        self._wakes_at = math.inf
+        self._ear, self.bell = socket.socketpair()
+        self.bell.setblocking(False)
+        threading.Thread(target=self._run, name="solverlab-watchdog", daemon=True).start()
+
+    def watch(self, budget: Budget, seconds: float) -> None:
+        self.timed.add(budget)
+        if perf_counter() + seconds < self._wakes_at:
+            with contextlib.suppress(BlockingIOError):
+                self.bell.send(b"\0")
+
+    def _run(self) -> None:
+        while True:
+            self._wakes_at = math.inf
+            sleep = 1.0  # never longer, so that new budgets rarely need the bell
+            for budget in self.timed.copy():
+                left = budget._deadline - budget._clock.now()
+                if left <= 0:
+                    budget.stop()
+                else:
+                    sleep = min(sleep, max(left, 0.001))
+            self._wakes_at = perf_counter() + sleep
+            if select.select([self._ear], [], [], sleep)[0]:
+                heard, budget_in_main = self._ear.recv(4096), self.interruptible
+                if signal.SIGINT in heard and budget_in_main:
+                    budget_in_main.stop()
+
+
+_watchdog = functools.cache(_Watchdog)  # started when it is first needed
+if hasattr(os, "register_at_fork"):  # its thread does not survive a fork
+    os.register_at_fork(after_in_child=_watchdog.cache_clear)
+
+
+class StoppedByCtrlC:
+    """Let Ctrl-C raise the flag. Python runs no signal handler while a kernel holds its thread."""
+
+    __slots__ = ("_budget", "_outer", "_previous")
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+
+    def __enter__(self) -> None:
+        watchdog = _watchdog()
+        try:
+            self._previous: int | None = signal.set_wakeup_fd(
+                watchdog.bell.fileno(), warn_on_full_buffer=False
+            )
+        except ValueError:  # not the main thread, which alone gets signals
+            self._previous = None
+        else:
+            self._outer, watchdog.interruptible = watchdog.interruptible, self._budget
+
+    def __exit__(self, *_: object) -> None:
+        if self._previous is not None:
+            signal.set_wakeup_fd(self._previous)
+            _watchdog().interruptible = self._outer
