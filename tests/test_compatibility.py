@@ -116,6 +116,10 @@ HEADER = (
     "remembers,message,figures,picture,command,commit,dirty,cpu,cores,system,jobs,python,numba,"
     "numpy,solverlab"
 )
+ADDED = (
+    ",params,plugin,submission,calls_lab,worker,round,startup_seconds,unit,description,"
+    "task_description"
+)
 
 
 @pytest.fixture
@@ -215,7 +219,7 @@ def test_the_json_keys_of_check(folder):
 
 
 def test_the_columns():
-    assert ",".join(COLUMNS) == HEADER
+    assert ",".join(COLUMNS) == HEADER + ADDED
 
 
 def test_a_stored_results_file_loads():
@@ -238,7 +242,7 @@ def test_a_stored_suite_still_means_the_same_cases(folder):
         "bench", "suite.toml", "--only", "count/*", "--out", "new.csv", "--json", cwd=folder
     )
     assert keys(ran.json) == set(BENCH_KEYS.split())
-    assert (folder / "new.csv").read_text(encoding="utf-8").splitlines()[0] == HEADER
+    assert (folder / "new.csv").read_text(encoding="utf-8").splitlines()[0] == HEADER + ADDED
     assert pd.read_csv("new.csv")["answer"].tolist() == [16, 16, 104, 104]
 
 

@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-FORMAT = 1
+FORMAT = 2
 PLUGIN_TASK = "plug-in"  # in the row of a file that brought no solver
 MAX_PLAIN_DIGITS = 15  # pandas and spreadsheets round longer integers
 # A spreadsheet would run a cell that starts with one of these, so it gets an apostrophe first.
@@ -55,6 +55,17 @@ class Row:
     numba: str = ""
     numpy: str = ""
     solverlab: str = ""
+    # Added by format 2:
+    params: dict[str, Any] = field(default_factory=dict)  # the solver's, as JSON
+    plugin: str = ""  # the file or folder that a user's solver came from, with no absolute path
+    submission: str = ""  # its name in a class folder
+    calls_lab: bool = False  # a user's solver that called one of the lab's own
+    worker: int | None = None  # which of the case's sets of fresh workers took the sample
+    round: int | None = None  # rivals' samples of one case, seed and round were taken in turns
+    startup_seconds: float | None = None  # what a program takes to start; it is part of `seconds`
+    unit: str = ""  # what the solver counts as one node
+    description: str = ""  # the solver's line
+    task_description: str = ""
 
     def cells(self) -> list[str]:
         return [_cell(getattr(self, name), is_answer=name == "answer") for name in COLUMNS]

@@ -101,7 +101,7 @@ def test_a_last_line_cut_anywhere_is_left_out_with_a_note(clean, tmp_path):
 @pytest.mark.parametrize(
     ("column", "cell", "cause"),
     [
-        ("format", "2", "format version 2 is newer"),
+        ("format", "3", "format version 3 is newer"),
         ("seconds", "fast", "seconds 'fast' is not a number"),
         ("seconds", "-1", "not a number"),
         ("seconds", "inf", "not a number"),
