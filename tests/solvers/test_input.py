@@ -52,6 +52,12 @@ def test_text_reads_the_same_however_it_was_saved(encoding, end):
     assert files.decode(f"a=é{end}b{end}".encode(encoding)) == "a=é\nb\n"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("sign", ["×", "→", "\xa0", "“a”", "名前", "─│┌", "█ █", "😀", ""])
+def test_a_short_text_with_few_letters_is_not_misread(encoding, sign):
+    assert files.decode(f"a={sign}\n".encode(encoding)) == f"a={sign}\n"
+
+
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):
     (tmp_path / "huge").touch()
     os.truncate(tmp_path / "huge", 2**36)
