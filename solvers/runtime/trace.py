@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 TRACED = os.environ.get("SOLVERLAB_TRACED") == "1"
-MAX_EVENTS = 1_000_000
+MAX_EVENTS = 2_000_000  # all of plain minimax on 3x3 fits
 
 KINDS = ("node", "backtrack", "cutoff", "table-hit", "wall", "wall-closed", "grid")
 FIELDS = ("at", "to", "depth", "value", "alpha", "beta")
