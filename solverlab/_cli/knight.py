@@ -92,10 +92,11 @@ def count(
     from solverlab.solvers.knight.squares import label
 
     problem = Count(board, start, closed, threads)
+    board = f"{problem.rows}x{problem.cols}"
     reach = _SEARCHED_SQUARES.get(options.solver or "", 64)
     if reach < problem.size <= 64 and not options.time_limit:
         output.note(
-            f"{problem._board} may be out of reach for {options.solver}, which visits every "
+            f"{board} may be out of reach for {options.solver}, which visits every "
             "tour; Ctrl-C stops it, and the default solver is far quicker"
         )
     result = solve(problem, options)
@@ -103,7 +104,7 @@ def count(
     if total is not None and not options.json:
         tours = counted(total, "closed tour" if closed else "open tour")
         origin = f" from {label(problem.start)}" if problem.start else ""
-        output.say(Text.assemble((tours, "bold"), f" of the {problem._board} board{origin}"))
+        output.say(Text.assemble((tours, "bold"), f" of the {board} board{origin}"))
     return finish("count", result, options, count=total)
 
 

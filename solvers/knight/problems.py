@@ -3,13 +3,12 @@
 import hashlib
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from ..errors import InputError, shown
-from ..interface import Keys
 from ..io import parse
 from ..problem import Problem
-from .squares import Square, is_jump, label, parse_square
+from .squares import Square, is_jump, label, labels, parse_square
 
 MAX_SQUARES = 400_000_000
 MAX_PLAYED_BOARD = 144
@@ -26,21 +25,8 @@ class _OnBoard(Problem):
         return self.rows * self.cols
 
     @property
-    def _board(self) -> str:
-        return f"{self.rows}x{self.cols}"
-
-    @property
     def _title(self) -> str:
-        return self._board + " closed" * self.closed
-
-    @classmethod
-    def _variants(cls, keys: Keys) -> Iterator[Keys]:
-        if str(keys.get("start")).strip().lower() != "all":
-            yield keys
-            return
-        rows, cols = parse.board(keys.get("board", "8x8"), MAX_SQUARES)
-        for square in range(rows * cols):
-            yield keys | {"start": label(divmod(square, cols))}
+        return f"{self.rows}x{self.cols}" + " closed" * self.closed
 
 
 class Tour(_OnBoard):
@@ -80,13 +66,8 @@ class Tour(_OnBoard):
         name = f"{self._title} from {label(self.start)}"
         if len(self.played) == 1:
             return name
-        code = hashlib.sha256(self._keys["played"].encode()).hexdigest()[:8]
+        code = hashlib.sha256(labels(self.played).encode()).hexdigest()[:8]
         return f"{name} after {len(self.played)} ({code})"
-
-    @property
-    def _keys(self) -> Keys:
-        keys = {"board": self._board, "start": label(self.start), "closed": self.closed}
-        return keys | ({"played": " ".join(map(label, self.played))} if self.played[1:] else {})
 
 
 class Count(_OnBoard):
@@ -115,11 +96,6 @@ class Count(_OnBoard):
     def name(self) -> str:
         start = f" from {label(self.start)}" if self.start else ""
         return self._title + start + f" on {self.threads} threads" * (self.threads > 1)
-
-    @property
-    def _keys(self) -> Keys:
-        start = {"start": label(self.start)} if self.start else {}
-        return {"board": self._board, **start, "closed": self.closed, "threads": self.threads}
 
 
 def _played(value: object, rows: int, cols: int) -> tuple[Square, ...]:

@@ -11,6 +11,7 @@ from ..errors import InputError, shown
 from ..io import parse
 
 Square = tuple[int, int]  # row and column, from the top left, from 0
+Index = int  # a square as one number: row * cols + col
 
 _CHESS = re.compile(r"([a-z])([0-9]{1,9})", re.ASCII | re.IGNORECASE)
 _BLOCK = 2**16
@@ -37,6 +38,10 @@ def label(square: Square) -> str:
     return f"{square[0]},{square[1]}"
 
 
+def labels(squares: Sequence[Square]) -> str:
+    return " ".join(map(label, squares))
+
+
 def is_jump(source: Square, target: Square) -> bool:
     return abs((source[0] - target[0]) * (source[1] - target[1])) == 2
 
@@ -44,16 +49,16 @@ def is_jump(source: Square, target: Square) -> bool:
 class Squares(Sequence[Square]):
     """A tour: reads as a list of (row, col), and `numpy.asarray` makes it an (n, 2) array.
 
-    It holds four bytes a square, row * cols + col, since a list of 10^8 pairs would not fit.
+    It holds an Index of four bytes a square, since a list of 10^8 pairs would not fit.
     """
 
-    __slots__ = ("_cols", "_flat")
+    __slots__ = ("cols", "indexes")
 
-    def __init__(self, flat: NDArray[np.int32], cols: int) -> None:
-        self._flat, self._cols = flat, cols
+    def __init__(self, indexes: NDArray[np.int32], cols: int) -> None:
+        self.indexes, self.cols = indexes, cols
 
     def __len__(self) -> int:
-        return len(self._flat)
+        return len(self.indexes)
 
     @overload
     def __getitem__(self, index: int) -> Square: ...
@@ -61,21 +66,21 @@ class Squares(Sequence[Square]):
     def __getitem__(self, index: slice) -> "Squares": ...
     def __getitem__(self, index: int | slice) -> "Square | Squares":
         if isinstance(index, slice):
-            return Squares(self._flat[index], self._cols)
-        return divmod(int(self._flat[index]), self._cols)
+            return Squares(self.indexes[index], self.cols)
+        return divmod(int(self.indexes[index]), self.cols)
 
     def __iter__(self) -> Iterator[Square]:
-        for block in self._blocks():
+        for block in self.blocks():
             yield from zip(*block.T.tolist(), strict=True)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         pairs = np.empty((len(self), 2), np.int32)
-        np.divmod(self._flat, self._cols, out=(pairs[:, 0], pairs[:, 1]))
+        np.divmod(self.indexes, self.cols, out=(pairs[:, 0], pairs[:, 1]))
         return pairs.astype(dtype or np.int32, copy=False)
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Squares) and other._cols == self._cols:
-            return np.array_equal(self._flat, other._flat)
+        if isinstance(other, Squares) and other.cols == self.cols:
+            return np.array_equal(self.indexes, other.indexes)
         return isinstance(other, Sequence) and list(self) == list(other)
 
     def __repr__(self) -> str:
@@ -83,7 +88,7 @@ class Squares(Sequence[Square]):
             return repr(list(self))
         return f"[{self[0]}, {self[1]}, ..., {self[-1]}]"
 
-    def _blocks(self) -> Iterator[NDArray[np.int32]]:
+    def blocks(self) -> Iterator[NDArray[np.int32]]:
         """The (row, col) pairs, a few at a time."""
         for first in range(0, len(self), _BLOCK):
             yield np.asarray(self[first : first + _BLOCK])

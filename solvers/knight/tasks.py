@@ -2,31 +2,51 @@
 
 import numbers
 from collections.abc import Iterator
+from typing import TypeVar
 
 from ..errors import WrongAnswer, shown
 from ..interface import Keys, Task, Verified, digest
+from ..io import parse
 from ..registry import task
 from .check import tours
 from .check.published import published_count
 from .existence import obstacle
 from .formats import drawing
-from .problems import Count, Tour
-from .squares import Squares
+from .problems import MAX_SQUARES, Count, Tour
+from .squares import Squares, label, labels
 
 _PICTURED_SQUARES = 1024
 _SUMMARY_BITS = 1024
 _QUICKER_BY_SEARCH = 30
 
+P = TypeVar("P", Tour, Count)
+A = TypeVar("A")
+
+
+class _BoardTask(Task[P, A]):
+    def keys(self, problem: P) -> Keys:
+        start = {"start": label(problem.start)} if problem.start else {}
+        return {"board": f"{problem.rows}x{problem.cols}", **start, "closed": problem.closed}
+
+    def variants(self, keys: Keys) -> Iterator[Keys]:
+        if str(keys.get("start")).strip().lower() != "all":
+            yield keys
+            return
+        rows, cols = parse.board(keys.get("board", "8x8"), MAX_SQUARES)
+        for square in range(rows * cols):
+            yield keys | {"start": label(divmod(square, cols))}
+
 
 @task("tour")
-class TourTask(Task[Tour, Squares]):
+class TourTask(_BoardTask[Tour, Squares]):
     description = "Move a chess knight so that it visits every square of a board exactly once."
     problem = Tour
     pair_keys = ("start", "played")
     examples = ({"board": "3x4"}, {"board": "5x5"})
 
-    def variants(self, keys: Keys) -> Iterator[Keys]:
-        return Tour._variants(keys)
+    def keys(self, problem: Tour) -> Keys:
+        played = {"played": labels(problem.played)} if problem.played[1:] else {}
+        return super().keys(problem) | played
 
     def best(self, problem: Tour) -> str:
         return "propagate" if len(problem.played) > 1 else "construct"
@@ -42,7 +62,7 @@ class TourTask(Task[Tour, Squares]):
         return tours.check_no_tour(problem)
 
     def summary(self, answer: Squares) -> str:
-        return digest(answer._flat)
+        return digest(answer.indexes)
 
     def picture(self, problem: Tour, answer: Squares) -> str | None:
         if problem.size > _PICTURED_SQUARES:
@@ -51,14 +71,14 @@ class TourTask(Task[Tour, Squares]):
 
 
 @task("count")
-class CountTask(Task[Count, int]):
+class CountTask(_BoardTask[Count, int]):
     description = "Count all the ways in which a chess knight can visit every square of a board."
     problem = Count
     pair_keys = ("start",)
     examples = ({"board": "3x4"}, {"board": "3x7", "start": "0,0"})
 
-    def variants(self, keys: Keys) -> Iterator[Keys]:
-        return Count._variants(keys)
+    def keys(self, problem: Count) -> Keys:
+        return super().keys(problem) | {"threads": problem.threads}
 
     def best(self, problem: Count) -> str:
         return "pruned" if problem.size <= _QUICKER_BY_SEARCH else "frontier"

@@ -17,12 +17,13 @@ from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Count, Tour
 from ..search.backtracking import count_tours, find_tour
-from ..search.moves import one_word, open_moves
+from ..search.moves import one_word, open_moves, target_of
+from ..squares import Index
 
 
 @jit
 def find(
-    untried: U64s, targets: U64s, square: int, free: Bits, ends: Bits, path: I32s, flag: Flag
+    untried: U64s, targets: U64s, square: Index, free: Bits, ends: Bits, path: I32s, flag: Flag
 ) -> tuple[bool, int]:
     """Can the knight cover `free` and stop on one of `ends`? Also gives the nodes."""
     if not free:
@@ -31,7 +32,7 @@ def find(
     moves = open_moves(targets, square, free)
     while True:
         while moves:
-            target = targets[square * 8 + lsb(moves)]
+            target = target_of(targets, square, lsb(moves))
             untried[depth] = drop_lowest(moves)
             depth += 1
             nodes += 1
@@ -49,7 +50,7 @@ def find(
 
 @jit
 def count(
-    stack: U64s, attacks: U64s, square: int, free: Bits, ends: Bits, flag: Flag
+    stack: U64s, attacks: U64s, square: Index, free: Bits, ends: Bits, flag: Flag
 ) -> tuple[int, int]:
     """In how many ways can it? Every move gets its turn, so their order does not matter."""
     if not free:

@@ -13,12 +13,13 @@ from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Count, Tour
 from ..search.backtracking import count_tours, find_tour
-from ..search.moves import one_word, open_moves
+from ..search.moves import one_word, open_moves, target_of
+from ..squares import Index
 
 
 @jit
 def find(
-    targets: U64s, square: int, free: Bits, ends: Bits, path: I32s, flag: Flag
+    targets: U64s, square: Index, free: Bits, ends: Bits, path: I32s, flag: Flag
 ) -> tuple[bool, int]:
     """Can the knight cover `free` and stop on one of `ends`? Also gives the nodes."""
     path[0] = square
@@ -27,7 +28,7 @@ def find(
     nodes = 1
     moves = open_moves(targets, square, free)
     while moves and not stopped(flag):
-        target = targets[square * 8 + lsb(moves)]
+        target = target_of(targets, square, lsb(moves))
         moves = drop_lowest(moves)
         found, visited = find(targets, lsb(target), free ^ target, ends, path[1:], flag)
         nodes += visited
@@ -37,7 +38,7 @@ def find(
 
 
 @jit
-def count(attacks: U64s, square: int, free: Bits, ends: Bits, flag: Flag) -> tuple[int, int]:
+def count(attacks: U64s, square: Index, free: Bits, ends: Bits, flag: Flag) -> tuple[int, int]:
     """In how many ways can it? Every move gets its turn, so their order does not matter."""
     moves = attacks[square] & free
     if not moves:

@@ -20,8 +20,8 @@ _SEARCH_NODES = 5_000
 
 def as_squares(answer: Any, rows: int, cols: int) -> Squares:
     """Any sequence of (row, col) on the board, in the compact form."""
-    if isinstance(answer, Squares) and answer._cols == cols:
-        return Squares(np.ascontiguousarray(answer._flat, np.int32), cols)
+    if isinstance(answer, Squares) and answer.cols == cols:
+        return Squares(np.ascontiguousarray(answer.indexes, np.int32), cols)
     try:
         if isinstance(answer, Iterator):
             answer = list(islice(answer, rows * cols + 1))
@@ -58,7 +58,7 @@ def _sound_length(flat: I32s, length: int, area: int, cols: int, seen: U64s) -> 
 
 def _check_path(tour: Squares, rows: int, cols: int, first_number: int) -> None:
     """Raise the first fault, unless these squares cover the board by knight's moves."""
-    area, flat = rows * cols, tour._flat
+    area, flat = rows * cols, tour.indexes
     sound = _sound_length(flat, len(flat), area, cols, new_plane(area, 1))
     if sound < len(flat):
         square, number = tour[sound], sound + first_number

@@ -184,7 +184,7 @@ def _limits(problem: Count) -> str | None:
         kind = "closed" if problem.closed else "open"
         return f"out of reach: {kind} tours can be counted only where one side is at most {widest}"
     if _layer_words(problem) * problem.size > _MOST_WORDS:
-        return f"out of reach: counting a {problem._board} board would take a day or more"
+        return "out of reach: counting a board this long would take a day or more"
     return None
 
 

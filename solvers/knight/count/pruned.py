@@ -29,7 +29,7 @@ from ...runtime.budget import Budget
 from ..problems import Count
 from ..search.moves import attack_table, one_word
 from ..search.threads import share
-from ..squares import Square
+from ..squares import Index, Square
 
 # The board is one array: each square's attacks, then these.
 _COLS, _SIDEWAYS, _UPDOWN = 64, 65, 69
@@ -38,10 +38,15 @@ _SMALL = 30  # squares up to which a call for each job would cost more than the 
 
 
 class Job(NamedTuple):
-    square: int
+    square: Index
     free: int
     ends: int  # where the tour may end
     doubled: int  # the ends from which it is not also found backwards
+
+
+@jit
+def _several(squares: Bits) -> bool:
+    return drop_lowest(squares) != 0
 
 
 @jit(inline=True)
@@ -61,28 +66,28 @@ def _weak(board: U64s, free: Bits) -> Bits:
 
 
 @jit(inline=True)
-def _narrow(board: U64s, square: int, free: Bits, ends: Bits) -> tuple[Bits, Bits]:
+def _narrow(board: U64s, square: Index, free: Bits, ends: Bits) -> tuple[Bits, Bits]:
     """The moves that may still lead to a tour, and the squares it may still end on."""
     moves, weak = board[square] & free, _weak(board, free)
     last = weak & ~moves
     ends &= last if last else free
     forced = weak & moves & ~ends
-    dead = (ends == 0) | (drop_lowest(last) | drop_lowest(forced) != 0)
-    if drop_lowest(weak & moves):
+    dead = (ends == 0) | _several(last) | _several(forced)
+    if _several(weak & moves):
         moves &= weak
     return ZERO if dead else forced if forced else moves, ends
 
 
 @jit
 def _count(
-    board: U64s, square: int, free: Bits, ends: Bits, doubled: Bits, stack: U64s, flag: Flag
+    board: U64s, square: Index, free: Bits, ends: Bits, doubled: Bits, stack: U64s, flag: Flag
 ) -> tuple[int, int]:
     """The tours and the nodes. Only a choice goes on the stack, never a forced move."""
     top = tours = nodes = 0
     while True:
         nodes += 1
         moves, ends = _narrow(board, square, free, ends)
-        if moves and not drop_lowest(free):
+        if moves and not _several(free):
             tours += (moves & ends != 0) + (moves & ends & doubled != 0)
             moves = ZERO
         if not moves:
@@ -91,7 +96,7 @@ def _count(
             top -= 3
             moves, free, ends = stack[top], stack[top + 1], stack[top + 2]
         stack[top], stack[top + 1], stack[top + 2] = drop_lowest(moves), free, ends
-        top += 3 if drop_lowest(moves) else 0
+        top += 3 if _several(moves) else 0
         square = lsb(moves)
         free ^= bit(square)
 
@@ -128,7 +133,7 @@ def _starts(rows: int, cols: int, start: Square | None, closed: bool) -> Counter
         return Counter([Job(first, everything - 1 - (1 << first), 1 << last, 0)])
     light = sum(1 << square for square in range(rows * cols) if sum(divmod(square, cols)) % 2 == 0)
 
-    def job(square: int, ends: int, doubled: int) -> Job:
+    def job(square: Index, ends: int, doubled: int) -> Job:
         colour = light if light >> square & 1 else ~light
         ends &= (colour & light) if rows * cols % 2 else ~colour
         return Job(square, everything - (1 << square), ends, doubled & ends)

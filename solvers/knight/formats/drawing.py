@@ -23,7 +23,7 @@ _NUMBERED_SQUARES = 400
 def numbered(tour: Squares, rows: int, cols: int) -> NDArray[np.int32]:
     """The board with each square's place in the tour, from 1."""
     numbers = np.empty(rows * cols, np.int32)
-    numbers[tour._flat] = np.arange(1, len(tour) + 1, dtype=np.int32)
+    numbers[tour.indexes] = np.arange(1, len(tour) + 1, dtype=np.int32)
     return numbers.reshape(rows, cols)
 
 

@@ -39,7 +39,7 @@ def save(path: Path, problem: Tour, tour: Squares) -> None:
 
 def _csv(file: BinaryIO, problem: Tour, tour: Squares) -> None:
     file.write(b"row,col\n")
-    for block in tour._blocks():
+    for block in tour.blocks():
         file.write(b"%d,%d\n" * len(block) % tuple(block.ravel().tolist()))
 
 
@@ -47,7 +47,7 @@ def _json(file: BinaryIO, problem: Tour, tour: Squares) -> None:
     closed = b"true" if problem.closed else b"false"
     file.write(b'{"rows": %d, "cols": %d, "closed": %b, ' % (problem.rows, problem.cols, closed))
     file.write(b'"tour": [[%d, %d]' % tour[0])
-    for block in tour[1:]._blocks():
+    for block in tour[1:].blocks():
         file.write(b", [%d, %d]" * len(block) % tuple(block.ravel().tolist()))
     file.write(b"]}\n")
 
@@ -55,7 +55,7 @@ def _json(file: BinaryIO, problem: Tour, tour: Squares) -> None:
 def _npy(file: BinaryIO, problem: Tour, tour: Squares) -> None:
     header = {"descr": "<i4", "fortran_order": False, "shape": (len(tour), 2)}
     np.lib.format.write_array_header_1_0(file, header)
-    for block in tour._blocks():
+    for block in tour.blocks():
         file.write(block.astype("<i4", copy=False).tobytes())
 
 

@@ -4,7 +4,7 @@
 # # # # # #      the left margin, are TAKEN from the start, like a visited square. So a move
 # # 2 3 3 2      needs no test for the edge, and is never the best while a free one exists.
 # # 2 2 2 2
-# # 2 3 3 2      An index into these bytes is a `cell`; row * cols + col is a `square`.
+# # 2 3 3 2      An index into these bytes is a Cell.
 # # # # # #
 # # # # # # # #
 """
@@ -18,26 +18,34 @@ from ...core.types import I32s, U8s
 from ...interface import Result
 from ...runtime.budget import Budget
 from ..problems import Tour
-from ..squares import Squares, is_jump
-from .moves import DOWN, RIGHT, begin
+from ..squares import Index, Squares, is_jump
+from .moves import Move, begin, step
+
+Cell = int
 
 TAKEN = 64  # its eight neighbours can take at most 8 off again, so it never looks free
 FREE_BELOW = 32
 
 
 @jit
-def cell_of(square: int, cols: int) -> int:
+def cell_of(square: Index, cols: int) -> Cell:
     return square + 2 * (square // cols) + 2 * (cols + 2) + 2
 
 
 @jit
-def step(move: int, width: int) -> int:
-    """What a move adds to an index into rows of this width."""
-    return DOWN[move] * width + RIGHT[move]
+def neighbour(cell: Cell, move: Move, cols: int) -> Cell:
+    return cell + step(move, cols + 2)
 
 
 @jit
-def set_up(degrees: U8s, rows: int, cols: int, closed: bool, tour: I32s, placed: int) -> int:
+def lose_a_move(degrees: U8s, cell: Cell) -> int:
+    """One of this cell's neighbours was taken. Returns the onward moves that it has left."""
+    degrees[cell] = left = degrees[cell] - 1
+    return left
+
+
+@jit
+def set_up(degrees: U8s, rows: int, cols: int, closed: bool, tour: I32s, placed: int) -> Cell:
     """Fill the bytes for the squares played before the last, and return the last one's cell."""
     for cell in range((rows + 4) * (cols + 2) + 2):
         degrees[cell] = TAKEN
@@ -54,10 +62,10 @@ def set_up(degrees: U8s, rows: int, cols: int, closed: bool, tour: I32s, placed:
         cell = cell_of(tour[index], cols)
         degrees[cell] = TAKEN
         for move in range(8):
-            degrees[cell + step(move, cols + 2)] -= 1
+            lose_a_move(degrees, neighbour(cell, move, cols))
     if closed:  # the way back to the start counts as an onward move
         for move in range(8):
-            degrees[cell_of(tour[0], cols) + step(move, cols + 2)] += 1
+            degrees[neighbour(cell_of(tour[0], cols), move, cols)] += 1
     return cell_of(tour[placed - 1], cols)
 
 

@@ -20,7 +20,26 @@ from .sweep import DELTA, FIELDS, MASK, NEEDY, ONE_END, OTHER_END, WANT
 # arcs that lead to them, and of the old states on those arcs.
 FIRST, SIZE, ARCS, LOAD, GROUP = range(5)
 
+Arc = Bits
+Profile = int
+Slot = int
+
 _GOLDEN = u64(0x9E3779B97F4A7C15)
+
+
+@jit
+def _profile_of(arc: Arc) -> Profile:
+    return i64(arc >> 32)
+
+
+@jit
+def _choice_of(arc: Arc) -> int:
+    return i64(arc >> 27) & 31
+
+
+@jit
+def _group_of(arc: Arc) -> int:
+    return i64(arc) & (2**27 - 1)
 
 
 @jit
@@ -33,7 +52,8 @@ def list_arcs(profiles: U32s, length: int, choices: I64s, count: int, arcs: U64s
         for index in range(length):
             profile = profiles[index]
             arcs[total] = (profile + delta) << 32 | number << 27 | index
-            total += (profile & mask == want) & ((profile | profile >> 1) & needy == needy)
+            in_need = profile | profile >> 1  # a slot's low bit: does it need any link?
+            total += (profile & mask == want) & (in_need & needy == needy)
     return total
 
 
@@ -43,7 +63,7 @@ def keep_viable(arcs: U64s, length: int, viable: U32s, count: int) -> int:
     kept = index = cursor = 0
     while index < length and cursor < count:
         arcs[kept] = arc = arcs[index]
-        profile, candidate = i64(arc >> 32), viable[cursor]
+        profile, candidate = _profile_of(arc), viable[cursor]
         kept += profile == candidate
         index += profile <= candidate
         cursor += profile > candidate
@@ -55,7 +75,7 @@ def list_profiles(arcs: U64s, length: int, profiles: U32s) -> int:
     """The different profiles that sorted arcs lead to. Returns how many."""
     count, last = 0, -1
     for index in range(length):
-        profiles[count] = profile = i64(arcs[index] >> 32)
+        profiles[count] = profile = _profile_of(arcs[index])
         count += profile != last
         last = profile
     return count
@@ -67,8 +87,9 @@ def plan_groups(arcs: U64s, length: int, old_groups: I64s, groups: I64s) -> int:
     row = load = largest = 0
     groups[ARCS] = groups[LOAD] = 0
     for index in range(length):
-        row += GROUP if index == 0 or arcs[index] >> 32 != arcs[index - 1] >> 32 else 0
-        load += old_groups[(i64(arcs[index]) & (2**27 - 1)) * GROUP + SIZE]
+        if index == 0 or _profile_of(arcs[index]) != _profile_of(arcs[index - 1]):
+            row += GROUP
+        load += old_groups[_group_of(arcs[index]) * GROUP + SIZE]
         groups[row + ARCS], groups[row + LOAD] = index + 1, load
         largest = max(largest, load - groups[row - GROUP + LOAD])
     return largest
@@ -81,7 +102,7 @@ def table_bits(load: int) -> int:
 
 
 @jit(inline=True)
-def _joined(pairing: Bits, one: int, other: int) -> tuple[Bits, int]:
+def _joined(pairing: Bits, one: Slot, other: Slot) -> tuple[Bits, Slot]:
     """The pairing once two slots are linked, and the mate that the first one had."""
     to_one, to_other = i64(pairing >> 4 * one) & 15, i64(pairing >> 4 * other) & 15
     mate, other_mate = one ^ to_one, other ^ to_other
@@ -102,7 +123,7 @@ def _add_state(
     states[end * width] = key
     for limb in range(1, width):
         states[end * width + limb] = ZERO
-    probe = i64(key * _GOLDEN >> 64 - bits)
+    probe = i64(key * _GOLDEN >> 64 - bits)  # Fibonacci hashing
     while True:
         index = table[probe] if table[probe] >= first else end
         if states[index * width] == key:
@@ -133,12 +154,12 @@ def _fill(
     for _ in range(count):
         first, bits = end, table_bits(groups[GROUP + LOAD] - groups[LOAD])
         for index in range(groups[ARCS], groups[GROUP + ARCS]):
-            arc = i64(arcs[index])
-            choice = choices[(arc >> 27 & 31) * FIELDS :]
-            source = old_groups[(arc & (2**27 - 1)) * GROUP :]
+            arc = arcs[index]
+            choice = choices[_choice_of(arc) * FIELDS :]
+            source = old_groups[_group_of(arc) * GROUP :]
             one, other = choice[ONE_END], choice[OTHER_END]
             # Linking a path's two ends makes a loop, which only the last link of all may do.
-            loop = other if one != other and arc >> 32 else -1
+            loop = other if one != other and _profile_of(arc) else -1
             for place in range(source[FIRST], source[FIRST] + source[SIZE]):
                 state = old_states[place * width :]
                 key, mate = _joined(state[0], one, other)

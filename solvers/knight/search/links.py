@@ -6,16 +6,18 @@ from numpy.typing import NDArray
 from ...core.jit import jit
 from ...core.stop import Flag, poll
 from ...core.types import I32s, I64s, U8s
-from .degrees import step
+from ..squares import Index
+from .moves import step
 
 Links = NDArray[np.uint8]
 
 
 @jit
-def _onward(links: U8s, steps: I64s, square: int, way_back: int) -> tuple[int, int]:
+def _onward(links: U8s, steps: I64s, square: Index, way_back: int) -> tuple[Index, int]:
     """The next square, and the bit of the move that leads back from it."""
     way_on = links[square] ^ way_back
-    return square + steps[way_on], (way_on << 4 | way_on >> 4) & 255  # k ^ 4 undoes k
+    opposite_bit = (way_on << 4 | way_on >> 4) & 255
+    return square + steps[way_on], opposite_bit
 
 
 @jit

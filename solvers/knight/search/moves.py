@@ -12,11 +12,41 @@ from ...core.types import Bits, U64s
 from ...problem import Problem
 from ...runtime import clock
 from ..problems import Tour
+from ..squares import Index
 
-# Every solver tries the moves in this order. Move k ^ 4 undoes move k.
+Move = int  # a place in MOVES
+Rank = int  # a score with a move in its low bits: `min` finds the best, and the first of equals
+
+# Every solver tries the moves in this order.
 MOVES = ((2, 1), (1, 2), (-1, 2), (-2, 1), (-2, -1), (-1, -2), (1, -2), (2, -1))
 DOWN = np.array([down for down, _ in MOVES])
 RIGHT = np.array([right for _, right in MOVES])
+
+
+@jit
+def step(move: Move, width: int) -> int:
+    """What a move adds to an index into rows of this width."""
+    return DOWN[move] * width + RIGHT[move]
+
+
+@jit
+def opposite(move: Move) -> Move:
+    return move ^ 4
+
+
+@jit
+def ranked(score: int, move: Move) -> Rank:
+    return score << 3 | move
+
+
+@jit
+def move_of(rank: Rank) -> Move:
+    return rank & 7
+
+
+@jit
+def score_of(rank: Rank) -> int:
+    return rank >> 3
 
 
 def one_word(problem: Problem) -> str | None:
@@ -30,9 +60,8 @@ def one_word(problem: Problem) -> str | None:
 def _fill_targets(rows: int, cols: int, targets: U64s) -> None:
     for move in range(8):
         can_move = grid.movable(rows, cols, DOWN[move], RIGHT[move])
-        offset = DOWN[move] * cols + RIGHT[move]
         for square in range(rows * cols):
-            targets[square * 8 + move] = grid.shift(bit(square), can_move, offset)
+            targets[square * 8 + move] = grid.shift(bit(square), can_move, step(move, cols))
 
 
 @functools.lru_cache(maxsize=64)
@@ -51,11 +80,16 @@ def attack_table(rows: int, cols: int) -> NDArray[np.uint64]:
 
 
 @jit
-def open_moves(targets: U64s, square: int, free: Bits) -> Bits:
+def target_of(targets: U64s, square: Index, move: Move) -> Bits:
+    return targets[square * 8 + move]
+
+
+@jit
+def open_moves(targets: U64s, square: Index, free: Bits) -> Bits:
     """Bit k is set where move k lands on a free square, so the lowest bit is the next in order."""
     moves = ZERO
     for move in range(8):
-        moves |= bit(move) if targets[square * 8 + move] & free else ZERO
+        moves |= bit(move) if target_of(targets, square, move) & free else ZERO
     return moves
 
 

@@ -12,7 +12,7 @@ It is complete, and exponential at worst. A node is one guess, or one try of a l
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.bits import lsb, popcount
+from ...core.bits import drop_lowest, has, lsb, popcount
 from ...core.jit import jit
 from ...core.stop import Flag, stopped
 from ...core.types import I16s, I64s, U8s, u64
@@ -21,10 +21,9 @@ from ...registry import solver
 from ...runtime.budget import Budget
 from ..existence import obstacle
 from ..problems import Tour
-from ..search.degrees import step
 from ..search.links import Links, follow
-from ..search.moves import DOWN, MOVES, RIGHT, begin
-from ..squares import Square, Squares
+from ..search.moves import DOWN, MOVES, RIGHT, Move, begin, move_of, opposite, ranked, step
+from ..squares import Index, Square, Squares
 
 MAX_SQUARES = 400
 
@@ -35,40 +34,46 @@ Roles = NDArray[np.uint8]
 # A state is four numbers a square: its undecided links, its chosen ones, how many more it
 # needs, and the other end of the stretch of path that ends on it. The links to go come last.
 OPTIONS, CHOSEN, NEED, MATE = range(4)
+TO_GO = 0
 FAILED, FOUND, UNDECIDED = range(3)
 
 
 @jit
-def _drop(state: I16s, square: int, move: int, other: int, todo: I16s) -> None:
+def _record(state: I16s, square: Index) -> I16s:
+    return state[4 * square :]
+
+
+@jit
+def _drop(state: I16s, square: Index, move: Move, other: Index, todo: I16s) -> None:
     """Strike a link off both squares' options, and put them on the list, whose length is first."""
-    state[4 * square + OPTIONS] &= ~(1 << move)
-    state[4 * other + OPTIONS] &= ~(1 << (move ^ 4))
+    _record(state, square)[OPTIONS] &= ~(1 << move)
+    _record(state, other)[OPTIONS] &= ~(1 << opposite(move))
     todo[todo[0] + 1], todo[todo[0] + 2] = square, other
     todo[0] += 2
 
 
 @jit
-def _join(state: I16s, area: int, cols: int, one: int, other: int, todo: I16s) -> None:
+def _join(state: I16s, area: int, cols: int, one: Index, other: Index, todo: I16s) -> None:
     """Make two squares the ends of one stretch, which only the very last link may close."""
-    state[4 * one + MATE], state[4 * other + MATE] = other, one
-    options = state[4 * one + OPTIONS] if state[4 * area] > 1 else 0
+    _record(state, one)[MATE], _record(state, other)[MATE] = other, one
+    options = u64(_record(state, one)[OPTIONS] if _record(state, area)[TO_GO] > 1 else 0)
     while options:
-        move = lsb(u64(options))
-        options &= options - 1
+        move = lsb(options)
+        options = drop_lowest(options)
         if one + step(move, cols) == other:
             _drop(state, one, move, other, todo)
 
 
 @jit
-def _choose(state: I16s, area: int, cols: int, square: int, move: int, todo: I16s) -> None:
+def _choose(state: I16s, area: int, cols: int, square: Index, move: Move, todo: I16s) -> None:
     other = square + step(move, cols)
     _drop(state, square, move, other, todo)
-    state[4 * square + CHOSEN] |= 1 << move
-    state[4 * other + CHOSEN] |= 1 << (move ^ 4)
-    state[4 * square + NEED] -= 1
-    state[4 * other + NEED] -= 1
-    state[4 * area] -= 1
-    _join(state, area, cols, state[4 * square + MATE], state[4 * other + MATE], todo)
+    _record(state, square)[CHOSEN] |= 1 << move
+    _record(state, other)[CHOSEN] |= 1 << opposite(move)
+    _record(state, square)[NEED] -= 1
+    _record(state, other)[NEED] -= 1
+    _record(state, area)[TO_GO] -= 1
+    _join(state, area, cols, _record(state, square)[MATE], _record(state, other)[MATE], todo)
 
 
 @jit
@@ -77,7 +82,7 @@ def _settle(state: I16s, area: int, cols: int, todo: I16s, trouble: I64s) -> boo
     while todo[0]:
         square = todo[todo[0]]
         todo[0] -= 1
-        options, need = u64(state[4 * square + OPTIONS]), state[4 * square + NEED]
+        options, need = u64(_record(state, square)[OPTIONS]), _record(state, square)[NEED]
         if popcount(options) < need:
             trouble[square] += 1
             todo[0] = 0
@@ -85,7 +90,7 @@ def _settle(state: I16s, area: int, cols: int, todo: I16s, trouble: I64s) -> boo
         if options and (need == 0 or need == popcount(options)):
             move = lsb(options)
             other = square + step(move, cols)
-            if need and state[4 * other + NEED]:
+            if need and _record(state, other)[NEED]:
                 _choose(state, area, cols, square, move, todo)
             else:
                 _drop(state, square, move, other, todo)
@@ -93,19 +98,19 @@ def _settle(state: I16s, area: int, cols: int, todo: I16s, trouble: I64s) -> boo
 
 
 @jit
-def _guess(state: I16s, area: int, cols: int, trouble: I64s) -> tuple[int, int]:
+def _guess(state: I16s, area: int, cols: int, trouble: I64s) -> tuple[Index, Move]:
     """The most pressing square, and its link to the neighbour with the fewest to spare."""
     square, weight, ways = 0, 0, 1
     for candidate in range(area):
-        options = popcount(u64(state[4 * candidate + OPTIONS]))
+        options = popcount(u64(_record(state, candidate)[OPTIONS]))
         if options and trouble[candidate] * ways > weight * options:
             square, weight, ways = candidate, trouble[candidate], options
-    best = 9 << 3
+    best = ranked(9, 0)
     for move in range(8):
-        if state[4 * square + OPTIONS] >> move & 1:
-            other = state[4 * (square + step(move, cols)) :]
-            best = min(best, (popcount(u64(other[OPTIONS])) - other[NEED]) << 3 | move)
-    return square, best & 7
+        if has(u64(_record(state, square)[OPTIONS]), move):
+            other = _record(state, square + step(move, cols))
+            best = min(best, ranked(popcount(u64(other[OPTIONS])) - other[NEED], move))
+    return square, move_of(best)
 
 
 @jit
@@ -115,7 +120,7 @@ def _search(
     """The outcome and the nodes. A guess works on a copy of the state, which lies behind it."""
     size, nodes = 4 * area + 1, 1
     while _settle(state, area, cols, todo, trouble):
-        if state[4 * area] == 0:
+        if _record(state, area)[TO_GO] == 0:
             return FOUND, nodes
         if nodes > allowance or stopped(flag):
             return UNDECIDED, nodes
@@ -136,7 +141,7 @@ def _search(
 
 
 @jit
-def _set_up(state: I16s, roles: U8s, rows: int, cols: int, last: int, todo: I16s) -> bool:
+def _set_up(state: I16s, roles: U8s, rows: int, cols: int, last: Index, todo: I16s) -> bool:
     """The state before any choice. False when the colours rule out this last square."""
     area, first, needed, balance = rows * cols, 0, 0, 0
     todo[0] = area
@@ -147,13 +152,13 @@ def _set_up(state: I16s, roles: U8s, rows: int, cols: int, last: int, todo: I16s
         for move in range(8):
             if need and 0 <= row + DOWN[move] < rows and 0 <= col + RIGHT[move] < cols:
                 options |= (roles[square + step(move, cols)] != SKIP) << move
-        record = state[4 * square :]
+        record = _record(state, square)
         record[OPTIONS], record[CHOSEN], record[NEED], record[MATE] = options, 0, need, square
         todo[square + 1] = square
         first = square if roles[square] == START else first
         needed += need
         balance += need if (row + col) & 1 else -need  # a link has one end on each colour
-    state[4 * area] = needed // 2
+    _record(state, area)[TO_GO] = needed // 2
     _join(state, area, cols, first, last, todo)
     return balance == 0
 

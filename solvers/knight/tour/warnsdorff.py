@@ -11,7 +11,8 @@ from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Tour
-from ..search.degrees import FREE_BELOW, TAKEN, run_heuristic, set_up, step
+from ..search.degrees import FREE_BELOW, TAKEN, lose_a_move, neighbour, run_heuristic, set_up
+from ..search.moves import move_of, ranked, step
 
 
 @jit
@@ -22,15 +23,14 @@ def walk(
     cell, square = set_up(degrees, rows, cols, closed, tour, placed), tour[placed - 1]
     while not stopped(flag):
         degrees[cell] = TAKEN
-        best = FREE_BELOW << 3  # the degree, then the move: one `min` compares both
+        best = no_move = ranked(FREE_BELOW, 0)
         for move in range(8):
-            target = cell + step(move, cols + 2)
-            degrees[target] = degree = degrees[target] - 1
-            best = min(best, degree << 3 | move)
-        if best == FREE_BELOW << 3:
+            onward_moves = lose_a_move(degrees, neighbour(cell, move, cols))
+            best = min(best, ranked(onward_moves, move))
+        if best == no_move:
             break
-        cell += step(best & 7, cols + 2)
-        square += step(best & 7, cols)
+        cell = neighbour(cell, move_of(best), cols)
+        square += step(move_of(best), cols)
         tour[placed] = square
         placed += 1
     return placed

@@ -17,39 +17,41 @@ from ...registry import solver
 from ...runtime.budget import Budget
 from ..existence import obstacle
 from ..problems import Tour
-from ..search.degrees import FREE_BELOW, TAKEN, cell_count, cell_of, set_up, step
-from ..search.moves import begin
+from ..search.degrees import FREE_BELOW, TAKEN, Cell, cell_count, cell_of, neighbour, set_up
+from ..search.moves import Rank, begin, move_of, ranked, score_of, step
 from ..squares import Squares
 
-_NO_MOVE = FREE_BELOW << 3
+_WEAK_BELOW = 2
+_TAKE, _FREE = 1, -1
+_NO_MOVE: Rank = FREE_BELOW << 3  # ranks behind every free square
 
 
 @jit(inline=True)
-def _mark(degrees: U8s, cell: int, cols: int, sign: int) -> int:
-    """Take a square (1) or free it again (-1). Returns the change in the weak squares."""
-    weak = -sign * (degrees[cell] % TAKEN < 2)
+def _mark(degrees: U8s, cell: Cell, cols: int, sign: int) -> int:
+    """Take a square or free it again. Returns the change in the weak squares."""
+    weak = -sign * (degrees[cell] % TAKEN < _WEAK_BELOW)
     degrees[cell] += sign * TAKEN
     for move in range(8):
-        target = cell + step(move, cols + 2)
+        target = neighbour(cell, move, cols)
         degree = degrees[target]
         degrees[target] = degree - sign
-        weak += sign * (min(degree, degree - sign) == 1)
+        weak += sign * (min(degree, degree - sign) == _WEAK_BELOW - 1)  # it crossed the line
     return weak
 
 
 @jit(inline=True)
-def _next_move(degrees: U8s, cell: int, cols: int, after: int, weak: int, may_end: bool) -> int:
-    """The best move after the one last tried, as degree << 3 | move.
+def _next_move(degrees: U8s, cell: Cell, cols: int, after: Rank, weak: int, may_end: bool) -> Rank:
+    """The best move after the one last tried, unless it would strand a square.
 
     `may_end` says whether the squares in reach have the colour of an open tour's last square.
     """
     best, near = _NO_MOVE, 0
     for move in range(8):
-        degree = degrees[cell + step(move, cols + 2)]
-        near += degree < 2
-        rank = degree << 3 | move
+        degree = degrees[neighbour(cell, move, cols)]
+        near += degree < _WEAK_BELOW
+        rank = ranked(degree, move)
         best = min(best, rank if rank > after else _NO_MOVE)
-    left_weak = near - (best >> 3 < 2)
+    left_weak = near - (score_of(best) < _WEAK_BELOW)
     return _NO_MOVE if left_weak > may_end or weak - near + left_weak > 1 else best
 
 
@@ -69,29 +71,29 @@ def search(
     cell, square = set_up(degrees, rows, cols, closed, tour, played), tour[played - 1]
     home, weak = cell_of(tour[0], cols), 0
     for index in range((rows + 4) * (cols + 2)):
-        weak += degrees[index] < 2
-    weak += _mark(degrees, cell, cols, 1)
+        weak += degrees[index] < _WEAK_BELOW
+    weak += _mark(degrees, cell, cols, _TAKE)
     while not stopped(flag):
         can_close = not closed
         for move in range(8 if closed else 0):
-            beside = home + step(move, cols + 2)
+            beside = neighbour(home, move, cols)
             can_close |= beside == cell if placed == area else degrees[beside] < FREE_BELOW
         if placed == area and can_close:
             return True, nodes
-        may_end = not closed and (area - placed) & 1 == 1
+        may_end = not closed and (area - placed) % 2 == 1
         best = _next_move(degrees, cell, cols, after, weak, may_end)
         if best != _NO_MOVE and can_close:
-            cell += step(best & 7, cols + 2)
-            square += step(best & 7, cols)
+            cell = neighbour(cell, move_of(best), cols)
+            square += step(move_of(best), cols)
             tour[placed], tried[placed] = square, best
             placed, nodes, after = placed + 1, nodes + 1, -1
-            weak += _mark(degrees, cell, cols, 1)
+            weak += _mark(degrees, cell, cols, _TAKE)
         elif placed > played:
-            weak += _mark(degrees, cell, cols, -1)
+            weak += _mark(degrees, cell, cols, _FREE)
             placed -= 1
             after = tried[placed]
-            cell -= step(after & 7, cols + 2)
-            square -= step(after & 7, cols)
+            cell -= step(move_of(after), cols + 2)
+            square -= step(move_of(after), cols)
         else:
             break
     return False, nodes

@@ -12,14 +12,15 @@ from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Tour
-from ..search.degrees import FREE_BELOW, TAKEN, run_heuristic, set_up, step
+from ..search.degrees import FREE_BELOW, TAKEN, Cell, lose_a_move, neighbour, run_heuristic, set_up
+from ..search.moves import move_of, ranked, step
 
 
 @jit(inline=True)
-def _moves_beyond(degrees: U8s, cell: int, cols: int) -> int:
+def _moves_beyond(degrees: U8s, cell: Cell, cols: int) -> int:
     total = 0
     for move in range(8):
-        degree = degrees[cell + step(move, cols + 2)]
+        degree = degrees[neighbour(cell, move, cols)]
         total += degree if degree < FREE_BELOW else 0
     return total
 
@@ -34,18 +35,16 @@ def walk(
         degrees[cell] = TAKEN
         fewest = FREE_BELOW
         for move in range(8):
-            target = cell + step(move, cols + 2)
-            degrees[target] = degree = degrees[target] - 1
-            fewest = min(fewest, degree)
+            fewest = min(fewest, lose_a_move(degrees, neighbour(cell, move, cols)))
         if fewest == FREE_BELOW:
             break
-        best = 1 << 30  # the sum, then the move: one `min` compares both
+        best = ranked(8 * FREE_BELOW, 0)  # worse than any sum
         for move in range(8):
-            target = cell + step(move, cols + 2)
+            target = neighbour(cell, move, cols)
             if degrees[target] == fewest:
-                best = min(best, _moves_beyond(degrees, target, cols) << 3 | move)
-        cell += step(best & 7, cols + 2)
-        square += step(best & 7, cols)
+                best = min(best, ranked(_moves_beyond(degrees, target, cols), move))
+        cell = neighbour(cell, move_of(best), cols)
+        square += step(move_of(best), cols)
         tour[placed] = square
         placed += 1
     return placed

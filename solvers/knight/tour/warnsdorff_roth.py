@@ -11,8 +11,10 @@ from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Tour
-from ..search.degrees import FREE_BELOW, TAKEN, run_heuristic, set_up, step
-from ..search.moves import DOWN, RIGHT
+from ..search.degrees import FREE_BELOW, TAKEN, lose_a_move, neighbour, run_heuristic, set_up
+from ..search.moves import DOWN, RIGHT, move_of, ranked, step
+
+_PER_MOVE = 2**37  # one onward move outweighs any distance
 
 
 @jit
@@ -24,18 +26,17 @@ def walk(
     y, x = 2 * (square // cols) - rows + 1, 2 * (square % cols) - cols + 1  # in half squares
     while not stopped(flag):
         degrees[cell] = TAKEN
-        best = FREE_BELOW << 40  # the degree, the nearness, the move: one `min` compares all
+        best = ranked(FREE_BELOW * _PER_MOVE, 0)
         for move in range(8):
-            target = cell + step(move, cols + 2)
-            degrees[target] = degree = degrees[target] - 1
+            onward_moves = lose_a_move(degrees, neighbour(cell, move, cols))
             # All moves are equally long, so the one that points most outward lands farthest.
             outward = y * DOWN[move] + x * RIGHT[move]
-            best = min(best, (degree << 40) - (outward << 3) + move)
-        if best >= FREE_BELOW << 39:
+            best = min(best, ranked(onward_moves * _PER_MOVE - outward, move))
+        if best > ranked(9 * _PER_MOVE, 0):  # no free square has so many
             break
-        move = best & 7
+        move = move_of(best)
         y, x = y + 2 * DOWN[move], x + 2 * RIGHT[move]
-        cell += step(move, cols + 2)
+        cell = neighbour(cell, move, cols)
         square += step(move, cols)
         tour[placed] = square
         placed += 1

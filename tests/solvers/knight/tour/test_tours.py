@@ -6,9 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from solverlab import InputError, Tour, solve
+from solverlab.solvers.registry import task_named
 from tests.solvers.knight import reference
 from tests.support import built_in, needs_data, reference_rows
 
+TASK = task_named("tour")
 HEURISTICS = ["warnsdorff", "warnsdorff-pohl", "warnsdorff-roth"]
 
 
@@ -141,12 +143,12 @@ def test_an_answer_reads_as_a_list_or_an_array():
 def test_ways_to_give_played_squares(played):
     problem = Tour(played=played)
     assert (problem.start, problem.played) == ((7, 0), ((7, 0), (5, 1)))
-    assert Tour(**problem._keys) == problem != Tour(played="a1 c2")
+    assert Tour(**TASK.keys(problem)) == problem != Tour(played="a1 c2")
 
 
 def test_all_starts_in_a_suite():
-    cases = [Tour(**keys) for keys in Tour._variants({"board": "3x4", "start": "all"})]
-    assert [case._keys["start"] for case in cases] == [
+    cases = [Tour(**keys) for keys in TASK.variants({"board": "3x4", "start": "all"})]
+    assert [TASK.keys(case)["start"] for case in cases] == [
         f"{r},{c}" for r, c in reference.squares(3, 4)
     ]
 
@@ -162,4 +164,4 @@ def test_any_keys_give_a_problem_or_a_refusal(board, start, played):
         problem = Tour(board, start, played=played)
     except InputError:
         return
-    assert Tour(**problem._keys) == problem
+    assert Tour(**TASK.keys(problem)) == problem
