@@ -34,7 +34,7 @@ def run(
         resume=resume,
         jobs=jobs,
         cluster=cluster,
-        guests=discovery.script_entrants(),
+        guests=discovery.script_rivals(),
     )
     frame = load(finished.csv)
     frame.attrs["csv"] = str(finished.csv)

@@ -25,10 +25,10 @@ def node_counts() -> dict[str, int]:
     gate = suite.load("gate")
     counts = {}
     with contextlib.closing(WorkerPool()) as pool:
-        for contest in rivals.line_up(gate, rivals.own_entrants(gate)):
-            for entrant in contest.entrants:
-                name, case = contest.name_of(entrant), contest.case
-                outcomes = [pool.solve(entrant, case.settings, case.keys, s) for s in contest.seeds]
+        for contest in rivals.contests_of(gate, rivals.own_rivals(gate)):
+            for rival in contest.rivals:
+                name, request = contest.name_of(rival), contest.request(rival)
+                outcomes = [pool.solve(rival.source, request | {"seed": s}) for s in contest.seeds]
                 for outcome in outcomes:
                     if outcome.status not in ANSWERED:
                         raise SystemExit(f"{name}: {outcome.status} {outcome.message}")

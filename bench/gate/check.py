@@ -9,10 +9,12 @@ from solverlab.solvers.errors import InputError
 
 from .. import plugins
 from ..run import rivals
+from ..worker.client import Lost
+from ..worker.pool import WorkerPool
 from ..worker.protocol import Message
 from . import exact, trees
 from .finding import Checked, Finding, name_of
-from .side import Runner, Side, fresh_pair, is_the_lab
+from .side import Side, fresh_pair, is_the_lab
 from .timed import Show, time_cases
 
 DEFAULT_THRESHOLD = 0.02
@@ -50,16 +52,17 @@ def check(
             f"{name} differs from {old.name}, but both sides ran on the packages installed now"
             for name in trees.changed_pins(old.tree, new.tree)
         ]
-        with fresh_pair(old, new) as runners:
-            findings = _examine(*runners, suite, only, threshold, notes, show)
+        with fresh_pair(old, new) as pool:
+            findings = _examine(pool, old, new, suite, only, threshold, notes, show)
         timeable = [f for f in findings if f.timed_seeds and f.verdict in (None, "slower")]
         time_cases(timeable, old, new, threshold, show)
     return Checked(commit, threshold, findings, notes)
 
 
 def _examine(
-    old: Runner,
-    new: Runner,
+    pool: WorkerPool,
+    old: Side,
+    new: Side,
     suite: str,
     only: str | None,
     threshold: float,
@@ -67,11 +70,11 @@ def _examine(
     show: Show,
 ) -> list[Finding]:
     """The working tree's cases after the exact layer, then those that have gone."""
-    now, before = _cases(new, suite), _cases(old, suite)
+    now, before = _cases(pool, new, suite), _cases(pool, old, suite)
     if "refused" in now:
-        raise InputError(now["refused"].replace(f"{new.side.tree}{os.sep}", ""))
+        raise InputError(now["refused"].replace(f"{new.tree}{os.sep}", ""))
     if "refused" in before:
-        notes.append(f"{old.side.name} has no such suite that loads, so no case counts as removed")
+        notes.append(f"{old.name} has no such suite that loads, so no case counts as removed")
     current, former = _by_name(now["cases"], only), _by_name(before.get("cases", []), only)
     if not current and not former:
         if only and now["cases"]:
@@ -81,14 +84,19 @@ def _examine(
     for done, finding in enumerate(findings):
         show(f"checking {finding.name}", done, len(findings))
         is_new = "cases" in before and finding.name not in former
-        exact.examine(finding, None if is_new else old, new, threshold)
+        exact.examine(finding, pool, None if is_new else old, new, threshold)
     gone = [case for name, case in former.items() if name not in current]
     return findings + [Finding(case, "removed", _GONE) for case in gone]
 
 
-def _cases(runner: Runner, suite: str) -> Message:
-    is_file = Path(suite).suffix or (runner.side.here / suite).is_file()
-    return runner.cases(str(runner.side.place(suite)) if is_file else suite)
+def _cases(pool: WorkerPool, side: Side, suite: str) -> Message:
+    named = str(side.place(suite)) if Path(suite).suffix or (side.here / suite).is_file() else suite
+    try:
+        return pool.worker(side).ask(
+            {"do": "cases", "suite": named, "users_only": not side.own_lab}
+        )
+    except Lost as lost:
+        return {"refused": str(lost)}
 
 
 def _by_name(cases: list[Message], only: str | None) -> dict[str, Message]:

@@ -2,22 +2,25 @@
 
 from solverlab.solvers.interface import ANSWERED
 
+from ..worker.pool import WorkerPool
 from ..worker.protocol import Outcome
 from .finding import Finding
-from .side import Runner
+from .side import Side
 
 _FAULTS = ("wrong", "error")
 _FINISHED = (*ANSWERED, "gave-up")
 
 
-def examine(finding: Finding, old: Runner | None, new: Runner, threshold: float) -> None:
+def examine(
+    finding: Finding, pool: WorkerPool, old: Side | None, new: Side, threshold: float
+) -> None:
     """Solve once on each seed and side. `old` is None for a case that is known to be new."""
     pairs: list[tuple[Outcome, Outcome]] = []
     for seed in finding.case["seeds"]:
-        after = new.solve(finding.case, seed)
+        after = pool.solve(new, finding.case | {"seed": seed})
         if after.status in _FAULTS:
             return finding.decide("broken", f"{after.status}: {after.message}")
-        before = old.solve(finding.case, seed) if old else None
+        before = pool.solve(old, finding.case | {"seed": seed}) if old else None
         if before is None or before.refused:
             old = None
         elif fault := _fault(before, after):

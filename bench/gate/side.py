@@ -13,8 +13,9 @@ from solverlab.solvers.errors import InputError
 from .. import plugins
 from ..layout import BENCH, FRONT, ROOT, SOLVERS
 from ..worker import protocol
-from ..worker.client import Lost, Worker
-from ..worker.protocol import Message, Outcome
+from ..worker.client import Worker
+from ..worker.pool import WorkerPool
+from ..worker.protocol import Message
 from .trees import inside
 
 
@@ -51,13 +52,14 @@ class Side:
         root = self.tree if self.own_lab else ROOT
         return Worker(root, [self.tree / "src", self.tree], folder, environment)
 
-    def load(self, worker: Worker) -> None:
+    def load(self, worker: Worker) -> Message:
         reply = worker.load(self.plugin_files())
         if "refused" in reply:
             raise InputError(f"in {self.name}: {reply['refused']}")
         if reply["protocol"] > protocol.VERSION:
             raise InputError(f"{self.name} has a newer solverlab than this one; run check with it")
         self.refuse_foreign_code(worker)
+        return reply
 
     def refuse_foreign_code(self, worker: Worker) -> None:
         """Left alone, both sides would import the same installed code and always tie."""
@@ -80,50 +82,12 @@ def _within(file: str, folders: Sequence[str | Path]) -> bool:
     return file.startswith(tuple(f"{folder}{os.sep}" for folder in folders))
 
 
-class Runner:
-    """A side's worker, replaced when a solve costs its life."""
-
-    def __init__(self, side: Side) -> None:
-        self.side = side
-        self._worker = side.start()
-        self._loaded = False
-
-    @property
-    def worker(self) -> Worker:
-        if self._worker.closed:
-            self._worker, self._loaded = self.side.start(), False
-        if not self._loaded:
-            self.side.load(self._worker)
-            self._loaded = True
-        return self._worker
-
-    def cases(self, suite: str) -> Message:
-        try:
-            request = {"do": "cases", "suite": suite, "users_only": not self.side.own_lab}
-            return self.worker.ask(request)
-        except Lost as lost:
-            return {"refused": str(lost)}
-
-    def solve(self, case: Message, seed: int, min_seconds: float = 0.0) -> Outcome:
-        asked = {key: case[key] for key in ("task", "keys", "solver", "time_limit", "memory_bytes")}
-        return self.worker.solve(asked | {"seed": seed, "min_seconds": min_seconds})
-
-    def finish(self) -> None:
-        """Look again at what was loaded: a solver may import when it first runs."""
-        if self._loaded and not self._worker.closed:
-            self.side.refuse_foreign_code(self._worker)
-
-    def close(self) -> None:
-        self._worker.close()
-
-
 @contextlib.contextmanager
-def fresh_pair(old: Side, new: Side) -> Iterator[tuple[Runner, Runner]]:
+def fresh_pair(old: Side, new: Side) -> Iterator[WorkerPool]:
     """A new worker for each side, started in random order."""
-    runners = {}
-    with contextlib.ExitStack() as stack:
+    with WorkerPool() as pool:
         for side in random.sample([old, new], 2):
-            runners[side] = stack.enter_context(contextlib.closing(Runner(side)))
-        yield runners[old], runners[new]
-        for runner in runners.values():
-            runner.finish()
+            pool.start(side)
+        yield pool
+        for side in filter(pool.has, (old, new)):  # a solver may import when it first runs
+            side.refuse_foreign_code(pool.worker(side))

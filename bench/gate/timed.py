@@ -1,16 +1,17 @@
 """The timed layer: both sides in random order, in one fresh pair of workers after another."""
 
-import contextlib
 import math
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-import psutil
-
+from ..sampling.cores import on_one_core
+from ..sampling.turns import FINISHED, take_turns
+from ..worker.pool import WorkerPool
+from ..worker.protocol import Outcome
 from . import evidence
 from .evidence import Judgement, Reading
 from .finding import Finding
-from .side import Runner, Side, fresh_pair
+from .side import Side, fresh_pair
 
 FEWEST_PAIRS = 5  # of workers; a case that is still in doubt gets more, one at a time
 ENOUGH_PAIRS = 12
@@ -33,10 +34,10 @@ def time_cases(findings: list[Finding], old: Side, new: Side, threshold: float, 
         for pair in range(MOST_PAIRS):
             if not readings:
                 break
-            with fresh_pair(old, new) as runners:
+            with fresh_pair(old, new) as pool:
                 for finding in random.sample(list(readings), len(readings)):
                     show(f"{doing} {finding.name}", pair, MOST_PAIRS)
-                    if reading := _read(finding, runners, pair):
+                    if reading := _read(finding, (pool, old, new), pair):
                         readings[finding].append(reading)
                     else:
                         del readings[finding]
@@ -73,44 +74,28 @@ def _why(found: Judgement, suspected: bool) -> str:
     return "the interval is too wide" if found.verdict == "unsure" else ""
 
 
-def _read(finding: Finding, runners: tuple[Runner, Runner], pair: int) -> Reading | None:
+def _read(finding: Finding, workers: tuple[WorkerPool, Side, Side], pair: int) -> Reading | None:
     """One reading, or None after deciding the case because a solve failed."""
-    seed = finding.timed_seeds[pair % len(finding.timed_seeds)]
-    times: dict[Runner, list[tuple[float, float]]] = {runner: [] for runner in runners}
-    warm_ups = [runner.solve(finding.case, seed) for runner in random.sample(runners, 2)]
-    spent_seconds = 0.0
-    with _on_one_core([] if any(outcome.threaded for outcome in warm_ups) else runners):
-        while spent_seconds < READING_SECONDS or len(times[runners[0]]) < FEWEST_SAMPLES:
-            for runner in random.sample(runners, 2):
-                outcome = runner.solve(finding.case, seed, SAMPLE_SECONDS)
-                if outcome.status not in ("solved", "impossible", "gave-up"):
-                    note = f"{outcome.status} on a repeat in {runner.side.name} {outcome.message}"
-                    finding.decide("broken" if runner is runners[1] else "unsure", note.strip())
-                    return None
-                times[runner].append((outcome.cpu_seconds, outcome.seconds))
-                # By wall time too, or a solver that sleeps would be sampled for ever.
-                batch_seconds = max(outcome.cpu_seconds, outcome.seconds / 4) * outcome.iterations
-                spent_seconds += max(batch_seconds, SAMPLE_SECONDS / 2)
-                finding.sampling_seconds += outcome.cpu_seconds * outcome.iterations
-    return evidence.read(*times.values())
+    pool, *sides = workers
+    request = finding.case | {"seed": finding.timed_seeds[pair % len(finding.timed_seeds)]}
+    warm_ups = [pool.solve(side, request) for side in random.sample(sides, 2)]
+    pinned = [] if any(outcome.threaded for outcome in warm_ups) else sides
+    request["min_seconds"] = SAMPLE_SECONDS
+    with on_one_core([pool.worker(side).usage for side in pinned]):
+        taken = take_turns(sides, lambda side: pool.solve(side, request), _wanted)
+    for side, (*_, last) in reversed(taken.items()):
+        if last.status not in FINISHED:
+            note = f"{last.status} on a repeat in {side.name} {last.message}"
+            finding.decide("broken" if side is sides[1] else "unsure", note.strip())
+            return None
+    finding.sampling_seconds += sum(o.cpu_seconds * o.iterations for s in sides for o in taken[s])
+    return evidence.read(*([(o.cpu_seconds, o.seconds) for o in taken[side]] for side in sides))
 
 
-@contextlib.contextmanager
-def _on_one_core(runners: Sequence[Runner]) -> Iterator[None]:
-    """Cores differ from moment to moment, so both sides take the same one where the system can."""
-    if not hasattr(psutil.Process, "cpu_affinity"):
-        yield
-        return
-    allowed = psutil.Process().cpu_affinity()
-    processes = [runner.worker.usage for runner in runners]
-    _pin(processes, [random.choice(allowed)])
-    try:
-        yield
-    finally:
-        _pin(processes, allowed)
-
-
-def _pin(processes: list[psutil.Process], cores: list[int]) -> None:
-    for process in processes:
-        with contextlib.suppress(psutil.Error):
-            process.cpu_affinity(cores)
+def _wanted(side: Side, taken: Mapping[Side, Sequence[Outcome]]) -> bool:
+    samples = [outcome for own in taken.values() for outcome in own]
+    # By wall time too, or a solver that sleeps would be sampled for ever.
+    batches = (max(each.cpu_seconds, each.seconds / 4) * each.iterations for each in samples)
+    spent_seconds = sum(max(seconds, SAMPLE_SECONDS / 2) for seconds in batches)
+    short = spent_seconds < READING_SECONDS or len(taken[side]) < FEWEST_SAMPLES
+    return short and all(outcome.status in FINISHED for outcome in samples)

@@ -12,34 +12,35 @@ from .. import machine, peers, plugins
 from ..store.row import PLUGIN_TASK, Row
 from ..worker.pool import WorkerPool
 from ..worker.protocol import pack
-from .measure import tidy
-from .rivals import Rival, Source
+from ..worker.source import Source
+from .rivals import Rival
+from .rows import tidy
 
 _IDLE = "registers no solver; mark one with @solver(task, name)"
 
 
-def plugin_entrants(pool: WorkerPool, files: list[Path]) -> tuple[list[Rival], list[Row]]:
+def plugin_rivals(pool: WorkerPool, files: list[Path]) -> tuple[list[Rival], list[Row]]:
     """The solvers in each file, and a row for each that does not load or serves no purpose."""
     sources = [Source(plugin=str(file)) for file in files]
     threads = ThreadPoolExecutor(2 * machine.cores())
     try:
-        replies = list(threads.map(pool.start, sources))
+        replies = list(threads.map(pool.load, sources))
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
-    entrants, failures, idle = [], [], []
+    rivals, failures, idle = [], [], []
     for file, source, reply in zip(files, sources, replies, strict=True):
         if "refused" in reply:
             failures.append(_row(file, "error", reply["refused"]))
         elif not reply["solvers"]:
             idle.append(file)
+            pool.retire(source)
         for found in reply.get("solvers", []):
-            name = found["name"]
-            entrants.append(Rival(found["task"], name, name, found["random"], source))
-    if files and not entrants:
+            rivals.append(Rival(**found, label=found["name"], source=source, plugin=file.name))
+    if files and not rivals:
         raise InputError(failures[0].message if failures else f"{files[0].name} {_IDLE}")
     imported = {source for file in files if idle for source in plugins.sources(file)[1:]}
     failures += [_row(file, "unsupported", f"it {_IDLE}") for file in idle if file not in imported]
-    return entrants, failures
+    return rivals, failures
 
 
 def _row(file: Path, status: str, why: str) -> Row:
@@ -47,12 +48,12 @@ def _row(file: Path, status: str, why: str) -> Row:
     return Row(**names, status=status, message=tidy(why), **machine.facts())
 
 
-def script_entrants() -> list[Rival]:
+def script_rivals() -> list[Rival]:
     """The solvers that the calling script or notebook registered. They travel pickled."""
     import cloudpickle
 
     solvers = [s for s in registry.outsiders() if not peers.is_peer(s) and s.plugin is None]
-    entrants = []
+    rivals = []
     for solver in solvers:
         try:
             packed = pack((sys.path, cloudpickle.dumps([solver])))
@@ -61,5 +62,5 @@ def script_entrants() -> list[Rival]:
                 f"the solver {solver.name!r} cannot be sent to a worker ({error}); "
                 "put it in a file and pass that as a plug-in"
             ) from None
-        entrants.append(Rival.of(solver, Source(pickled=packed)))
-    return entrants
+        rivals.append(Rival.of(solver, Source(pickled=packed)))
+    return rivals

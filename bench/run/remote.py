@@ -46,7 +46,7 @@ def _file_keys(contest: Contest) -> list[str]:
 def pack(contest: Contest, run: str, digest: str) -> Parcel:
     files = {
         e.source.plugin: _plugin_files(run, e.source.plugin)
-        for e in contest.entrants
+        for e in contest.rivals
         if e.source.plugin
     }
     for key in _file_keys(contest):
@@ -95,13 +95,13 @@ def measure_parcel(parcel: Parcel) -> tuple[str, Measured]:
         here = {path: _unpack(visit.folder, path, files) for path, files in parcel.files.items()}
     case = parcel.contest.case
     keys = case.keys | {key: here[case.keys[key]] for key in _file_keys(parcel.contest)}
-    entrants = tuple(
+    rivals = tuple(
         replace(e, source=replace(e.source, plugin=here.get(e.source.plugin, "")))
-        for e in parcel.contest.entrants
+        for e in parcel.contest.rivals
     )
     pool = visit.pools[threading.get_ident()]
     try:
-        return worker.address, measure(pool, Contest(replace(case, keys=keys), entrants))
+        return worker.address, measure(pool, Contest(replace(case, keys=keys), rivals))
     finally:
         with _lock:
             visit.running -= 1

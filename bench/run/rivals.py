@@ -3,30 +3,20 @@
 import fnmatch
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from solverlab.solvers import parameters
 from solverlab.solvers.errors import InputError, shown, unknown
-from solverlab.solvers.interface import Solver
+from solverlab.solvers.interface import Keys, Solver
 from solverlab.solvers.registry import solvers_for
 
 from .. import peers
 from ..suite import Case, Suite
+from ..worker.protocol import Message
+from ..worker.source import Source
 
 DEFAULT_SEEDS = (0, 1, 2)
-
-
-@dataclass(frozen=True)
-class Source:
-    """What a worker loads besides the built-in solvers. Solvers of one source share a worker."""
-
-    plugin: str = ""  # a user's file
-    library: str = ""  # a peer's: foreign libraries do not always get on in one process
-    pickled: str = ""  # solvers defined in the calling script or notebook
-
-    @property
-    def is_users(self) -> bool:
-        return bool(self.plugin or self.pickled)
 
 
 @dataclass(frozen=True)
@@ -35,13 +25,19 @@ class Rival:
 
     task: str
     name: str
-    label: str  # in the results: the name, with its file where two files use one name
+    label: str  # in the results: with any parameters, and its file if another has the name
     random: bool
     source: Source
+    params: Keys = field(default_factory=dict, compare=False)  # the label tells rivals apart
+    plugin: str = ""  # these four only go to the rows
+    submission: str = ""
+    unit: str = ""
+    description: str = ""
 
     @classmethod
     def of(cls, solver: Solver, source: Source) -> "Rival":
-        return cls(solver.task, solver.name, solver.name, solver.random, source)
+        facts = solver.task, solver.name, solver.label, solver.random, source, solver.params
+        return cls(*facts, unit=solver.unit, description=solver.description)
 
 
 @dataclass(frozen=True)
@@ -49,43 +45,55 @@ class Contest:
     """A case with its rivals."""
 
     case: Case
-    entrants: tuple[Rival, ...]
+    rivals: tuple[Rival, ...]
 
-    def name_of(self, entrant: Rival) -> str:
-        return f"{entrant.task}/{self.case.instance}/{entrant.label}"
+    def name_of(self, rival: Rival) -> str:
+        return f"{rival.task}/{self.case.instance}/{rival.label}"
+
+    def request(self, rival: Rival) -> Message:
+        """What a worker is asked for a sample, but for the seed."""
+        settings, label = self.case.settings, parameters.label(rival.name, rival.params)
+        return {
+            "task": rival.task,
+            "solver": label,
+            **({"name": rival.name, "params": rival.params} if rival.params else {}),
+            "keys": self.case.keys,
+            "time_limit": settings.time_limit,
+            "memory_bytes": settings.memory_bytes,
+        }
 
     @property
     def seeds(self) -> tuple[int, ...]:
         """As the suite says; else several, unless nothing can depend on them."""
-        matter = self.case.random or any(e.random or e.source.is_users for e in self.entrants)
+        matter = self.case.random or any(e.random or e.source.is_users for e in self.rivals)
         return self.case.settings.seeds or (DEFAULT_SEEDS if matter else DEFAULT_SEEDS[:1])
 
 
-def own_entrants(suite: Suite) -> list[Rival]:
+def own_rivals(suite: Suite) -> list[Rival]:
     """The built-in solvers of the suite's tasks, and the peers if it names one."""
     settings = {case.settings for case in suite.cases}
     if any(peers.library_of(name) for each in settings for name in each.solvers or ()):
         peers.load()
-    entrants = []
+    rivals = []
     for task in sorted({each.task for each in settings}):
         for solver in solvers_for(task).values():
             if solver.built_in:
-                entrants.append(Rival.of(solver, Source()))
+                rivals.append(Rival.of(solver, Source()))
             elif peers.is_peer(solver):
-                entrants.append(Rival.of(solver, Source(library=peers.library_of(solver.name))))
-    return entrants
+                rivals.append(Rival.of(solver, Source(library=peers.library_of(solver.name))))
+    return rivals
 
 
-def line_up(suite: Suite, entrants: Iterable[Rival], lenient: bool = False) -> list[Contest]:
+def contests_of(suite: Suite, rivals: Iterable[Rival], lenient: bool = False) -> list[Contest]:
     """Give each case its rivals. With `lenient`, a name that nobody has is passed over."""
-    everyone = _told_apart(list(entrants))
-    rivals = {
+    everyone = _told_apart(list(rivals))
+    chosen = {
         settings: _rivals(
             [e for e in everyone if e.task == settings.task], settings.solvers, suite, lenient
         )
         for settings in dict.fromkeys(case.settings for case in suite.cases)
     }
-    return [Contest(case, rivals[case.settings]) for case in suite.cases if rivals[case.settings]]
+    return [Contest(case, chosen[case.settings]) for case in suite.cases if chosen[case.settings]]
 
 
 def _rivals(
@@ -105,17 +113,17 @@ def _rivals(
     return tuple(dict.fromkeys(chosen))
 
 
-def _told_apart(entrants: list[Rival]) -> list[Rival]:
+def _told_apart(rivals: list[Rival]) -> list[Rival]:
     """Add as much of the file's path to a label as makes it unique."""
     for depth in range(1, 6):
-        uses = Counter((e.task, e.label) for e in entrants)
-        entrants = [
+        uses = Counter((e.task, e.label) for e in rivals)
+        rivals = [
             replace(e, label=f"{e.name} ({'/'.join(Path(e.source.plugin).parts[-depth:])})")
             if uses[e.task, e.label] > 1 and e.source.plugin
             else e
-            for e in entrants
+            for e in rivals
         ]
-    return entrants
+    return rivals
 
 
 def matches(only: str | None, name: str) -> bool:
@@ -133,8 +141,8 @@ def narrow(contests: list[Contest], only: str | None) -> list[Contest]:
     """Keep what the glob matches."""
     narrowed = []
     for contest in contests:
-        kept = [e for e in contest.entrants if matches(only, contest.name_of(e))]
+        kept = [e for e in contest.rivals if matches(only, contest.name_of(e))]
         narrowed += [Contest(contest.case, tuple(kept))] if kept else []
     if only is not None and contests and not narrowed:
-        raise no_match(only, contests[0].name_of(contests[0].entrants[0]))
+        raise no_match(only, contests[0].name_of(contests[0].rivals[0]))
     return narrowed

@@ -57,10 +57,10 @@ def run(
             plan = resuming.resumed(plan, results)
         chosen, files = suite.load(plan.suite or "default"), plugins.find(plan.plugins)
         pool = stack.enter_context(contextlib.closing(WorkerPool(job_count)))
-        brought, failures = discovery.plugin_entrants(pool, files)
-        entrants = [*rivals.own_entrants(chosen), *brought, *guests]
+        brought, failures = discovery.plugin_rivals(pool, files)
+        everyone = [*rivals.own_rivals(chosen), *brought, *guests]
         lenient = any(row.status == "error" for row in failures)
-        contests = rivals.narrow(rivals.line_up(chosen, entrants, lenient), plan.only)
+        contests = rivals.narrow(rivals.contests_of(chosen, everyone, lenient), plan.only)
         earlier = results.earlier if results else []
         todo = resuming.unfinished(contests, earlier)
         if cluster:

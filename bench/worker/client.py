@@ -54,6 +54,8 @@ class Worker:
         cwd: Path | None = None,
         environment: Mapping[str, str] | None = None,
         echo: bool = False,  # pass its standard error on to ours
+        wrapper: Sequence[str] = (),  # a command that runs it, such as valgrind
+        slowdown: float = 1.0,  # what the wrapper stretches the limits on loading by
     ) -> None:
         with tempfile.NamedTemporaryFile(prefix="solverlab-", delete=False) as file:
             file.write(bytes(protocol.GAUGE.size))
@@ -64,7 +66,7 @@ class Worker:
         passed = [theirs] if os.name == "posix" else []
         arguments = [root, self._gauge_file, *(passed or [-1]), *import_folders]
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", protocol.bootstrap(root), *map(str, arguments)],
+            [*wrapper, sys.executable, "-P", "-c", protocol.bootstrap(root), *map(str, arguments)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=None if echo else subprocess.PIPE,
@@ -76,16 +78,17 @@ class Worker:
         os.close(theirs)
         self.usage = psutil.Process(self._process.pid)
         self.closed = False
+        self._slowdown = slowdown
         self._closing = threading.Lock()
         self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._last_words: collections.deque[bytes] = collections.deque(maxlen=1)
         self._complaints = _drain(self._process.stderr, self._last_words.append, 500)
         _drain(self._process.stdout, self._replies.put, -1)
 
-    def load(self, plugins: Sequence[str] = (), peers: bool = False, pickled: str = "") -> Message:
-        request = {"do": "load", "plugins": plugins, "peers": peers, "pickled": pickled}
+    def load(self, plugins: Sequence[str] = (), **more: object) -> Message:
+        seconds = IMPORT_SECONDS * max(1, len(plugins)) * self._slowdown
         try:
-            return self.ask(request, IMPORT_SECONDS * max(1, len(plugins)), 4 * 2**30)
+            return self.ask({"do": "load", "plugins": plugins, **more}, seconds, 4 * 2**30)
         except Lost as lost:
             names = ", ".join(Path(plugin).name for plugin in plugins) or "the solvers"
             return {"refused": f"cannot load {names}: {lost}"}

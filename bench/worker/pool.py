@@ -1,77 +1,111 @@
 """The workers of one job: one for each source, started when needed and replaced when lost."""
 
+import math
 import threading
-from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, Protocol, Self, TypeVar
 
-import psutil
-
-from solverlab.solvers.interface import Keys
+from solverlab.solvers.errors import InputError
 from solverlab.solvers.runtime.free_memory import free_bytes
 
-from ..run.rivals import Rival, Source
-from ..suite import Settings
 from .client import Worker
-from .protocol import Message, Outcome
+from .protocol import Message, Outcome, pack, unpack
+
+T = TypeVar("T")
+
+
+class Loadable(Protocol):
+    """A `Source`, or a side of the gate. Equal ones share a worker."""
+
+    def start(self) -> Worker: ...
+
+    def load(self, worker: Worker) -> Message: ...
 
 
 class Dismissed(Exception):
-    """The run was stopped from another thread."""
+    """The pool was closed from another thread."""
+
+
+class Refused(InputError):
+    """A worker could not load its source, or do what it was asked."""
 
 
 class WorkerPool:
-    """It also keeps what the job learns about solvers from case to case."""
+    """`jobs` is the number of pools that share this machine's memory."""
 
     def __init__(self, jobs: int = 1) -> None:
-        self.warmup_seconds: defaultdict[Rival, float] = defaultdict(float)
-        self.remembering: set[Rival] = set()
-        self._room_bytes = free_bytes() // jobs
-        self._alone = jobs == 1
-        self._core: int | None = None
-        self._workers: dict[Source, Worker] = {}
+        self.jobs = jobs
+        self._memory_bytes = free_bytes() // jobs
+        self._workers: dict[Loadable, Worker] = {}
+        self._loaded: dict[Loadable, Message] = {}
         self._lock = threading.Lock()
         self._dismissed = False
 
-    def start(self, source: Source) -> Message:
-        """Give a source a fresh worker, and return what that loaded."""
+    def start(self, source: Loadable) -> Worker:
+        """The source's worker, which may still be starting in the background."""
         with self._lock:
             if self._dismissed:
                 raise Dismissed
-            if source in self._workers:
-                self._workers[source].close()
-            self._workers[source] = worker = Worker()
-        reply = worker.load(
-            [source.plugin] if source.plugin else [], bool(source.library), source.pickled
-        )
-        if "refused" in reply or (source.plugin and not reply["solvers"]):
+            if not self.has(source):
+                self._loaded.pop(source, None)
+                self._workers[source] = source.start()
+            return self._workers[source]
+
+    def has(self, source: Loadable) -> bool:
+        return source in self._workers and not self._workers[source].closed
+
+    def load(self, source: Loadable) -> Message:
+        """What the source's worker has loaded, or why it refused."""
+        worker = self.start(source)
+        if source not in self._loaded:
+            self._loaded[source] = source.load(worker)
+        if "refused" in (reply := self._loaded[source]):
             worker.close()
         return reply
 
-    def choose_core(self) -> None:
-        """Have all solves start on one core from now on, where the system can tell them apart.
+    def worker(self, source: Loadable) -> Worker:
+        """The source's worker, ready for requests."""
+        _accepted(self.load(source))
+        return self._workers[source]
 
-        Rivals may live in different workers, and one core of a shared machine can be a third
-        slower than the next for seconds at a time. The core that runs this call is free.
-        """
-        process = psutil.Process()
-        if self._alone and hasattr(process, "cpu_num") and hasattr(process, "cpu_affinity"):
-            self._core = process.cpu_num()
-
-    def solve(
-        self, entrant: Rival, settings: Settings, keys: Keys, seed: int, **options: object
-    ) -> Outcome:
-        worker = self._workers.get(entrant.source)
-        if (worker is None or worker.closed) and "refused" in (reply := self.start(entrant.source)):
+    def solve(self, source: Loadable, request: Message) -> Outcome:
+        """A sample, within the request's limits and this pool's share of memory."""
+        if "refused" in (reply := self.load(source)):
             return Outcome.from_reply(reply)
-        request = {"task": entrant.task, "solver": entrant.name, "keys": keys, "seed": seed}
-        limits = {
-            "core": self._core,
-            "time_limit": settings.time_limit,
-            "memory_bytes": min(settings.memory_bytes, self._room_bytes),
-        }
-        return self._workers[entrant.source].solve(request | limits | options)
+        memory_bytes = min(request["memory_bytes"], self._memory_bytes)
+        return self._workers[source].solve(request | {"memory_bytes": memory_bytes})
+
+    def call(
+        self,
+        source: Loadable,
+        work: Callable[[], T],
+        seconds: float = math.inf,
+        memory_bytes: float = math.inf,
+    ) -> T:
+        """Run a module's function, or a `partial` of one, in the worker. The limits hold for what
+        it does under `sample.timed`. Raises Lost or Refused."""
+        reply = self.worker(source).ask({"do": "call", "work": pack(work)}, seconds, memory_bytes)
+        return unpack(_accepted(reply)["result"])
+
+    def retire(self, source: Loadable) -> None:
+        """End the source's worker, so that its next request gets a fresh one."""
+        if source in self._workers:
+            self._workers[source].close()
 
     def close(self) -> None:
         with self._lock:
             self._dismissed = True
             for worker in self._workers.values():
                 worker.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: Any) -> None:
+        self.close()
+
+
+def _accepted(reply: Message) -> Message:
+    if "refused" in reply:
+        raise Refused(reply["refused"])
+    return reply

@@ -4,12 +4,16 @@ The gate speaks this to the workers of older commits. So within a version, a req
 gain fields that a worker can ignore, and a reply only fields that a parent can do without.
 
     start   python -c bootstrap root gauge-file lifeline-fd [import-folder ...]
-    load    plugins, peers, pickled -> protocol, solvers
+    load    plugins, task_files, peers, pickled, program -> protocol, solvers
     cases   suite, users_only       -> cases: task, instance, solver, keys, seeds, the limits
     solve   task, keys, solver, seed, time_limit, memory_bytes, min_seconds, trace, picture,
-            core                    -> the fields of `Outcome`
+            core, name, params      -> the fields of `Outcome`
     modules                         -> files: of every module loaded
-    apart   job                     -> result: both packed, so only within one installation
+    call    work                    -> result: both packed, so only within one installation
+    MODULE:FUNCTION                 -> what that function of `solverlab.MODULE` makes of the request
+
+With parameters, `solver` is the label, such as `beam(width=2)`. A worker that does not know `name`
+and `params` finds no such solver, and so never runs the defaults in their place.
 
 Any request may instead get {"refused": why}.
 """

@@ -7,8 +7,6 @@ import time
 import tracemalloc
 from collections.abc import Iterator
 
-import psutil
-
 from solverlab.solvers.interface import ANSWERED, Result, Solver
 from solverlab.solvers.judge import judge
 from solverlab.solvers.problem import Problem
@@ -17,6 +15,7 @@ from solverlab.solvers.runtime import clock
 from solverlab.solvers.runtime.budget import Budget
 
 from ..plugins import describe
+from ..sampling import cores
 from .protocol import Message, Outcome
 
 
@@ -31,12 +30,13 @@ def timed() -> Iterator[None]:
 
 
 def sample(request: Message) -> Outcome:
-    solver = solver_named(request["task"], request["solver"])
+    solver = solver_named(request["task"], request.get("name") or request["solver"])
+    solver = solver.with_params(request.get("params", {}))
     budget, seed = Budget(request["time_limit"], request["memory_bytes"]), request["seed"]
     question = _problem(request["task"], json.dumps(request["keys"]))  # a refusal is no crash
     try:
         problem = _prepared(question, seed)
-        _move_to(request.get("core"))
+        cores.start_on(request.get("core"))
         if request.get("trace"):
             return _trace(solver, problem, budget, seed)
         result, outcome = _batch(solver, problem, budget, seed, request.get("min_seconds", 0.0))
@@ -46,16 +46,6 @@ def sample(request: Message) -> Outcome:
     except BaseException as error:  # SystemExit too: a solver may call exit()
         return Outcome(status="error", message=describe(error, solver.plugin))
     return outcome
-
-
-def _move_to(core: int | None) -> None:
-    """Start on this core, and stay free to leave it: a solver may bring threads or processes."""
-    if core is not None:
-        with contextlib.suppress(OSError):
-            process = psutil.Process()
-            allowed = process.cpu_affinity()
-            process.cpu_affinity([core])
-            process.cpu_affinity(allowed)
 
 
 @functools.lru_cache(maxsize=1)
@@ -100,7 +90,7 @@ def _record(outcome: Outcome, problem: Problem, result: Result, with_picture: bo
     outcome.status, outcome.message, outcome.nodes = result.status, result.message, result.nodes
     outcome.verified, outcome.figures = result.verified, result.figures
     if result.status == "solved":
-        task = task_named(problem.task)
+        task = task_of(problem)
         outcome.answer = task.summary(result.answer)
         if result.verified == "none":
             outcome.follow_up = task.follow_up(problem, result.answer)

@@ -2,9 +2,8 @@
 
 import contextlib
 import sys
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import wait
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -18,7 +17,7 @@ from solverlab.solvers.io import parse
 from solverlab.solvers.runtime import clock
 
 if TYPE_CHECKING:
-    from solverlab.solvers.interface import Result
+    from solverlab.solvers.interface import Result, Solver
     from solverlab.solvers.problem import Problem
     from solverlab.solvers.runtime.budget import Budget
 
@@ -70,7 +69,6 @@ def solve(problem: "Problem", options: Options) -> "Result":
 
 def solve_with(problem: "Problem", name: str | None, budget: "Budget", seed: int) -> "Result":
     """Solve under a progress bar. A plug-in may hang or crash, so it gets a process of its own."""
-    from solverlab.bench.run.apart import solve_apart
     from solverlab.solvers.interface import Result
     from solverlab.solvers.registry import task_of
     from solverlab.solvers.solving import choose, solve_warm
@@ -84,34 +82,39 @@ def solve_with(problem: "Problem", name: str | None, budget: "Budget", seed: int
                 budget,
             )
         else:
-            result = solve_apart(task_of(problem).prepare(problem, seed), solver, budget, seed)
+            result = _in_worker(task_of(problem).prepare(problem, seed), solver, budget, seed)
     except MemoryError as error:
         result = Result("memory", message=str(error))
     result.solver, result.seed = solver.name, seed
     return result
 
 
+def _in_worker(problem: "Problem", solver: "Solver", budget: "Budget", seed: int) -> "Result":
+    from solverlab.bench import peers
+    from solverlab.bench.worker.one_off import Order, solve_in_worker
+    from solverlab.bench.worker.pool import WorkerPool
+    from solverlab.bench.worker.source import Source
+
+    library = peers.library_of(solver.name) if peers.is_peer(solver) else ""
+    order = Order(problem, solver.name, solver.params, seed, budget.seconds, budget.memory_bytes)
+    with WorkerPool() as pool:
+        return solve_in_worker(pool, Source(str(solver.plugin or ""), library, echo=True), order)
+
+
 def _watched(work: Callable[[], "Result"], name: str, budget: "Budget") -> "Result":
     """Work on a thread, which leaves this one free for the bar and for Ctrl-C."""
-    its_clock, outcome = clock.Clock(), Future["Result"]()
+    from solverlab.solvers.runtime.background import in_background
+    from solverlab.solvers.runtime.budget import progress_of
 
-    def run() -> None:
-        clock.adopt(its_clock)
-        try:
-            outcome.set_result(work())
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    thread = threading.Thread(target=run, daemon=True)
+    its_clock = clock.Clock()
     try:
-        thread.start()
-        thread.join(_QUIET_SECONDS)
-        if thread.is_alive():
+        outcome = in_background(work, its_clock)
+        if wait([outcome], _QUIET_SECONDS).not_done:
             with output.progress() as show:
-                while thread.is_alive():
+                while not outcome.done():
                     doing = f"{name}: compiling or checking" if its_clock.paused else name
-                    show(doing, *(budget._progress or (0, None)))
-                    thread.join(0.1)
+                    show(doing, *progress_of(budget))
+                    wait([outcome], 0.1)
     except KeyboardInterrupt:
         budget.stop()
         raise

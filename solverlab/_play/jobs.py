@@ -1,9 +1,7 @@
 """Solving on threads, so that the server keeps answering, and stopping when nobody waits."""
 
 import asyncio
-import threading
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
 from typing import TypeVar
 
 from starlette.exceptions import HTTPException
@@ -12,6 +10,7 @@ from solverlab._play.limits import MAX_JOBS, MEMORY_BYTES
 from solverlab.solvers.interface import Result
 from solverlab.solvers.problem import Problem
 from solverlab.solvers.registry import task_of
+from solverlab.solvers.runtime.background import in_background
 from solverlab.solvers.runtime.budget import Budget
 from solverlab.solvers.solving import choose, solve_warm
 
@@ -55,15 +54,7 @@ class Jobs:
         self.closing = False
 
     async def run(self, work: Callable[[Job], T], abandoned: Callable[[], Awaitable[bool]]) -> T:
-        job, outcome = Job(), Future[T]()
-
-        def on_thread() -> None:
-            try:
-                outcome.set_result(work(job))
-            except Exception as error:
-                outcome.set_exception(error)
-            finally:
-                self.running.discard(job)
+        job = Job()
 
         async def check_wanted() -> None:
             if self.closing:
@@ -76,9 +67,9 @@ class Jobs:
             await check_wanted()
             await asyncio.sleep(_POLL_SECONDS)
         self.running.add(job)
-        outcome.set_running_or_notify_cancel()  # so that giving up on it leaves it to the thread
+        outcome = in_background(lambda: work(job))
+        outcome.add_done_callback(lambda _: self.running.discard(job))
         waiting = asyncio.wrap_future(outcome)
-        threading.Thread(target=on_thread, daemon=True).start()
         try:
             while not (await asyncio.wait([waiting], timeout=_POLL_SECONDS))[0]:
                 await check_wanted()

@@ -5,7 +5,7 @@ from typing import Any
 
 from solverlab._play.forms import Form, Reply, describe, time_limit
 from solverlab._play.jobs import Job
-from solverlab.solvers.interface import ANSWERED
+from solverlab.bench.sampling.turns import FINISHED, take_turns
 from solverlab.solvers.problem import Problem
 from solverlab.solvers.solving import choose
 
@@ -20,9 +20,13 @@ def run_lap(
     """The checked result of the form's solver, with its answer in `words`."""
     seconds, solver = time_limit(form, _SECONDS), choose(problem, form.get("solver"))
     result = job.solve(problem, solver.name, seconds, seed)
-    if result.status in (*ANSWERED, "gave-up"):
+    if result.status in FINISHED:
         # One short run measures cold caches and a busy browser more than the algorithm.
-        for _ in range(int(min(_MAX_REPEATS, _REPEAT_SECONDS / max(result.seconds, 1e-9)))):
-            again = solver.solve(problem, job.budget(seconds), seed)
-            result.seconds = min(result.seconds, again.seconds)
+        repeats = int(min(_MAX_REPEATS, _REPEAT_SECONDS / max(result.seconds, 1e-9)))
+        [again] = take_turns(
+            [solver],
+            lambda rival: rival.solve(problem, job.budget(seconds), seed),
+            lambda rival, taken: len(taken[rival]) < repeats,
+        ).values()
+        result.seconds = min(each.seconds for each in [result, *again])
     return describe(result) | {"answer": words(result.answer) if result.status == "solved" else ""}

@@ -8,6 +8,7 @@ import select
 import signal
 import socket
 import threading
+import weakref
 from time import perf_counter
 
 import numpy as np
@@ -24,13 +25,12 @@ class Budget:
     `seconds` and `memory_bytes` are None where there is no limit.
     """
 
-    __slots__ = ("_clock", "_deadline", "_progress", "_watchdog", "flag", "memory_bytes", "seconds")
+    __slots__ = ("__weakref__", "flag", "memory_bytes", "seconds")
 
     def __init__(self, seconds: float | None = None, memory_bytes: int | None = None) -> None:
         self.seconds = seconds
         self.memory_bytes = memory_bytes
         self.flag = np.zeros(1, np.int64)  # for kernels: see core.stop
-        self._progress: tuple[int, int] | None = None  # (done, total), where a solver can tell
 
     @property
     def expired(self) -> bool:
@@ -42,37 +42,53 @@ class Budget:
         self.flag[0] = 1
 
     def _room_bytes(self) -> int:
-        """How much a solve may allocate: the limit, or what the machine can spare if less."""
-        return min(self.memory_bytes or 2**63, free_bytes())
+        return available_bytes(self)
+
+    _progress = property(None, lambda self, pair: report_progress(self, *pair))
 
     def reserve(self, needed_bytes: int) -> None:
         """Raise MemoryError, which becomes the status `memory`, unless this much fits."""
         if needed_bytes > min(_SURELY_FREE_BYTES, self.memory_bytes or 2**63):
-            room = self._room_bytes()
-            if needed_bytes > room:
+            free = available_bytes(self)
+            if needed_bytes > free:
                 raise MemoryError(
-                    f"it needs {needed_bytes / 2**20:,.0f} MiB and may use {room / 2**20:,.0f} MiB"
+                    f"it needs {needed_bytes / 2**20:,.0f} MiB and may use {free / 2**20:,.0f} MiB"
                 )
 
     def __enter__(self) -> "Budget":
         """Start the time limit, on this thread's clock."""
         if self.seconds is not None:
-            self._clock = clock.current()
-            self._deadline = self._clock.now() + self.seconds
-            self._watchdog = _watchdog()
-            self._watchdog.watch(self, self.seconds)
+            _watchdog().watch(self, self.seconds)
         return self
 
     def __exit__(self, *_: object) -> None:
         if self.seconds is not None:
-            self._watchdog.timed.discard(self)
+            _watchdog().deadlines.pop(self, None)
+
+
+def available_bytes(budget: Budget) -> int:
+    """How much a solve may allocate: the limit, or what the machine can spare if less."""
+    return min(budget.memory_bytes or 2**63, free_bytes())
+
+
+_progress = weakref.WeakKeyDictionary[Budget, tuple[int, int]]()
+
+
+def report_progress(budget: Budget, done: int, total: int) -> None:
+    """Tell whoever watches a solve how far it is."""
+    _progress[budget] = done, total
+
+
+def progress_of(budget: Budget) -> tuple[int, int | None]:
+    """Steps done, and their total where the solver can tell."""
+    return _progress.get(budget) or (0, None)
 
 
 class _Watchdog:
     """One sleeping thread for all budgets, since a timer for each would cost more than a solve."""
 
     def __init__(self) -> None:
-        self.timed: set[Budget] = set()
+        self.deadlines: dict[Budget, tuple[clock.Clock, float]] = {}
         self.interruptible: Budget | None = None
         self._wakes_at = math.inf
         self._ear, self.bell = socket.socketpair()
@@ -80,7 +96,8 @@ class _Watchdog:
         threading.Thread(target=self._run, name="solverlab-watchdog", daemon=True).start()
 
     def watch(self, budget: Budget, seconds: float) -> None:
-        self.timed.add(budget)
+        its_clock = clock.current()
+        self.deadlines[budget] = its_clock, its_clock.now() + seconds
         if perf_counter() + seconds < self._wakes_at:
             with contextlib.suppress(BlockingIOError):
                 self.bell.send(b"\0")
@@ -89,8 +106,8 @@ class _Watchdog:
         while True:
             self._wakes_at = math.inf
             sleep = 1.0  # never longer, so that new budgets rarely need the bell
-            for budget in self.timed.copy():
-                left = budget._deadline - budget._clock.now()
+            for budget, (its_clock, deadline) in self.deadlines.copy().items():
+                left = deadline - its_clock.now()
                 if left <= 0:
                     budget.stop()
                 else:

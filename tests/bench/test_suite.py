@@ -72,7 +72,7 @@ def test_a_file_saved_on_windows_reads_the_same(load, encoding):
 def test_a_bad_suite_is_refused_with_its_cause(load, text, words):
     def line_up():
         loaded = load(text)
-        rivals.line_up(loaded, rivals.own_entrants(loaded))
+        rivals.contests_of(loaded, rivals.own_rivals(loaded))
 
     with pytest.raises(InputError) as refusal:
         line_up()
@@ -110,7 +110,7 @@ def test_any_bytes_give_cases_or_our_error(tmp_path, data):
 @pytest.mark.parametrize("name", ["default", "all", "knight", "maze", "mnk", "gate", "peers"])
 def test_built_in_suites_line_up(name):
     loaded = suite.load(name)
-    assert len(rivals.line_up(loaded, rivals.own_entrants(loaded))) == len(loaded.cases)
+    assert len(rivals.contests_of(loaded, rivals.own_rivals(loaded))) == len(loaded.cases)
 
 
 def test_the_default_suite_names_its_solvers_so_that_it_does_not_grow():
@@ -120,6 +120,6 @@ def test_the_default_suite_names_its_solvers_so_that_it_does_not_grow():
 @pytest.mark.parametrize("name", ["all", "gate"])
 def test_a_suite_covers_every_solver(name):
     loaded = suite.load(name)
-    contests = rivals.line_up(loaded, rivals.own_entrants(loaded))
-    raced = {(entrant.task, entrant.name) for contest in contests for entrant in contest.entrants}
+    contests = rivals.contests_of(loaded, rivals.own_rivals(loaded))
+    raced = {(rival.task, rival.name) for contest in contests for rival in contest.rivals}
     assert raced == {(task, solver) for task in task_names() for solver in built_in(task)}

@@ -10,9 +10,9 @@ from solverlab.solvers.runtime.budget import Budget
 
 GATE = suite.load("gate")
 ENTRIES = {
-    contest.name_of(entrant): (contest, entrant)
-    for contest in rivals.line_up(GATE, rivals.own_entrants(GATE))
-    for entrant in contest.entrants
+    contest.name_of(rival): (contest, rival)
+    for contest in rivals.contests_of(GATE, rivals.own_rivals(GATE))
+    for rival in contest.rivals
 }
 
 
@@ -20,11 +20,11 @@ ENTRIES = {
 def test_solver(name, benchmark, keep, request):
     if not rivals.matches(request.config.getoption("only"), name):
         pytest.skip("left out by --only")
-    contest, entrant = ENTRIES[name]
-    task, solver, seed = task_named(entrant.task), solver_named(entrant.task, entrant.name), 0
+    contest, rival = ENTRIES[name]
+    task, solver, seed = task_named(rival.task), solver_named(rival.task, rival.name), 0
     problem = task.prepare(task.from_keys(contest.case.keys), seed)
     first = solver.solve(problem, Budget(), seed)  # compiles
-    benchmark.group = entrant.task
+    benchmark.group = rival.task
     result = judge(problem, benchmark(solver.solve, problem, Budget(), seed))
     assert result.status == "solved", result.message
     assert result.nodes == (first.nodes or None)  # nothing is remembered from solve to solve

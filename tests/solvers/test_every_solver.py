@@ -26,11 +26,11 @@ from solvers.solving import solve
 
 gate, found = suite.load("gate"), {}
 with event.install_recorder("numba:compile") as compiles:
-    for heat in lineup.line_up(gate, lineup.own_entrants(gate)):
-        task = task_named(heat.case.settings.task)
-        for entrant in heat.entrants:
-            result = solve(task.from_keys(heat.case.keys), entrant.name, seed=2**64 - 1)
-            found[heat.name_of(entrant)] = result.status, task.summary(result.answer), result.nodes
+    for contest in rivals.contests_of(gate, rivals.own_rivals(gate)):
+        task = task_named(contest.case.settings.task)
+        for rival in contest.rivals:
+            result = solve(task.from_keys(contest.case.keys), rival.name, seed=2**64 - 1)
+            found[contest.name_of(rival)] = result.status, task.summary(result.answer), result.nodes
 print(json.dumps({"found": found, "compiled": len(compiles.buffer)}))
 """
 

@@ -1,0 +1,1 @@
+"""The one way to time rivals against each other."""

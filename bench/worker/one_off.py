@@ -1,0 +1,53 @@
+"""One solve of a plug-in or a peer in a worker, where a hang or a crash cannot take the caller."""
+
+import functools
+import math
+import sys
+from typing import Any, NamedTuple
+
+from solverlab.solvers.interface import Keys, Result
+from solverlab.solvers.registry import solver_named, task_of
+from solverlab.solvers.runtime.budget import Budget, available_bytes
+from solverlab.solvers.solving import solve_warm
+
+from .. import plugins
+from .client import Lost, hard_limit
+from .pool import Loadable, WorkerPool
+from .sample import timed
+
+
+class Order(NamedTuple):
+    """A solve as it travels."""
+
+    problem: Any  # prepared
+    solver: str
+    params: Keys
+    seed: int
+    seconds: float | None
+    memory_bytes: int | None
+
+
+def solve_in_worker(pool: WorkerPool, source: Loadable, order: Order) -> Result:
+    """A checked solve. What the solver prints goes to the worker's standard error."""
+    try:
+        return pool.call(source, functools.partial(carry_out, order), *limits(order))
+    except Lost as lost:
+        seconds = (order.seconds or 0.0) if lost.status == "timeout" else 0.0
+        return Result(lost.status, message=str(lost), seconds=seconds)
+
+
+def limits(order: Order) -> tuple[float, float]:
+    """The seconds and bytes past which the worker is killed."""
+    return hard_limit(order.seconds or math.inf), available_bytes(Budget(None, order.memory_bytes))
+
+
+def carry_out(order: Order) -> Result:
+    """The worker's side."""
+    solver = solver_named(task_of(order.problem).name, order.solver).with_params(order.params)
+    sys.stdout = sys.stderr
+    try:
+        with timed():
+            budget = Budget(order.seconds, order.memory_bytes)
+            return solve_warm(order.problem, solver, budget, order.seed)
+    except BaseException as error:
+        return Result("error", message=plugins.describe(error, solver.plugin))
