@@ -19,10 +19,10 @@ EVERY = [(task, name) for task in task_names() for name in built_in(task)]
 SOLVE_ALL = """
 import json
 from numba.core import event
-from bench import suite
-from bench.run import lineup
-from solvers.registry import task_named
-from solvers.solving import solve
+from solverlab.bench import suite
+from solverlab.bench.run import rivals
+from solverlab.solvers.registry import task_named
+from solverlab.solvers.solving import solve
 
 gate, found = suite.load("gate"), {}
 with event.install_recorder("numba:compile") as compiles:
