@@ -45,36 +45,43 @@ def _package(source: Path) -> Path:
 
 
 class KernelCache(NullCache):
-    """One checksummed file for one kernel."""
+    """One checksummed file for each compiled form of one kernel."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         # The sources are read now, at import: a later edit must not name the code already loaded.
         self._folder = _folder(_package(Path(function.__code__.co_filename)))
         self._name = f"{function.__module__}.{function.__name__}"
 
-    def _path(self, codegen: Any) -> Path:
+    def _path(self, form: str, codegen: Any) -> Path:
         target = (sys.version, numba.__version__, codegen.magic_tuple(), CHECKED, ALIGNED, TRACED)
-        return (
-            self._folder / f"{self._name}.{hashlib.sha256(repr(target).encode()).hexdigest()[:8]}"
-        )
+        mark = hashlib.sha256(repr(target).encode()).hexdigest()[:8]
+        return self._folder / f"{self._name}.{form}.{mark}"
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
+    def load(self, form: str, codegen: Any) -> Any:
+        """What was saved for the kernel's `entry` or `body`, or None."""
         try:
-            stored = self._path(context.codegen()).read_bytes()
+            stored = self._path(form, codegen).read_bytes()
         except OSError:
             return None
         checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
         if hashlib.sha256(payload).digest() != checksum:
             return None
         keep_recent(self._folder)
-        return CompileResult._rebuild(context, *pickle.loads(payload))
+        return pickle.loads(payload)
 
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        if compiled.library.has_dynamic_globals:
+    def save(self, form: str, library: Any, content: Any) -> None:
+        if library.has_dynamic_globals:
             return  # it holds addresses of this process
-        payload = dumps(compiled._reduce())
+        payload = dumps(content)
         with contextlib.suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
             keep_recent(self._folder)
-            with replacing(self._path(compiled.codegen)) as file:
+            with replacing(self._path(form, library.codegen)) as file:
                 file.write(hashlib.sha256(payload).digest() + payload)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        stored = self.load("entry", context.codegen())
+        return stored and CompileResult._rebuild(context, *stored)
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        self.save("entry", compiled.library, compiled._reduce())

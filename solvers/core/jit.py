@@ -1,15 +1,17 @@
 """The one decorator that turns a function into a kernel.
 
 A kernel's annotations are its signature: `int`, `bool`, `float`, the names in `core.types`, and
-tuples or named tuples of those. It has exactly one compiled form, built or loaded on first use.
-It releases the GIL, allocates nothing, raises nothing, and may call itself.
+tuples or named tuples of those. It is compiled for those types alone, on first use, or loaded.
+It releases the GIL, allocates nothing, raises nothing, prints nothing, and may call itself.
 """
 
+import contextlib
 import functools
+import gc
 import inspect
 import operator
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, TypeVar, cast
 
 from llvmlite import ir
@@ -18,11 +20,12 @@ from numba.core import event
 from numba.core import ir as numba_ir
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
-from numba.core.typing import Signature
+from numba.core.typing import Signature, make_concrete_template
 from numba.extending import intrinsic
 
 from ..runtime import clock
 from .cache import KernelCache
+from .compiling import Body, EntryCompiler, compile_body
 from .types import CHECKED
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -34,6 +37,7 @@ _OPTIONS = {
     "_nrt": False,  # no allocation, so no reference counting and nothing to leak
     "error_model": "numpy",  # no test for division by zero
     "no_cfunc_wrapper": True,
+    "forceinline": False,
 }
 _SHIFTS = (operator.lshift, operator.rshift, operator.ilshift, operator.irshift)
 _EQUALITIES = (operator.eq, operator.ne)
@@ -58,19 +62,43 @@ class Kernel(CPUDispatcher):
     def __init__(self, function: Callable[..., Any], inline: bool) -> None:
         if function.__closure__:
             raise TypeError(f"kernel {function.__name__} is a closure, which cannot be cached")
-        super().__init__(function, targetoptions={**_OPTIONS, "forceinline": inline})
-        self._cache = KernelCache(function)
+        super().__init__(function, targetoptions=_OPTIONS, pipeline_class=EntryCompiler)
+        self._cache, self._inline = KernelCache(function), inline
+        self._body: Body | None = None
 
     def load(self) -> None:
         """Compile the kernel, or load it from the cache."""
         with global_compiler_lock:
             if self._can_compile:
-                self._compiling.append(self)
-                try:
+                with self._being_compiled():
                     self.compile(_signature(self.py_func))
-                finally:
-                    self._compiling.pop()
                 self.disable_compile()
+
+    def _load_body(self) -> None:
+        """Likewise for the form in which other kernels call it."""
+        context = self.targetctx
+        body = self._cache.load("body", context.codegen())
+        if body is None:
+            options = _OPTIONS | {"forceinline": self._inline}
+            with self._being_compiled():
+                compiled = compile_body(self.py_func, _signature(self.py_func), options)
+            _refuse_mixed_integers(compiled.type_annotation, self.py_func.__name__)
+            body = Body(compiled.fndesc, compiled.library)
+            self._cache.save("body", body.code, body)
+        context.insert_user_function(self, body.description, [body.code])
+        self._body = body
+
+    @contextlib.contextmanager
+    def _being_compiled(self) -> Iterator[None]:
+        collecting = gc.isenabled()
+        gc.disable()  # numba makes objects so fast that collecting would take a tenth of the time
+        self._compiling.append(self)
+        try:
+            yield
+        finally:
+            self._compiling.pop()
+            if collecting:
+                gc.enable()
 
     def add_overload(self, compiled: Any) -> None:
         if hasattr(compiled.type_annotation, "typemap"):  # freshly compiled
@@ -96,8 +124,16 @@ class Kernel(CPUDispatcher):
         return super()._search_new_conversions(*args) or learnt
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
-        self.load()
-        return super().get_call_template(args, kws)
+        """How compiled code may call this kernel."""
+        if self._body is None:
+            self._load_body()
+        parameters, args = self._compiler.fold_argument_types(args, kws)
+        name = self.py_func.__name__
+        return make_concrete_template(name, name, [_signature(self.py_func)]), parameters, args, {}
+
+    def get_overload(self, signature: Any) -> Any:
+        """The key under which numba finds the body."""
+        return self
 
     @property
     def _numba_type_(self) -> Any:
@@ -127,6 +163,7 @@ def _numba_type(annotation: Any) -> Any:
     raise TypeError(f"a kernel cannot take or return {annotation}")
 
 
+@functools.cache
 def _signature(function: Callable[..., Any]) -> Any:
     hints = typing.get_type_hints(function, include_extras=True)
     *arguments, returned = (

@@ -1,5 +1,6 @@
 """Numba's traps, each sprung on the one decorator."""
 
+import gc
 import platform
 import shutil
 import threading
@@ -51,6 +52,11 @@ def float_by_mistake(word: Bits, count: int) -> Bits:
 
 
 @jit
+def calls_a_mistake(word: Bits) -> Bits:
+    return signed_by_mistake(word)
+
+
+@jit
 def total(pair: Pair) -> int:
     if pair.count == 0:
         return 0
@@ -71,6 +77,9 @@ def test_mixing_bits_and_int_does_not_compile():
         signed_by_mistake(1)
     with pytest.raises(TypeError, match="Bits and int are mixed"):
         float_by_mistake(1, 1)
+    with pytest.raises(TypeError, match="signed_by_mistake"):
+        calls_a_mistake(1)
+    assert gc.isenabled()
 
 
 def test_a_kernel_has_one_form_whatever_it_is_called_with():
@@ -133,7 +142,7 @@ def peek(data: U8s, index: int) -> int:
 """
 HELPER = "from solverlab.solvers.core.jit import jit\n@jit\ndef step() -> int:\n    return 100\n"
 PROBE = """
-from solverlab.solvers.toy.kernel import descend, peek
+from solverlab.solvers.toy.kernel import descend, peek, step
 print(descend(2**63, 1), len(descend.stats.cache_hits), len(peek.signatures))
 """
 
@@ -172,6 +181,15 @@ def test_the_cache_serves_a_second_process_and_follows_every_edit(lab):
     assert lab.run().out == "203 0 0\n"
     lab.edit("solvers/core/bits.py", "return _ctpop(bits)", "return _ctpop(bits) + 1")
     assert lab.run().out == "204 0 0\n"
+
+
+def test_a_helper_gets_no_entry_and_its_stored_body_serves_another_caller(lab):
+    assert lab.run(PROBE + "print(len(step.signatures))").out == "103 0 0\n0\n"
+    (body,) = lab.cache.rglob("*.step.*")
+    written = body.stat().st_mtime_ns
+    next(lab.cache.rglob("*.descend.entry.*")).unlink()
+    assert lab.run().out == "103 0 0\n"
+    assert body.stat().st_mtime_ns == written
 
 
 def test_a_damaged_cache_is_compiled_again(lab):
