@@ -1,12 +1,15 @@
 """From samples to one line for each solver on each instance."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from solverlab.solvers.interface import ANSWERED
 
 from ..store.reader_cells import numbers_in
-from .intervals import margin, medians
+from . import statistics
+from .statistics import margin
 
 OVERHEAD_SECONDS = 10e-6  # below this, a time is mostly the call from Python
 OUTCOMES = ["wins", "draws", "losses"]  # figures by these names make a score
@@ -30,6 +33,19 @@ def attempts(rows: pd.DataFrame) -> pd.DataFrame:
     for column in ("nodes", "peak_bytes"):
         table[column] = as_float(rows[column]).groupby(attempt).median()
     return table
+
+
+def medians(values: "pd.Series[float]", groups: "pd.Series[Any]") -> pd.DataFrame:
+    """Each group's median as its `centre`, with its `error`, `degrees` and `count`."""
+    codes, names = pd.factorize(groups[values.notna()], sort=True)
+    found = statistics.trimmed(values.dropna().to_numpy(float), codes)
+    columns = {"centre": found.median, "error": statistics.median_error(found)}
+    return pd.DataFrame(columns | {"degrees": found.degrees, "count": found.size}, index=names)
+
+
+def variances(estimates: pd.DataFrame) -> pd.DataFrame:
+    variance, doubt = statistics.variances(estimates["error"], estimates["degrees"])
+    return pd.DataFrame({"variance": variance, "doubt": doubt}, index=estimates.index)
 
 
 def as_float(column: "pd.Series[int]") -> "pd.Series[float]":

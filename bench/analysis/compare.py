@@ -6,11 +6,12 @@ import pandas as pd
 from solverlab.solvers.errors import InputError
 
 from . import runs
-from .cases import as_float, attempts, cases
-from .intervals import margin, margin_of_sum, variances
+from .cases import as_float, attempts, cases, variances
+from .statistics import Interval, margin, margin_of_sum
+from .verdicts import by_time
 
 KEY = ["task", "instance", "solver"]
-THRESHOLD = 1.05  # separate runs drift by a few percent with no change in the code
+THRESHOLD, TOLERANCE = 0.05, 0.1  # separate runs drift by a few percent with no change in the code
 
 
 def compare(old_frame: pd.DataFrame, new_frame: pd.DataFrame) -> pd.DataFrame:
@@ -53,17 +54,16 @@ def compare(old_frame: pd.DataFrame, new_frame: pd.DataFrame) -> pd.DataFrame:
         (unanswered, "same", "no answer in either"),
         (~table["success_old"].gt(0), "added", "was " + table["status_old"].fillna("")),
         (~alike, "unsure", "another machine"),
-        ((low > 1) & (ratio > THRESHOLD), "slower", ""),
-        ((high < 1) & (ratio < 1 / THRESHOLD), "faster", ""),
-        ((low > THRESHOLD**-2) & (high < THRESHOLD**2), "same", ""),
     ]
+    intervals = map(Interval, gap, gap - half_width, gap + half_width)
+    timed = np.array([by_time(each, THRESHOLD, TOLERANCE) for each in intervals])
     conditions, verdicts, notes = zip(*rules, strict=True)
     return pd.DataFrame(
         {
             "ratio": ratio,
             "low": low,
             "high": high,
-            "verdict": np.select(conditions, verdicts, "unsure"),
+            "verdict": np.select(conditions, verdicts, timed),
             "note": np.select(conditions, [np.asarray(note, object) for note in notes], ""),
             "unlike": ~alike & table["machine"].notna() & table["machine_old"].notna(),
             "more_nodes": more_nodes,

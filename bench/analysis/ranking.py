@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .intervals import margin_of_sum, variances
+from .cases import variances
+from .statistics import margin_of_sum
 
 LEAST_LEAD = 1.02  # a smaller ratio is too close to call, however narrow its interval
 MAX_RIVALS = 500  # every pair is compared

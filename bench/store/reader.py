@@ -3,11 +3,12 @@
 import codecs
 import contextlib
 import csv
-import heapq
+import functools
+import itertools
 import operator
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -27,9 +28,6 @@ MAX_FIGURES = 100
 
 _REQUIRED = ("task", "instance", "solver", "status", "seconds")
 _DELIMITERS = ",;\t|"
-_MAX_HEADER = 20_000
-# One pattern a word, since a search for a fixed beginning is many times as quick.
-_HEADER_WORDS = [re.compile(word + rb"[\"' ]*(?:[,;\t|\n]|$)") for word in (b"status", b"format")]
 _BLANK = Row(task="", instance="", solver="", status="", case_rows=0)
 
 _int64 = cells.whole_below(2**63)
@@ -81,78 +79,52 @@ def read(*paths: Paths) -> Results:
     return Results(_frame(rows), folders, notes)
 
 
-class _Column(dict[str, Any]):
-    """A column's values by their spelling, so that each is parsed and stored once."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.parse = _KINDS.get(name, (cells.text,))[0]
-        is_text = self.parse in (cells.text, cells.name, cells.status, cells.answer)
-        self.blanks = () if is_text else ("na", "n/a", "nan", "<na>", "null")  # as R writes them
-
-    def __missing__(self, cell: str) -> Any:
-        try:
-            value = self.parse("" if cell.strip().lower() in self.blanks else cell.strip())
-        except ValueError as error:
-            raise InputError(f"{self.name} {shown(cell)} {error}") from None
-        self[cell] = getattr(_BLANK, self.name) if value is None else value
-        return self[cell]
-
-
 def _rows(path: Path, notes: list[str]) -> Iterator[tuple[Any, ...]]:
-    text = _text(path)
-    _check_line_lengths(text, path)
-    headers = list(_headers(text))
-    if not headers:
+    """Concatenated files have several headers, and what stands above the first is a title."""
+    header = 0, ""  # the latest one's line and delimiter
+
+    def header_of(numbered: tuple[int, str]) -> tuple[int, str]:
+        nonlocal header
+        number, line = numbered
+        if len(line) > MAX_LINE_LENGTH + 1:
+            limit = f"the limit of {MAX_LINE_LENGTH:,} characters"
+            raise InputError(f"{path}, line {number}: longer than {limit}")
+        header = (number, found) if (found := _delimiter(line)) else header
+        return header
+
+    for (start, delimiter), lines in itertools.groupby(_lines(path), header_of):
+        if start:
+            yield from _table((line for _, line in lines), delimiter, path, start, notes)
+    if not header[0]:
         raise InputError(f"{path} is no results CSV: no line names {', '.join(_REQUIRED)}")
-    ends = [start for start, _ in headers[1:]] + [len(text)]
-    line, counted_to = 1, 0
-    for (start, delimiter), end in zip(headers, ends, strict=True):
-        line += text.count("\n", counted_to, start)
-        counted_to = start
-        yield from _table(text[start:end], delimiter, path, line, notes)
 
 
-def _text(path: Path) -> str:
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
     data = read_bytes(path, MAX_BYTES)
-    with contextlib.suppress(UnicodeDecodeError):
-        # Half a character at the very end is a crash's doing, and no sign of another encoding.
-        if b"\0" not in data[:4]:
-            data = data[: codecs.utf_8_decode(data, "strict", False)[1]]
-    return decode(data).rstrip("\0")
+    with contextlib.suppress(UnicodeDecodeError):  # a crash may have cut a letter in half
+        data = data[: codecs.utf_8_decode(data, "strict", b"\0" in data[:4])[1]]
+    try:
+        text = decode(data).rstrip("\0")
+    except InputError as error:
+        raise InputError(f"{path} is no results CSV: {error}") from None
+    start = text[:30]  # `cat` glues the next header to a last line with no end
+    for number, line in enumerate(re.finditer(r".*\n|.+", text), start=1):
+        glued = line[0].find(start, 1)
+        if glued > 0 and _delimiter(line[0][glued:]):
+            yield from ((number, line[0][:glued]), (number, line[0][glued:]))
+        else:
+            yield number, line[0]
 
 
-def _check_line_lengths(text: str, path: Path) -> None:
-    start = 0
-    while start + MAX_LINE_LENGTH < len(text):
-        end = text.rfind("\n", start, start + MAX_LINE_LENGTH + 1)
-        if end < 0:
-            line = text.count("\n", 0, start) + 1
-            raise InputError(
-                f"{path}, line {line}: longer than the limit of {MAX_LINE_LENGTH:,} characters"
-            )
-        start = end + 1
-
-
-def _headers(text: str) -> Iterator[tuple[int, str]]:
-    """Where each header starts, and its delimiter. Concatenated files have several."""
-    end, first = 0, ""
-    letters = text.encode("ascii", "replace").lower()  # a byte for each character
-    places = ((found.start() for found in word.finditer(letters)) for word in _HEADER_WORDS)
-    for place in heapq.merge(*places):
-        if place < end:
-            continue
-        start = text.rfind("\n", 0, place) + 1
-        end = text.find("\n", place) % (len(text) + 1)
-        if first and text.endswith(first, start, end):  # glued to a line with no end, perhaps
-            start = end - len(first)
-        line = text[start : min(end, start + _MAX_HEADER)]
-        for delimiter in _DELIMITERS:
-            names = set(_names(next(csv.reader([line], delimiter=delimiter))))
-            if len(names.intersection(COLUMNS)) >= max(3, len(names) / 10):
-                first = first or line
-                yield start, delimiter
-                break
+def _delimiter(line: str) -> str:
+    """A header's delimiter, or nothing for any other line."""
+    start = line[:20_000].lower()
+    for delimiter in _DELIMITERS if "status" in start or "format" in start else "":
+        names = set(_names(next(csv.reader([start], delimiter=delimiter))))
+        known = names.intersection(COLUMNS)
+        if known & {"status", "format"} and len(known) >= max(3, len(names) / 10):
+            return delimiter
+    return ""
 
 
 def _names(header: list[str]) -> list[str]:
@@ -160,56 +132,61 @@ def _names(header: list[str]) -> list[str]:
 
 
 def _table(
-    text: str, delimiter: str, path: Path, first_line: int, notes: list[str]
+    lines: Iterable[str], delimiter: str, path: Path, start: int, notes: list[str]
 ) -> Iterator[tuple[Any, ...]]:
     """The rows under one header, with their values in the order of COLUMNS."""
-    lines = (match[0] for match in re.finditer(r".*\n|.+", text))
     records = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    line = first_line
+    short = ""  # a row with too few cells, which is forgiven only as the last
     try:
         names = _names(next(records))
         places = [names.index(name) if name in names else -1 for name in COLUMNS]
         pick, needed = operator.itemgetter(*places), max(places) + 1
-        columns = [_Column(name) for name in COLUMNS]
-        short = ""  # a row with too few cells, which is forgiven only as the last
-        checked = None
-        while True:
-            line = first_line + records.line_num
-            if (record := next(records, None)) is None:
-                break
+        # Each spelling is parsed and stored once.
+        parsers = [functools.cache(functools.partial(_value, name)) for name in COLUMNS]
+        check = functools.cache(lambda cell: _check_version(parsers[0](cell), names))
+        for record in records:
             if not any(map(str.strip, record)) or record[0].startswith("#"):
                 continue
             if short:
-                break
+                raise InputError(short)
             if len(record) < needed:
+                line = start + records.line_num - 1
                 short = f"{path}, line {line}: only {len(record)} of {len(names)} cells"
                 continue
-            record.append("")  # what a missing column reads
-            picked = pick(record)
-            if picked[0] != checked:
-                _check_version(columns[0][picked[0]], names)
-                checked = picked[0]
+            picked = pick([*record, ""])  # a missing column reads the last
+            check(picked[0])
             if any(record[len(names) :]):
-                raise InputError(f"{len(record) - 1} cells, but the header has {len(names)}")
-            yield tuple(map(operator.getitem, columns, picked))
-    except (InputError, csv.Error) as error:
-        raise InputError(f"{path}, line {line}: {error}") from None
-    if short and record is not None:
-        raise InputError(short)
+                raise ValueError(f"{len(record)} cells, but the header has {len(names)}")
+            yield tuple(map(operator.call, parsers, picked))
+    except InputError:
+        raise
+    except (ValueError, csv.Error) as error:
+        raise InputError(f"{path}, line {start + records.line_num - 1}: {error}") from None
     if short:
         notes.append(f"{short}; it was cut short and is left out")
 
 
+def _value(name: str, cell: str) -> Any:
+    parse = _KINDS.get(name, (cells.text,))[0]
+    is_text = parse in (cells.text, cells.name, cells.status, cells.answer)
+    is_blank = not is_text and cell.strip().lower() in ("na", "n/a", "nan", "<na>", "null")
+    try:
+        value = parse("" if is_blank else cell.strip())
+    except ValueError as error:
+        raise ValueError(f"{name} {shown(cell)} {error}") from None
+    return getattr(_BLANK, name) if value is None else value
+
+
 def _check_version(version: int, names: list[str]) -> None:
     if version > FORMAT:
-        raise InputError(
+        raise ValueError(
             f"format version {version} is newer than this solverlab's {FORMAT}; upgrade solverlab"
         )
     for name in COLUMNS:
         if name in _REQUIRED and name not in names:
-            raise InputError(f"the header has no column {name!r}")
+            raise ValueError(f"the header has no column {name!r}")
         if names.count(name) > 1:
-            raise InputError(f"the header has the column {name!r} twice")
+            raise ValueError(f"the header has the column {name!r} twice")
 
 
 def _frame(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
@@ -232,9 +209,7 @@ def _frame(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
 
 
 def _series(values: list[Any], kind: str) -> "pd.Series[Any]":
-    if kind == "Int64" and any(value and abs(value) >= 2**63 for value in values):
-        kind = "object"  # Python's integers, which stay exact
-    if kind in ("Int64", "UInt64"):  # built in two parts, so that no value passes through a float
-        numbers = pd.Series([value or 0 for value in values], dtype=kind.lower()).astype(kind)  # type: ignore[call-overload]
-        return numbers.mask(pd.Series([value is None for value in values], dtype=bool))
-    return pd.Series(values, dtype=kind)
+    try:
+        return pd.Series(values, dtype=object).astype(kind)  # type: ignore[call-overload,no-any-return]
+    except (OverflowError, TypeError):
+        return pd.Series(values, dtype=object)  # Python's integers, which stay exact

@@ -5,10 +5,11 @@ import csv
 import hashlib
 import io
 import os
-import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
+
+import filelock
 
 from solverlab.solvers.errors import InputError
 from solverlab.solvers.io.files import reason, writing
@@ -37,14 +38,17 @@ class ResultsFile:
                     "choose another --out, or finish that run with --resume"
                 ) from None
             raise InputError(f"cannot write {path}: {reason(error)}") from None
+        self._lock = filelock.FileLock(
+            path.resolve().with_name(f".{path.name}.lock"), blocking=False, thread_local=False
+        )
         try:
-            self._lock()
+            self._take_lock()
             if resume:
                 self._read_earlier()
             if not self._file.tell():
                 self._append([COLUMNS])
         except BaseException:
-            self._file.close()
+            self.close()
             raise
         self.row_count = len(self.earlier)
 
@@ -60,6 +64,10 @@ class ResultsFile:
 
     def close(self) -> None:
         self._file.close()
+        if self._lock.is_locked:
+            self._lock.release()
+            with contextlib.suppress(OSError):
+                os.unlink(self._lock.lock_file)
 
     def _append(self, records: Iterable[Iterable[str]]) -> None:
         """All the lines or none: on a full disk, what was written of them is taken back."""
@@ -87,16 +95,13 @@ class ResultsFile:
                 self._pictures.add(name)
         return name if name in self._pictures else ""
 
-    def _lock(self) -> None:
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise InputError(f"another run is writing {self.path}") from None
-            except OSError:
-                pass  # some network file systems have no locks
+    def _take_lock(self) -> None:
+        try:
+            self._lock.acquire()
+        except filelock.Timeout:
+            raise InputError(f"another run is writing {self.path}") from None
+        except (OSError, NotImplementedError):
+            pass  # some network file systems have no locks
 
     def _read_earlier(self) -> None:
         """Read the whole lines, and drop a last one that a crash cut."""

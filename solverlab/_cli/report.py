@@ -1,12 +1,14 @@
 """The `report` and `compare` commands."""
 
-import math
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from solverlab._cli import output
+
+_MAX_LINES = 100
+_CASE_KEYS = ("task", "instance", "solver", "ratio", "low", "high", "verdict")
 
 
 def report(
@@ -49,20 +51,27 @@ def compare(
     Example: `solverlab compare old.csv new.csv`
     """
     from solverlab.bench.analysis.compare import compare as compare_frames
-    from solverlab.bench.report.comparison import print_comparison
+    from solverlab.bench.report.verdict_table import Change, print_table, tally, worst_first
     from solverlab.bench.store.reader import read
 
     before, after = read(old), read(new)
     for note in before.notes + after.notes:
         output.note(note)
     changes = compare_frames(before.frame, after.frame)
+    cases = changes.astype(object).where(changes.notna(), None).to_dict("records")
     if json:
-        cases = changes[["task", "instance", "solver", "ratio", "low", "high", "verdict"]]
-        output.print_json(
-            {"cases": [{k: _or_null(v) for k, v in c.items()} for c in cases.to_dict("records")]}
-        )
+        output.print_json({"cases": [{key: case[key] for key in _CASE_KEYS} for case in cases]})
     else:
-        print_comparison(changes, output.out)
+        lines = [
+            Change(
+                "{task}/{instance}/{solver}".format_map(case), *map(case.get, Change._fields[1:])
+            )
+            for case in cases
+        ]
+        print_table(worst_first(lines)[:_MAX_LINES], output.out)
+        if len(lines) > _MAX_LINES:
+            output.say(f"and {len(lines) - _MAX_LINES:,} more; --json lists all")
+        output.say(tally(lines))
 
     if changes["unlike"].any():
         output.note("the runs come from different machines, so their times are not judged")
@@ -72,10 +81,6 @@ def compare(
     if slower and not fail_on_time:
         output.note("times from separate runs are weak evidence: confirm with `solverlab check`")
     return int(slower and fail_on_time)
-
-
-def _or_null(value: object) -> object:
-    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 COMMANDS = {"report": report, "compare": compare}
