@@ -1,11 +1,17 @@
-"""The two ways in which things are refused."""
+"""The ways in which things are refused, and how a cause is put into one line."""
 
 import difflib
+import traceback
 from collections.abc import Iterable
+from pathlib import Path
 
 
 class InputError(ValueError):
     """Bad input. The message is one line that names the cause."""
+
+
+class TaskError(InputError):
+    """A user's task is at fault, and no solver."""
 
 
 class WrongAnswer(Exception):
@@ -18,6 +24,19 @@ def shown(value: object, limit: int = 40) -> str:
         return "a huge number"
     text = repr(value[: limit + 1] if isinstance(value, str) else value)
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def describe(error: BaseException, plugin: Path | None = None) -> str:
+    """An exception in one line, with the last place in the user's files that it passed."""
+    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+    cause, frames = " ".join(str(error).split()), traceback.extract_tb(error.__traceback__)
+    if isinstance(error, AssertionError) and not cause and frames:
+        cause = frames[-1].line or ""
+    text = (kind + cause).removesuffix(": ")
+    for frame in reversed(frames):
+        if plugin and Path(frame.filename).parent == plugin.parent:
+            return f"{text} ({Path(frame.filename).name}, line {frame.lineno})"
+    return text
 
 
 def unknown(kind: str, name: object, choices: Iterable[str]) -> InputError:

@@ -1,8 +1,10 @@
 """The one interface: results, solvers, and the tasks that pose problems and judge answers."""
 
+import contextlib
 import functools
 import hashlib
 import inspect
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -10,7 +12,8 @@ from pathlib import Path
 from typing import Any, Generic, Literal, Self, TypeVar
 
 from . import parameters
-from .errors import InputError, unknown
+from .errors import InputError, WrongAnswer, shown, unknown
+from .io.plain import plain
 from .runtime import clock
 from .runtime.budget import Budget
 
@@ -22,6 +25,8 @@ Keys = dict[str, Any]
 Figures = dict[str, int | float]
 
 ANSWERED = ("solved", "impossible")
+# What a case in a suite may have beside its task's keys.
+CASE_KEYS = ("race", "task", "solvers", "params", "time_limit", "memory_limit", "seeds", "samples", "threshold")
 
 
 @dataclass(slots=True)
@@ -55,6 +60,7 @@ class Solver:
     random: bool = False  # does the outcome depend on the seed?
     plugin: Path | None = None
     unit: str = ""  # what it counts as one node, such as "wall tried"
+    own_copy: Callable[[Any], Any] | None = None  # see `Task.own_copy`
     params: Keys = field(default_factory=dict, compare=False)
 
     @property
@@ -81,6 +87,8 @@ class Solver:
         """Run on a prepared problem within the budget. The answer is not checked yet."""
         if refusal := self.refusal(problem):
             return Result("unsupported", message=refusal, solver=self.label, seed=seed)
+        if self.own_copy:
+            problem = self.own_copy(problem)
         now = clock.current().now
         with budget:
             started = now()
@@ -113,17 +121,20 @@ class Task(ABC, Generic[P, A]):
     pair_keys: tuple[str, ...] = ()  # in a suite, [3, 4] is one value for these
     file_keys: tuple[str, ...] = ()  # these name files, relative to the suite
     plugin: Path | None = None  # the user's file that defines it
+    reference: str | None = None  # the solver whose answers are right where no check can tell
+    built_in = True
 
     # Problems
 
-    @functools.cached_property
+    @property
     def key_names(self) -> Mapping[str, inspect.Parameter]:
-        return inspect.signature(self.problem).parameters
+        return _arguments(self.problem)
 
     def from_keys(self, keys: Mapping[str, Any]) -> P:
-        for key in keys.keys() - self.key_names.keys():
-            raise unknown(f"{self.name} key", key, self.key_names)
-        for key, parameter in self.key_names.items():
+        known = self.key_names
+        for key in keys.keys() - known.keys():
+            raise unknown(f"{self.name} key", key, known)
+        for key, parameter in known.items():
             if parameter.default is parameter.empty and key not in keys:
                 raise InputError(f"a {self.name} case needs the key {key!r}")
         return self.problem(**keys)
@@ -131,6 +142,10 @@ class Task(ABC, Generic[P, A]):
     def keys(self, problem: P) -> Keys:
         """The keys in normal form, as JSON values, without those left unset and without paths."""
         return problem._keys  # type: ignore[attr-defined]
+
+    def is_one_value(self, key: str, values: list[Any]) -> bool:
+        """Is this list in a suite one value, rather than a sweep?"""
+        return key in self.pair_keys and len(values) == 2 and all(type(v) is int for v in values)
 
     def variants(self, keys: Keys) -> Iterator[Keys]:
         """The cases that one set of suite keys stands for, where a word means many values."""
@@ -140,8 +155,12 @@ class Task(ABC, Generic[P, A]):
         """The problem's stable name: short, with no path, and different for different questions."""
         return problem.name  # type: ignore[attr-defined]
 
-    def size(self, problem: P) -> int:
+    def size(self, problem: P) -> int | None:
         return problem.size  # type: ignore[attr-defined]
+
+    def tiny(self, problem: P) -> P | None:
+        """A problem that takes next to no search, on which a program's start-up is timed."""
+        return self.from_keys(self.examples[0]) if self.examples else None
 
     def is_random(self, problem: P) -> bool:
         """Does the seed choose the input?"""
@@ -151,7 +170,15 @@ class Task(ABC, Generic[P, A]):
         """The problem with its input built, as solvers and the checker get it. Never timed."""
         return problem
 
+    def own_copy(self, problem: P) -> P:
+        """The problem as one solve gets it. Never timed. The built-in ones cannot be changed."""
+        return problem
+
     # Answers
+
+    def referee(self, problem: P) -> "Task[Any, Any]":
+        """The task that judges answers to this problem."""
+        return self
 
     @abstractmethod
     def best(self, problem: P) -> str | None:
@@ -193,7 +220,7 @@ class Task(ABC, Generic[P, A]):
 
     def plain(self, answer: A) -> Any:
         """The answer as JSON values."""
-        return answer
+        return plain(answer)
 
     # Programs
 
@@ -206,7 +233,15 @@ class Task(ABC, Generic[P, A]):
 
     def read(self, problem: P, text: str) -> object:
         """What a solver would have returned, from a program's output. Raises WrongAnswer."""
-        raise NotImplementedError
+        for part in (text, text.strip().rpartition("\n")[2]):  # all of it, or the last line
+            with contextlib.suppress(ValueError, RecursionError):
+                return json.loads(part)
+        raise WrongAnswer(f"its output is not JSON: {shown(text.strip())}")
+
+
+@functools.cache
+def _arguments(kind: type) -> Mapping[str, inspect.Parameter]:
+    return inspect.signature(kind).parameters
 
 
 def digest(*arrays: Any) -> str:

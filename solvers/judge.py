@@ -4,15 +4,14 @@ import numbers
 import typing
 from collections.abc import Mapping
 
-from .errors import WrongAnswer, shown
+from .errors import TaskError, WrongAnswer, shown
 from .interface import Figures, Result, Status
-from .problem import Problem
-from .registry import task_named
+from .registry import task_of
 
 
-def judge(problem: Problem, result: Result) -> Result:
+def judge(problem: object, result: Result) -> Result:
     """Check a result in place: it ends up verified, with its task's figures, or `wrong`."""
-    task = task_named(problem.task)
+    task = task_of(problem).referee(problem)
     try:
         _check_form(result)
         if result.status == "solved":
@@ -21,8 +20,9 @@ def judge(problem: Problem, result: Result) -> Result:
             result.figures |= task.figures(problem, result.answer)
         elif result.status == "impossible":
             result.verified = task.check_impossible(problem)
-    except WrongAnswer as fault:
-        result.status, result.message, result.verified = "wrong", str(fault), "none"
+    except (WrongAnswer, TaskError) as fault:
+        result.status = "error" if isinstance(fault, TaskError) else "wrong"
+        result.message, result.verified = str(fault), "none"
         result.answer, result.nodes, result.figures = None, None, {}
     return result
 

@@ -1,5 +1,6 @@
 """A solver's parameters: its keyword-only arguments, and the values that users give them."""
 
+import contextlib
 import inspect
 import json
 import typing
@@ -8,6 +9,7 @@ from typing import Annotated, Any
 
 from .errors import InputError, unknown
 from .io.convert import convert
+from .io.plain import spelled
 
 Parser = Callable[[str, object], Any]
 
@@ -34,13 +36,7 @@ def bind(solver: str, function: Callable[..., Any], given: Mapping[str, Any]) ->
 def label(solver: str, params: Mapping[str, Any]) -> str:
     if not params:
         return solver
-    return f"{solver}({', '.join(f'{name}={_spelled(value)}' for name, value in params.items())})"
-
-
-def _spelled(value: object) -> str:
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0")
-    return value if isinstance(value, str) else json.dumps(value, default=str)
+    return f"{solver}({', '.join(f'{name}={spelled(value)}' for name, value in params.items())})"
 
 
 def _converted(function: Callable[..., Any], parameter: inspect.Parameter, value: object) -> Any:
@@ -50,7 +46,8 @@ def _converted(function: Callable[..., Any], parameter: inspect.Parameter, value
     if typing.get_origin(kind) is Annotated and callable(parser := kind.__metadata__[0]):
         return parser(name, value)
     if kind is not parameter.empty:
-        return convert(name, value, kind)
+        with contextlib.suppress(TypeError):  # nothing typed has that type: pass it as it is
+            return convert(name, value, kind)
     usual = type(parameter.default)
     if usual in (bool, str, float):
         return convert(name, value, usual)

@@ -1,37 +1,69 @@
 """Which tasks and solvers exist. A family is a folder with a `tasks.py`; all its files are
 imported when one of its tasks is first asked for, so a new solver needs no list updated."""
 
+import dataclasses
 import functools
 import importlib
 import inspect
 import pkgutil
+import re
 from collections.abc import Callable
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .errors import InputError, shown, unknown
+from .errors import InputError, TaskError, shown, unknown
 from .interface import Limits, SolveFunction, Solver, Task
+from .problem import Problem
 
 F = TypeVar("F", bound=SolveFunction)
 C = TypeVar("C", bound=type)
 
 MAX_NAME_LENGTH = 80
+_RESERVED_TASKS = ("plug-in", "pytest")  # these mean something else in results
 
 loading_plugin: ContextVar[Path | None] = ContextVar("loading_plugin", default=None)
+may_define_tasks: ContextVar[bool] = ContextVar("may_define_tasks", default=True)
 _tasks: dict[str, Task[Any, Any]] = {}
 _solvers: dict[tuple[str, str], Solver] = {}
 
 
-def task(name: str) -> Callable[[C], C]:
-    """Register a task."""
+def task(name: str, *, reference: str | None = None) -> Callable[[C], C]:
+    """Register a dataclass as a task. Its fields are the keys, and its docstring describes it.
+
+    Its method `check(answer)` judges answers. Without one, they must equal those of the solver
+    named by `reference`, and else each other's.
+    """
+    if not (isinstance(name, str) and re.fullmatch(rf"\w[\w.-]{{,{MAX_NAME_LENGTH - 1}}}", name)):
+        raise TaskError(f'a task needs a one-word name, as in @task("queens"), not {shown(name)}')
 
     def register(kind: C) -> C:
-        _tasks[name] = kind()
-        _tasks[name].name = name
+        new: Task[Any, Any]
+        if isinstance(kind, type) and issubclass(kind, Task):  # it spells the interface out
+            new = kind()
+            new.name = name
+        else:
+            from .dataclass_task import DataclassTask
+
+            _refuse_taken(name)
+            new = DataclassTask(name, kind, reference, loading_plugin.get())
+        add(new)
         return kind
 
     return register
+
+
+def _refuse_taken(name: str) -> None:
+    """A script or a notebook may define its own task again."""
+    if name in _families() or name in _RESERVED_TASKS:
+        raise TaskError(f"the task name {name!r} is taken by Solverlab; choose another")
+    if not may_define_tasks.get():
+        raise TaskError(
+            f"it defines the task {name!r}, which only a file named by --plugin or in a suite's "
+            "`plugins` may do, not one found through a folder or a glob"
+        )
+    if (old := _tasks.get(name)) and old.plugin and loading_plugin.get():
+        raise TaskError(f"the task name {name!r} is taken by {old.plugin.name}; choose another")
 
 
 def solver(
@@ -50,7 +82,8 @@ def solver(
 
     def register(function: F) -> F:
         description = (inspect.getdoc(function) or "").partition("\n")[0]
-        new = Solver(task, name, description, function, limits, random, loading_plugin.get(), unit)
+        plugin = loading_plugin.get()
+        new = Solver(task, name, description, function, limits, random, plugin, str(unit))
         if not new.built_in:
             old = solvers_for(task).get(name)
             if old and old.built_in:
@@ -61,13 +94,22 @@ def solver(
     return register
 
 
-def add(new: Solver) -> None:
-    _solvers[new.task, new.name] = new
+def add(new: Solver | Task[Any, Any]) -> None:
+    if isinstance(new, Task):
+        _tasks[new.name] = new
+    elif (its_task := _tasks.get(new.task)) and not its_task.built_in:
+        _solvers[new.task, new.name] = dataclasses.replace(new, own_copy=its_task.own_copy)
+    else:
+        _solvers[new.task, new.name] = new
 
 
 def outsiders() -> list[Solver]:
     """The solvers registered so far that are not built in."""
     return [found for found in _solvers.values() if not found.built_in]
+
+
+def users_tasks() -> list[Task[Any, Any]]:
+    return [found for found in _tasks.values() if not found.built_in]
 
 
 @functools.cache
@@ -78,22 +120,33 @@ def _families() -> dict[str, str]:
     return {task: package.__name__ for package in packages for task in package.TASKS}
 
 
-def task_names() -> list[str]:
-    return list(_families())
-
-
 @functools.cache
-def task_named(name: str) -> Task[Any, Any]:
-    if name not in _families():
-        raise unknown("task", name, _families())
-    package = importlib.import_module(_families()[name])
-    for module in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
+def _import_family(name: str) -> None:
+    package = importlib.import_module(name)
+    for module in pkgutil.walk_packages(package.__path__, name + "."):
         importlib.import_module(module.name)
+
+
+def task_names() -> list[str]:
+    return [*_families(), *(found.name for found in users_tasks())]
+
+
+def task_named(name: str) -> Task[Any, Any]:
+    if family := _families().get(name):
+        _import_family(family)
+    if name not in _tasks:
+        error = unknown("task", name, task_names())
+        raise InputError(f"{error}{'' if 'did you' in str(error) else ', or define it by @task'}")
     return _tasks[name]
 
 
 def task_of(problem: object) -> Task[Any, Any]:
-    return task_named(problem.task)  # type: ignore[attr-defined]
+    if isinstance(problem, Problem):
+        return task_named(problem.task)
+    for found in _tasks.values():
+        if type(problem) is found.problem:
+            return found
+    raise InputError(f"{shown(problem)} is not a problem such as Tour('8x8'), or of a @task")
 
 
 def solvers_for(task: str) -> dict[str, Solver]:
@@ -107,3 +160,12 @@ def solver_named(task: str, name: str) -> Solver:
     if (task, name) not in _solvers:
         raise unknown(f"{task} solver", name, solvers_for(task))
     return _solvers[task, name]
+
+
+def default_solver(problem: object) -> Solver:
+    """The best for the problem or, where its task names none, the first that was defined."""
+    its_task = task_of(problem)
+    defined = (name for of, name in _solvers if of == its_task.name)
+    if name := its_task.best(problem) or next(defined, None):
+        return solver_named(its_task.name, name)
+    raise InputError(f"the task {its_task.name!r} has no solver; mark one with @solver")

@@ -1,6 +1,7 @@
 """A value from a suite or a command line, as the type that an annotation asks for."""
 
 import functools
+import typing
 from typing import Any
 
 from ..errors import InputError, shown
@@ -11,6 +12,8 @@ def convert(name: str, value: object, annotation: Any) -> Any:
     import pydantic
 
     adapter = adapter_for(annotation)
+    if annotation is str and isinstance(value, int | float):
+        value = str(value)
     try:
         if isinstance(value, str) and value.lstrip()[:1] in ("[", "{") and annotation is not str:
             return adapter.validate_json(value)
@@ -27,7 +30,9 @@ def adapter_for(annotation: Any) -> Any:
     """Raises TypeError for an annotation that nothing typed can become."""
     import pydantic
 
+    if not (isinstance(annotation, type) or typing.get_origin(annotation)):
+        raise TypeError(annotation)
     try:
-        return pydantic.TypeAdapter(annotation, config={"coerce_numbers_to_str": True})
+        return pydantic.TypeAdapter(annotation)
     except pydantic.PydanticUserError:
         raise TypeError(annotation) from None

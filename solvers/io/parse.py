@@ -78,14 +78,14 @@ def board(value: object, max_squares: int) -> tuple[int, int]:
     return rows, cols
 
 
-def byte_size(name: str, value: object) -> int:
+def byte_size(name: str, value: object, least: str = "1M") -> int:
     """An amount of memory: a number of bytes, or `512M`, `2 GiB` and the like (powers of 1024)."""
     match = re.fullmatch(
         r"([0-9]{1,18}(?:\.[0-9]+)?) *([kmgt]?)(?:i?b)?", str(value).strip().lower()
     )
     size = int(float(match[1]) * _UNITS[match[2]]) if match else 0
-    if size < 2**20:
-        raise InputError(f"{name} must be a size of at least 1M, such as 2G, not {shown(value)}")
+    if size < int(least[:-1]) * _UNITS[least[-1].lower()]:
+        raise InputError(f"{name} must be a size of at least {least}, such as 2G, not {shown(value)}")
     return size
 
 
