@@ -14,7 +14,7 @@ from solverlab.solvers.maze.amazeing.settings import parse_settings
 from solverlab.solvers.maze.drawing.scene import Scene
 from solverlab.solvers.maze.formats.reading import parse_maze
 from solverlab.solvers.maze.maze import Maze
-from solverlab.solvers.maze.problems import Carve, Route
+from solverlab.solvers.maze.problems import Carve, Route, route_between
 from solverlab.solvers.maze.sizes import parse_cell
 
 _MAX_GOALS = 64
@@ -54,7 +54,7 @@ def race(form: Form, job: Job) -> Reply:
         return run_lap(route, form, job, lambda path: f"{len(path):,} move{'s' * (len(path) != 1)}")
     if task != "carve":
         raise unknown("maze race", task, ("route", "carve"))
-    blank, seed = Carve(route.width, route.height, route._place), parse.seed(form.get("seed"))
+    blank, seed = Carve(route.width, route.height, route.pattern), parse.seed(form.get("seed"))
     return run_lap(blank, form, job, lambda maze: f"{len(maze.dead_ends()):,} dead ends", seed)
 
 
@@ -97,7 +97,7 @@ def _given(form: Form, job: Job) -> Built:
         raise InputError(f"a maze has at most {_MAX_GOALS} exits, not {shown(len(exits))}")
     entry = parse_cell("entry", form.get("entry", (0, 0)), *size)
     goals = tuple(parse_cell("exit", cell, *size) for cell in exits)
-    route = Route._between(read.maze(), entry, goals)
+    route = route_between(read.maze(), entry, goals)
     result = job.solve(route, None, MAX_SECONDS)
     if result.status not in ANSWERED:
         raise Unfinished(result)

@@ -7,13 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ..core.bits import ZERO, low_bits
-from ..core.jit import jit
 from ..core.planes import Plane, cells_of, new_plane
-from ..core.types import U64s
 from ..errors import InputError, shown
 from . import survey
-from .pattern import cells_at, choose_place
+from .pattern import NO_42, cells_at, choose_place
 from .sides import ALL_WALLS, NAMES, SIDE_OF, SIDES, Cell, E, N, S, W, beyond, cell_text
 from .sizes import parse_size
 from .walls import WallGrid, Walls, wall_grid
@@ -29,13 +26,13 @@ class Maze:
     `pattern` is True for a "42" in the middle, if there is room, or the x,y of its top left cell.
     """
 
-    __slots__ = ("_east", "_height", "_place", "_south", "_width")
+    __slots__ = ("_east", "_height", "_pattern", "_south", "_width")
 
     N, E, S, W, ALL_WALLS = N, E, S, W, ALL_WALLS
 
     def __init__(self, width: int, height: int | None = None, pattern: object = False) -> None:
         self._width, self._height = size = parse_size(width, height)
-        self._place = choose_place(pattern, *size)
+        self._pattern = cells_at(choose_place(pattern, *size))
         self._east, self._south = new_plane(*size), new_plane(*size)
 
     @classmethod
@@ -46,24 +43,10 @@ class Maze:
         walls = Walls.from_grid(grid)
         for fault in chain(walls.disagreements(), walls.border_gaps()):
             raise InputError(fault)
-        place = choose_place(pattern, width, height)
-        return cls._from_planes(width, height, place, *walls.passages())
-
-    @classmethod
-    def _from_planes(
-        cls, width: int, height: int, place: Cell | None, east: Plane, south: Plane
-    ) -> "Maze":
-        """The one door for walls in bulk. The maze takes the planes over, once they pass."""
-        if not east.shape == south.shape == (height, (width + 63) // 64):
-            raise InputError(f"the planes are not those of a {width}x{height} maze")
-        if _leaks(east, south, width, height):
-            raise InputError("a passage leads through the border")
-        maze = cls.__new__(cls)
-        maze._width, maze._height, maze._place = width, height, place
-        maze._east, maze._south = east, south
-        for cell in cells_at(place):
-            if maze.walls(cell) != ALL_WALLS:
-                raise InputError(f'cell {cell_text(cell)} of the "42" has an open wall')
+        closed = cells_at(choose_place(pattern, width, height))
+        maze = from_planes(width, *walls.passages(), closed)
+        for fault in gaps_in_pattern(maze):
+            raise InputError(fault)
         return maze
 
     @property
@@ -77,7 +60,7 @@ class Maze:
     @property
     def pattern(self) -> frozenset[Cell]:
         """The cells of the "42"; empty without one."""
-        return cells_at(self._place)
+        return self._pattern
 
     def __contains__(self, cell: Any) -> bool:
         try:
@@ -148,34 +131,24 @@ class Maze:
 
     def rows(self) -> list[list[int]]:
         """A copy of every cell's walls, as `rows[y][x]`."""
-        return self._wall_grid(0, self._height).tolist()
+        return walls_of(self).tolist()
 
     def copy(self) -> "Maze":
         """A maze of its own, which may be changed."""
-        east, south = self._east.copy(), self._south.copy()
-        return Maze._from_planes(self._width, self._height, self._place, east, south)
+        return from_planes(self._width, self._east.copy(), self._south.copy(), self._pattern)
 
     __copy__ = copy
 
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Maze)
-            and (self._width, self._place) == (other._width, other._place)
+            and (self._width, self._pattern) == (other._width, other._pattern)
             and np.array_equal(self._east, other._east)
             and np.array_equal(self._south, other._south)
         )
 
     def __repr__(self) -> str:
         return f"<Maze {self._width}x{self._height}>"
-
-    def _frozen(self) -> "Maze":
-        """A copy that nobody can change, for rival solvers and their checker to share."""
-        maze = self.copy()
-        maze._east.flags.writeable = maze._south.flags.writeable = False
-        return maze
-
-    def _wall_grid(self, top: int, bottom: int) -> WallGrid:
-        return wall_grid(self._east, self._south, self._width, top, bottom)
 
     def _cell(self, cell: Cell) -> Cell:
         try:
@@ -193,6 +166,41 @@ class Maze:
         if not plane.flags.writeable:
             raise InputError("a problem's maze is shared and cannot be changed; change its copy()")
         plane[y, x >> 6] = plane.item(y, x >> 6) & ~(1 << (x & 63)) | is_open << (x & 63)
+
+
+# The lab's own ways in and out. They are functions, since a maze's members are public.
+
+
+def planes_of(maze: Maze) -> tuple[Plane, Plane]:
+    """The cells with a passage to the east, and those with one to the south. These are no copy."""
+    return maze._east, maze._south
+
+
+def from_planes(width: int, east: Plane, south: Plane, pattern: frozenset[Cell] = NO_42) -> Maze:
+    """A maze that takes these planes over, on trust. The checker trusts no answer."""
+    maze = Maze.__new__(Maze)
+    maze._width, maze._height, maze._pattern = width, len(east), pattern
+    maze._east, maze._south = east, south
+    return maze
+
+
+def frozen(maze: Maze) -> Maze:
+    """A copy that nobody can change, for rival solvers and their checker to share."""
+    maze = maze.copy()
+    for plane in planes_of(maze):
+        plane.flags.writeable = False
+    return maze
+
+
+def walls_of(maze: Maze, top: int = 0, bottom: int | None = None) -> WallGrid:
+    """The walls of each cell, in all rows or from `top` to `bottom` - 1."""
+    return wall_grid(*planes_of(maze), maze.width, top, maze.height if bottom is None else bottom)
+
+
+def gaps_in_pattern(maze: Maze) -> Iterator[str]:
+    for cell in maze.pattern:
+        if maze.walls(cell) != ALL_WALLS:
+            yield f'cell {cell_text(cell)} of the "42" has an open wall'
 
 
 def _side(side: Any) -> int:
@@ -213,15 +221,3 @@ def _as_wall_grid(rows: Any) -> WallGrid:
     if grid.min() < 0 or grid.max() > ALL_WALLS:
         raise InputError(f"a cell's walls are a number from 0 to {ALL_WALLS}")
     return grid.astype(np.uint8, copy=False)
-
-
-@jit
-def _leaks(east: U64s, south: U64s, width: int, height: int) -> bool:
-    """Does a passage leave the maze, or lie past its width?"""
-    words, last = (width + 63) >> 6, (width - 1) & 63
-    stray = ZERO
-    for index in range(words - 1, height * words, words):
-        stray |= (east[index] & ~low_bits(last)) | (south[index] & ~low_bits(last + 1))
-    for index in range((height - 1) * words, height * words):
-        stray |= south[index]
-    return stray != ZERO

@@ -18,13 +18,18 @@ PICTURE = (
 WIDTH, HEIGHT = 7, 5
 MIN_WIDTH, MIN_HEIGHT = WIDTH + 2, HEIGHT + 2
 SHAPE = tuple((x, y) for y in range(HEIGHT) for x in range(WIDTH) if PICTURE[y][x] == "#")
+NO_42: frozenset[Cell] = frozenset()
 
 _REACH = 9  # moved this far, it is clear of the entry, the exit and the centre, wherever they are
 
 
 @functools.lru_cache(maxsize=256)
 def cells_at(place: Cell | None) -> frozenset[Cell]:
-    return frozenset((place[0] + x, place[1] + y) for x, y in SHAPE) if place else frozenset()
+    return frozenset((place[0] + x, place[1] + y) for x, y in SHAPE) if place else NO_42
+
+
+def place_of(cells: Collection[Cell]) -> Cell | None:
+    return min(cells, default=None)
 
 
 def middle(width: int, height: int) -> Cell:
@@ -44,7 +49,7 @@ def choose_place(
     The set of its cells will do too, so that one maze's `pattern` can be given to the next.
     """
     if isinstance(value, set | frozenset):
-        value = _place_of(value)
+        value = _parse_cells(value)
     if value is None:
         return None
     if not isinstance(value, list | tuple) and "," not in str(value):
@@ -77,9 +82,9 @@ def centres(width: int, height: int) -> list[Cell]:
     return list(dict.fromkeys(cells))
 
 
-def _place_of(cells: Collection[object]) -> Cell | None:
+def _parse_cells(cells: Collection[object]) -> Cell | None:
     given = {parse.pair("a cell of the pattern", cell, "x,y") for cell in cells}
-    place = min(given, default=None)
+    place = place_of(given)
     if given != cells_at(place):
         raise InputError('these cells are not those of a "42"')
     return place

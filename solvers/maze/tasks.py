@@ -1,21 +1,25 @@
 """How the lab accepts, checks and describes the answers of the three maze tasks."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import Any, TypeVar
 
 from ..core.planes import cells_of, count_cells
 from ..errors import InputError, WrongAnswer, shown
-from ..interface import Figures, Task, Verified, digest
+from ..interface import Figures, Keys, Task, Verified, digest
 from ..registry import task
 from . import survey
 from .check import answers
 from .drawing.pictures import svg
 from .drawing.scene import Scene
-from .maze import Maze
-from .problems import Braid, Carve, Route
+from .making import carving_for, make
+from .maze import Maze, from_planes, gaps_in_pattern, planes_of
+from .memo import once_per_problem
+from .pattern import place_of
+from .problems import Braid, Carve, Recipe, Route, recipe_of, with_maze
 from .sides import SIDE_OF, STEPS, cell_text
+from .sizes import MIN_PACMAN_LOOPS
 
 MAX_PICTURE_CELLS = 64 * 64
 
@@ -30,19 +34,22 @@ class _MazeTask(Task[P, Maze]):
     def accept(self, problem: P, answer: object) -> Maze:
         try:
             maze = answer if isinstance(answer, Maze) else Maze.from_rows(answer)
-            if (maze.width, maze.height) != (problem.width, problem.height):
-                size = f"{problem.width}x{problem.height}"
-                raise WrongAnswer(f"the maze is {maze.width}x{maze.height}, not {size}")
-            east, south = maze._east.copy(), maze._south.copy()
-            return Maze._from_planes(maze.width, maze.height, problem._place, east, south)
         except InputError as fault:
             raise WrongAnswer(str(fault)) from None
+        if (maze.width, maze.height) != (problem.width, problem.height):
+            size = f"{problem.width}x{problem.height}"
+            raise WrongAnswer(f"the maze is {maze.width}x{maze.height}, not {size}")
+        maze = from_planes(maze.width, *planes_of(maze.copy()), problem.pattern)
+        if answers.leaks(maze):
+            raise WrongAnswer("a passage leads through the border")
+        _refuse_any(gaps_in_pattern(maze))
+        return maze
 
     def summary(self, answer: Maze) -> str:
-        return digest(answer._east, answer._south)
+        return digest(*planes_of(answer))
 
     def figures(self, problem: P, answer: Maze) -> Figures:
-        counts = survey.texture(answer._east, answer._south)
+        counts = survey.texture(*planes_of(answer))
         cells = problem.size - len(problem.pattern)
         shares = {f"{kind}_share": round(count / cells, 5) for kind, count in counts.items()}
         return {"dead_ends": counts["dead_end"], **shares}
@@ -56,6 +63,9 @@ class CarveTask(_MazeTask[Carve]):
     description = "Make a maze with exactly one way between any two cells."
     problem = Carve
     examples = ({"width": 4, "height": 3}, {"width": 11, "height": 9, "pattern": True})
+
+    def keys(self, problem: Carve) -> Keys:
+        return _board_keys(problem)
 
     def best(self, problem: Carve) -> str:
         return "dfs"  # the row-wise carvers are faster, but their mazes solve themselves
@@ -75,18 +85,28 @@ class BraidTask(_MazeTask[Braid]):
     problem = Braid
     examples = ({"width": 4, "height": 3}, {"width": 11, "height": 9, "pattern": True})
 
+    def from_keys(self, keys: Mapping[str, Any]) -> Braid:
+        problem = super().from_keys(keys)
+        carving_for(problem, problem.carver)
+        return problem
+
+    def keys(self, problem: Braid) -> Keys:
+        return _board_keys(problem) | {"carver": problem.carver, "share": problem.share}
+
     def is_random(self, problem: Braid) -> bool:
-        return problem._random
+        return True
 
     def prepare(self, problem: Braid, seed: int) -> Braid:
-        return problem._prepared(seed)
+        if hasattr(problem, "maze"):
+            return problem
+        return with_maze(problem, make(problem, Recipe(problem.carver), seed))
 
     def best(self, problem: Braid) -> str:
         return "pacman" if problem.share == 1 else "partial"
 
     def check(self, problem: Braid, answer: Maze) -> Verified:
-        closed = count_cells(problem.maze._east & ~answer._east)
-        closed += count_cells(problem.maze._south & ~answer._south)
+        planes = zip(planes_of(problem.maze), planes_of(answer), strict=True)
+        closed = sum(count_cells(old & ~new) for old, new in planes)
         # A maze that has only gained passages is still in one piece.
         loops = _loops_if_connected(answer) if closed else _spare_passages(answer)
         _refuse_any(answers.open_blocks(answer))
@@ -99,14 +119,15 @@ class BraidTask(_MazeTask[Braid]):
             )
         if problem.share == 1:
             _refuse_any(answers.blocked_landmarks(answer))
-            if loops < answers.MIN_PACMAN_LOOPS:
+            if loops < MIN_PACMAN_LOOPS:
                 raise WrongAnswer(f"a Pac-Man board needs 2 loops, and this one has {loops}")
-        if closed > had + answers.MIN_PACMAN_LOOPS:
+        if closed > had + MIN_PACMAN_LOOPS:
             raise WrongAnswer(f"it closes {closed:,} passages, so it is another maze, not a braid")
         return "certificate"
 
     def check_impossible(self, problem: Braid) -> Verified:
-        if problem.share < 1 or not answers.why_no_pacman(problem.width, problem.height):
+        inner_walls = 2 * problem.size - problem.width - problem.height
+        if problem.share < 1 or inner_walls - (problem.size - 1) >= MIN_PACMAN_LOOPS:
             raise WrongAnswer("this maze can be braided")
         return "certificate"
 
@@ -122,11 +143,29 @@ class RouteTask(Task[Route, str]):
     file_keys = ("file",)
     examples = ({"width": 4, "height": 3}, {"width": 5, "height": 5, "braider": "pacman"})
 
+    def from_keys(self, keys: Mapping[str, Any]) -> Route:
+        problem = super().from_keys(keys)
+        if recipe := recipe_of(problem):
+            carving_for(problem, recipe.carver)
+        return problem
+
+    def keys(self, problem: Route) -> Keys:
+        keys: Keys = {"entry": cell_text(problem.entry)}
+        if len(problem.goals) == 1:
+            keys["exit"] = cell_text(problem.exit)
+        if recipe := recipe_of(problem):
+            stages = {key: value for key, value in recipe._asdict().items() if value is not None}
+            return _board_keys(problem) | stages | keys
+        return keys
+
     def is_random(self, problem: Route) -> bool:
-        return problem._random
+        return recipe_of(problem) is not None
 
     def prepare(self, problem: Route, seed: int) -> Route:
-        return problem._prepared(seed)
+        recipe = recipe_of(problem)
+        if recipe is None or hasattr(problem, "maze"):
+            return problem
+        return with_maze(problem, make(problem, recipe, seed))
 
     def best(self, problem: Route) -> str:
         return "bfs"
@@ -151,13 +190,13 @@ class RouteTask(Task[Route, str]):
     def check(self, problem: Route, answer: str) -> Verified:
         if fault := answers.path_fault(problem.maze, problem.entry, problem.goals, answer):
             raise WrongAnswer(fault)
-        if len(answer) != problem._fewest_moves:
-            raise WrongAnswer(f"the path has {len(answer):,} moves; {problem._fewest_moves:,} do")
+        if len(answer) != (fewest := fewest_moves(problem)):
+            raise WrongAnswer(f"the path has {len(answer):,} moves; {fewest:,} do")
         return "certificate"
 
     def check_impossible(self, problem: Route) -> Verified:
-        if problem._fewest_moves is not None:
-            raise WrongAnswer(f"there is a route of {problem._fewest_moves:,} moves")
+        if (fewest := fewest_moves(problem)) is not None:
+            raise WrongAnswer(f"there is a route of {fewest:,} moves")
         return "certificate"
 
     def summary(self, answer: str) -> str:
@@ -170,6 +209,17 @@ class RouteTask(Task[Route, str]):
         if problem.size > MAX_PICTURE_CELLS:
             return None
         return svg(Scene(problem.maze, problem.entry, problem.goals, answer))
+
+
+@once_per_problem
+def fewest_moves(problem: Route) -> int | None:
+    return answers.fewest_moves(problem.maze, problem.entry, problem.goals)
+
+
+def _board_keys(problem: Carve | Braid | Route) -> Keys:
+    place = place_of(problem.pattern)
+    pattern = cell_text(place) if place else False
+    return {"width": problem.width, "height": problem.height, "pattern": pattern}
 
 
 def _loops_if_connected(maze: Maze) -> int:

@@ -11,6 +11,8 @@ from .sides import ALL_WALLS, NAMES, SIDES, STEPS, E, N, S, W, beyond, cell_text
 
 WallGrid = NDArray[np.uint8]  # (height, width), each item a sum of N, E, S and W
 
+_CELLS_AT_ONCE = 2**19  # so that the work stays in the cache
+
 
 class Walls(NamedTuple):
     """For each side, the plane of the cells that say it is open."""
@@ -21,9 +23,9 @@ class Walls(NamedTuple):
     @classmethod
     def from_grid(cls, grid: WallGrid) -> "Walls":
         width = grid.shape[1]
-        return cls(
-            width, {side: ~from_grid(grid & np.uint8(side)) & full_row(width) for side in SIDES}
-        )
+        bands = np.array_split(grid, min(len(grid), 1 + grid.size // _CELLS_AT_ONCE))
+        closed = {s: np.vstack([from_grid(band & np.uint8(s)) for band in bands]) for s in SIDES}
+        return cls(width, {side: closed[side] ^ full_row(width) for side in SIDES})
 
     def passages(self) -> tuple[Plane, Plane]:
         """The east and south planes. A passage counts only when it is open from both sides."""

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solverlab.solvers.core.planes import from_grid, to_grid
-from solverlab.solvers.maze.maze import Maze
+from solverlab.solvers.maze.maze import Maze, from_planes, planes_of
 from solverlab.solvers.maze.problems import Carve, Route
 from solverlab.solvers.maze.sides import Cell
 
@@ -29,8 +29,7 @@ def walls(problem: Carve) -> Edges:
 
 
 def passages(problem: Route) -> Edges:
-    maze = problem.maze
-    return _edges(to_grid(maze._east, maze.width), to_grid(maze._south, maze.width))
+    return _edges(*(to_grid(plane, problem.width) for plane in planes_of(problem.maze)))
 
 
 def maze_of(problem: Carve, first: Any, second: Any) -> Maze:
@@ -39,7 +38,7 @@ def maze_of(problem: Carve, first: Any, second: Any) -> Maze:
     opened = np.zeros((2, problem.size), np.uint8)
     opened[is_down.astype(int), lower] = 1
     east, south = map(from_grid, opened.reshape(2, problem.height, problem.width))
-    return Maze._from_planes(problem.width, problem.height, problem._place, east, south)
+    return from_planes(problem.width, east, south, problem.pattern)
 
 
 def cells_along(problem: Route, vertices: Iterable[int]) -> list[Cell]:

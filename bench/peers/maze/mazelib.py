@@ -8,6 +8,7 @@ import numpy as np
 from solverlab.solvers.interface import Result
 from solverlab.solvers.maze.drawing.scene import FLOOR, Scene
 from solverlab.solvers.maze.problems import Carve, Route
+from solverlab.solvers.maze.shared.trail import has_loops
 from solverlab.solvers.maze.sides import E, N, S, W
 from solverlab.solvers.registry import solver
 from solverlab.solvers.runtime.budget import Budget
@@ -55,7 +56,7 @@ def wilson(problem: Carve, budget: Budget, seed: int) -> Any:
 
 
 def _route_limits(problem: Route) -> str | None:
-    if problem._has_loops or len(problem.goals) > 1:
+    if has_loops(problem) or len(problem.goals) > 1:
         return "mazelib follows every route apart, so it needs a perfect maze with one exit"
     if problem.height < 3 or (problem.entry[1], problem.exit[1]) != (0, problem.height - 1):
         return "mazelib's doors are in the outer wall: the entry at the top, the exit at the bottom"

@@ -1,9 +1,9 @@
 """The dfs carver in plain Python, to show what compiling buys. It makes the same maze."""
 
 from solverlab.solvers.interface import Result
-from solverlab.solvers.maze.carve.growing import FREE, carved
-from solverlab.solvers.maze.grid import _PICKS, filled
 from solverlab.solvers.maze.problems import Carve
+from solverlab.solvers.maze.shared.grid import PICKS, filled
+from solverlab.solvers.maze.shared.growing import FREE, carved
 from solverlab.solvers.maze.sides import E, N, S, W
 from solverlab.solvers.registry import solver
 from solverlab.solvers.runtime.budget import Budget
@@ -24,7 +24,7 @@ def _below(state: int, bound: int) -> tuple[int, int]:
 
 
 def _carve(cells: bytearray, steps: list[int], state: int, budget: Budget) -> int:
-    stride, picks, cell = steps[S], _PICKS.tolist(), 0
+    stride, picks, cell = steps[S], PICKS.tolist(), 0
     while not cells[cell]:
         state, cell = _below(state, len(cells))
     cells[cell] = 0

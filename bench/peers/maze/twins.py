@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from solverlab.solvers.interface import Result
-from solverlab.solvers.maze.carve.growing import FREE, carved
-from solverlab.solvers.maze.grid import _PICKS, filled
 from solverlab.solvers.maze.problems import Carve, Route
 from solverlab.solvers.maze.route.bfs import search
-from solverlab.solvers.maze.route.trail import _MARKED, _ONWARD
+from solverlab.solvers.maze.shared.grid import PICKS, filled
+from solverlab.solvers.maze.shared.growing import FREE, carved
+from solverlab.solvers.maze.shared.trail import MARKED, ONWARD
 from solverlab.solvers.problem import Problem
 from solverlab.solvers.registry import solver
 from solverlab.solvers.runtime.budget import Budget
@@ -28,7 +28,7 @@ def dfs(problem: Carve, budget: Budget, seed: int) -> Result:
     """The dfs carver in C."""
     grid = filled(problem, FREE, budget, extra_bytes=4)
     arguments = grid.cells, len(grid.cells), grid.steps, grid.per_cell(), seed, budget.flag
-    return carved(problem, grid, native.call(_SOURCE, "dfs", *arguments, _PICKS))
+    return carved(problem, grid, native.call(_SOURCE, "dfs", *arguments, PICKS))
 
 
 @solver("carve", "c:kruskal", limits=_limits, random=True)
@@ -47,6 +47,6 @@ def bfs(problem: Route, budget: Budget, seed: int) -> Result:
     ends = np.empty(2, np.int64)
 
     def advance(*arguments: Any) -> tuple[int, ...]:
-        return native.call(_SOURCE, "bfs", *arguments, _MARKED, _ONWARD, ends), *ends.tolist()
+        return native.call(_SOURCE, "bfs", *arguments, MARKED, ONWARD, ends), *ends.tolist()
 
     return search(problem, budget, advance)

@@ -11,9 +11,9 @@ from .. import pattern, survey
 from ..check import answers
 from ..drawing.scene import Scene
 from ..formats.mazefile import MazeFile
-from ..maze import Maze
+from ..maze import Maze, planes_of
 from ..sides import Cell, cell_text
-from ..sizes import parse_cell
+from ..sizes import MIN_PACMAN_LOOPS, parse_cell
 from .settings import Settings
 
 Facts = dict[str, int | bool]
@@ -47,7 +47,7 @@ class Inspection:
 
 def facts_of(maze: Maze, loops: int) -> Facts:
     """The facts of a maze that keeps its own rules."""
-    planes = maze._east, maze._south
+    planes = planes_of(maze)
     closed, dead_ends = survey.sealed(*planes, maze.width), survey.dead_ends(*planes)
     counts = count_cells(closed), loops, count_cells(dead_ends)
     values = maze.width, maze.height, True, True, *counts, maze.has_open_3x3()
@@ -90,7 +90,7 @@ class _Inspector:
     ) -> None:
         self.read, self.config, self.size = read, config, (read.width, read.height)
         self.maze, self.closed = read.maze(), read.walls.closed_cells()
-        self.loops, self.loop_cell = survey.loops(self.maze._east, self.maze._south)
+        self.loops, self.loop_cell = survey.loops(*planes_of(self.maze))
         self.entry = read.entry if entry is None else parse_cell("entry", entry, *self.size)
         self.goals = read.goals if exit is None else (parse_cell("exit", exit, *self.size),)
         self.binding = read.kind == "hex" or config is not None
@@ -136,11 +136,11 @@ class _Inspector:
             loops = f"loops: {self.loops:,}, one through {cell_text(self.loop_cell)}"
             yield _check("it has no loop, as a perfect maze must", [loops] * (self.loops > 0))
         else:
-            few = [f"it has {self.loops}"] * (self.loops < answers.MIN_PACMAN_LOOPS)
+            few = [f"it has {self.loops}"] * (self.loops < MIN_PACMAN_LOOPS)
             yield _check("Pac-Man: there are two loops or more", few, bool(config))
             blocked = answers.blocked_landmarks(self.maze)
             yield _check("Pac-Man: the corners and the centre are corridors", blocked, bool(config))
-            dead_ends = survey.dead_ends(self.maze._east, self.maze._south)
+            dead_ends = survey.dead_ends(*planes_of(self.maze))
             avoidable = _counted(dead_ends & self.read.walls.could_open(), "avoidable")
             yield _check("Pac-Man, at best: no dead end could be opened", avoidable, False)
         yield _check("the text is exactly in the format", self.read.quirks, False)

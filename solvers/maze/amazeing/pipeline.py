@@ -12,7 +12,7 @@ from .. import pattern
 from ..drawing.scene import Scene
 from ..formats.hexfile import write_hex
 from ..maze import Maze
-from ..problems import Braid, Carve, Route
+from ..problems import Braid, Carve, Route, with_maze
 from ..sides import Cell, cell_text
 from .settings import Settings
 
@@ -67,7 +67,7 @@ def make_maze(settings: Settings, run: Run = _solve) -> Made:
     board = settings.width, settings.height, place
     maze = answer(Carve(*board), settings.carver)
     if not settings.perfect:
-        maze = answer(Braid(*board)._on(maze))
+        maze = answer(with_maze(Braid(*board), maze))
     path = answer(Route.through(maze, settings.entry, settings.exit))
     return Made(settings, maze, path, notes, stages)
 

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 from ...errors import InputError
 from ...io import parse
-from ..check.answers import why_no_pacman
 from ..names import algorithm_named
 from ..problems import DEFAULT_CARVER, DEFAULT_WIDTH
 from ..sides import Cell, cell_text
-from ..sizes import MAX_SIDE, parse_cell, parse_size
+from ..sizes import MAX_SIDE, parse_cell, parse_size, why_no_pacman
 
 
 @dataclass(frozen=True)

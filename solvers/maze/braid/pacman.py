@@ -12,10 +12,10 @@ from ...core.types import Bits, I64s, U8s, U32s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
-from ..grid import is_dead_end, unpacked
 from ..problems import Braid
+from ..shared.grid import is_dead_end, unpacked
+from ..shared.opening import braided, list_dead_ends, open_dead_end, openable, refusal
 from ..sides import S
-from .opening import braided, list_dead_ends, open_dead_end, openable, refusal
 
 
 @jit

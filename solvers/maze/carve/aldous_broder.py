@@ -11,10 +11,10 @@ from ...core.types import Bits, I64s, U8s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
-from ..grid import filled, opposite
 from ..problems import Carve
-from .growing import FREE, carved, cell_count, random_cell
-from .walking import NO_SPARE, ROOT, random_side
+from ..shared.grid import filled, opposite
+from ..shared.growing import FREE, carved, cell_count, random_cell
+from ..shared.walking import NO_SPARE, ROOT, random_side
 
 
 @jit

@@ -12,7 +12,7 @@ from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Carve
-from .rectangle import finished, new_planes
+from ..shared.rectangle import finished, new_planes
 
 
 @jit

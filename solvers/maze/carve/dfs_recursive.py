@@ -9,10 +9,10 @@ from ...core.types import Bits, I64s, U8s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
-from ..grid import filled
 from ..problems import Carve
+from ..shared.grid import filled
+from ..shared.growing import FREE, carved, cell_count, flagged_sides, grow, random_cell
 from ..sides import S
-from .growing import FREE, carved, cell_count, flagged_sides, grow, random_cell
 
 MAX_CELLS = 64 * 64  # at about 100 bytes a call, this fits the 512 KiB of a macOS thread
 

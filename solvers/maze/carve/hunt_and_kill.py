@@ -11,10 +11,10 @@ from ...core.types import Bits, I64s, U8s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
-from ..grid import filled, pick
 from ..problems import Carve
+from ..shared.grid import filled, pick
+from ..shared.growing import FREE, carved, cell_count, flagged_sides, grow
 from ..sides import SIDES, N, S
-from .growing import FREE, carved, cell_count, flagged_sides, grow
 
 
 @jit(inline=True)

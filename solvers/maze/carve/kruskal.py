@@ -16,10 +16,10 @@ from ...core.types import Bits, U8s, U32s, i64, u64
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
-from ..grid import filled
 from ..problems import Carve
+from ..shared.grid import filled
+from ..shared.growing import FREE, carved
 from ..sides import E
-from .growing import FREE, carved
 
 _AHEAD = 24  # walls between asking memory for something and needing it
 

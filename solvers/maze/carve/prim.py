@@ -12,10 +12,10 @@ from ...core.types import Bits, I64s, U8s, U32s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
-from ..grid import filled, pick
 from ..problems import Carve
+from ..shared.grid import filled, pick
+from ..shared.growing import carved, flagged_sides, random_cell
 from ..sides import SIDES, S
-from .growing import carved, flagged_sides, random_cell
 
 _UNSEEN = 1  # a frontier cell is 0, like a guard
 _IN_TREE = 0xF0

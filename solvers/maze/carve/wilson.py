@@ -11,11 +11,11 @@ from ...core.types import Bits, I64s, U8s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
-from ..grid import filled
 from ..problems import Carve
+from ..shared.grid import filled
+from ..shared.growing import FREE, carved, random_cell
+from ..shared.walking import NO_SPARE, ROOT, random_side
 from ..sides import ALL_WALLS
-from .growing import FREE, carved, random_cell
-from .walking import NO_SPARE, ROOT, random_side
 
 
 @jit

@@ -7,14 +7,12 @@ import numpy as np
 from ...core.bits import bit, has
 from ...core.jit import jit
 from ...core.memory import prefetch
-from ...core.planes import Plane, cells_of, count_cells, get_cell, new_plane, set_cell
+from ...core.planes import Plane, cells_of, count_cells, get_cell, new_plane
 from ...core.types import U8s, U32s, U64s
 from .. import survey
-from ..maze import Maze
+from ..maze import Maze, planes_of
 from ..pattern import centres, corners
 from ..sides import NAMES, SIDE_OF, Cell, cell_text
-
-MIN_PACMAN_LOOPS = 2
 
 _NORTH, _EAST, _SOUTH, _WEST = b"NESW"
 
@@ -22,12 +20,18 @@ _NORTH, _EAST, _SOUTH, _WEST = b"NESW"
 def plane_of(maze: Maze, cells: Sequence[Cell] | frozenset[Cell]) -> Plane:
     plane = new_plane(maze.width, maze.height)
     for x, y in cells:
-        set_cell(plane, plane.shape[1], x, y)
+        plane[y, x >> 6] |= np.uint64(1 << (x & 63))
     return plane
 
 
+def leaks(maze: Maze) -> bool:
+    """Does a passage leave the maze, or lie past its width?"""
+    (east, south), last = planes_of(maze), (maze.width - 1) & 63
+    return bool((east[:, -1] >> last | south[:, -1] >> last >> 1).any() or south[-1].any())
+
+
 def passage_count(maze: Maze) -> int:
-    return count_cells(maze._east) + count_cells(maze._south)
+    return sum(map(count_cells, planes_of(maze)))
 
 
 def region_count(maze: Maze, closed_cells: int, loops: int) -> int:
@@ -38,23 +42,12 @@ def region_count(maze: Maze, closed_cells: int, loops: int) -> int:
 def avoidable_dead_ends(maze: Maze) -> Plane:
     """Dead ends that could be opened to a cell outside the "42"."""
     closed = plane_of(maze, maze.pattern)
-    return survey.avoidable_dead_ends(maze._east, maze._south, closed, maze.width)
+    return survey.avoidable_dead_ends(*planes_of(maze), closed, maze.width)
 
 
 def open_blocks(maze: Maze) -> Iterator[str]:
-    for cell in cells_of(survey.open_blocks(maze._east, maze._south)):
+    for cell in cells_of(survey.open_blocks(*planes_of(maze))):
         yield f"the 3x3 block whose top left is {cell_text(cell)} has no inner wall"
-
-
-def why_no_pacman(width: int, height: int) -> str | None:
-    """Why no Pac-Man board of this size exists. With all walls open, each inner post is a loop."""
-    most = (width - 1) * (height - 1)
-    if most >= MIN_PACMAN_LOOPS:
-        return None
-    return (
-        f"a Pac-Man board needs {MIN_PACMAN_LOOPS} loops, and a {width}x{height} maze has room "
-        f"for {'only one' if most else 'none'}; the smallest boards are 2x3 and 3x2"
-    )
 
 
 def blocked_landmarks(maze: Maze) -> Iterator[str]:
@@ -70,7 +63,8 @@ def blocked_landmarks(maze: Maze) -> Iterator[str]:
 def path_fault(maze: Maze, entry: Cell, goals: Sequence[Cell], path: str) -> str | None:
     """Why these letters do not lead from the entry to a goal, or None if they do."""
     letters = np.frombuffer(path.encode("ascii", errors="replace"), np.uint8)
-    moves, x, y = _walk(maze._east, maze._south, maze._east.shape[1], *entry, letters, len(path))
+    east, south = planes_of(maze)
+    moves, x, y = _walk(east, south, east.shape[1], *entry, letters, len(path))
     if moves == len(path):
         return None if (x, y) in goals else f"the path ends at {x},{y}, not at the exit"
     if path[moves] not in SIDE_OF:
@@ -95,7 +89,7 @@ def _spread_from(maze: Maze, start: Cell, goals: Plane, seen: Plane) -> int:
     # All cells of one ring have the same chequerboard colour, so a ring holds half at most.
     ring, outer = np.empty((2, maze.width * maze.height // 2 + 2), np.uint32)
     ring[0] = start[1] * row + start[0]
-    return _spread(maze._east, maze._south, row, goals, seen, ring, outer)
+    return _spread(*planes_of(maze), row, goals, seen, ring, outer)
 
 
 @jit

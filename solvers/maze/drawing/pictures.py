@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import InputError
+from ..maze import walls_of
 from ..sides import ALL_WALLS, E, S
 from .scene import CLOSED, COLOURS, FLOOR, PATH, WALL, Scene
 
@@ -29,7 +30,7 @@ def svg(scene: Scene, wall_colour: str = COLOURS[WALL]) -> str:
     """A standalone picture in which a cell is one unit. `wall_colour` is `#rrggbb`."""
     width, height = scene.maze.width, scene.maze.height
     check_size(".svg", width, height)
-    walls = scene.maze._wall_grid(0, height)
+    walls = walls_of(scene.maze)
     lines = [f"M{x} {y + 1}h{length}" for y, x, length in _runs(walls & S != 0)]
     lines += [f"M{x + 1} {y}v{length}" for x, y, length in _runs((walls & E != 0).T)]
     closed = "".join(f"M{x} {y}h{n}v1h-{n}z" for y, x, n in _runs(walls == ALL_WALLS))

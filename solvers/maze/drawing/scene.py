@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..maze import Maze
+from ..maze import Maze, walls_of
 from ..sides import ALL_WALLS, SIDE_OF, STEPS, Cell, E, S
 
 FLOOR, WALL, CLOSED, PATH, ENTRY, GOAL = range(6)
@@ -31,7 +31,7 @@ class Scene(NamedTuple):
     def tiles(self) -> NDArray[np.uint8]:
         """The maze as 2H + 1 rows of 2W + 1 tiles: cells at odd places, and walls between them."""
         maze = self.maze
-        walls = maze._wall_grid(0, maze.height)
+        walls = walls_of(maze)
         tiles = np.full((2 * maze.height + 1, 2 * maze.width + 1), WALL, np.uint8)
         closed = walls == ALL_WALLS
         tiles[1::2, 1::2] = closed * np.uint8(CLOSED)

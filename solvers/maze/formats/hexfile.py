@@ -16,7 +16,7 @@ import numpy as np
 
 from ...errors import InputError, shown
 from ...io import parse
-from ..maze import Maze
+from ..maze import Maze, walls_of
 from ..sides import Cell, cell_text
 from ..sizes import MAX_SIDE, parse_size
 from ..walls import WallGrid, Walls
@@ -39,7 +39,7 @@ _LABEL = re.compile(r"^[A-Za-z_ ]{3,20}[:=]\s*")  # as in `entry: 0,0`
 def write_hex(file: BinaryIO, maze: Maze, entry: Cell, exit: Cell, path: str) -> None:
     band = max(1, _CELLS_AT_ONCE // maze.width)
     for top in range(0, maze.height, band):
-        walls = maze._wall_grid(top, top + band)
+        walls = walls_of(maze, top, top + band)
         lines = np.full((len(walls), maze.width + 1), _NEWLINE, np.uint8)
         lines[:, :-1] = walls
         file.write(lines.tobytes().translate(_TO_TEXT))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...errors import InputError
-from ..maze import Maze
+from ..maze import Maze, from_planes
 from ..sides import Cell
 from ..sizes import parse_cell
 from ..walls import Walls
@@ -24,7 +24,7 @@ class MazeFile:
 
     def maze(self) -> Maze:
         """The maze to walk in: a wall closed on either side is closed, and so is the border."""
-        return Maze._from_planes(self.width, self.height, None, *self.walls.passages())
+        return from_planes(self.width, *self.walls.passages())
 
     def ends(self, entry: object = None, exit: object = None) -> tuple[Cell, tuple[Cell, ...]]:
         """The entry and the goals: those given, or else the file's own."""

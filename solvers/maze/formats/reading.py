@@ -5,7 +5,7 @@ import dataclasses
 import re
 
 from ...errors import InputError
-from ...io.files import LINE_ENDS, StrPath, decode, read_bytes
+from ...io.files import StrPath, decode, read_bytes
 from .hexfile import parse_hex
 from .mazefile import MazeFile
 from .micromouse import POSTS, parse_micromouse
@@ -49,13 +49,8 @@ def _is_ascii(data: bytes) -> bool:
 
 
 def _as_utf8(data: bytes) -> bytes:
-    """The text with `\\n` line ends. Most files are ASCII, which needs no decoding."""
-    data = data.removeprefix(codecs.BOM_UTF8)
-    if _is_ascii(data):
-        for line_end in LINE_ENDS if b"\r" in data else ():
-            data = data.replace(line_end.encode(), b"\n")
-        return data.rstrip(b"\x1a")
-    if len(data) > MAX_DECODED_BYTES:
+    """The text with `\\n` line ends, as bytes, on which the parsers are faster."""
+    if len(data) > MAX_DECODED_BYTES and not _is_ascii(data.removeprefix(codecs.BOM_UTF8)):
         limit = f"{MAX_DECODED_BYTES // 2**20} MiB"
         raise InputError(f"a maze file that is not ASCII text is past the limit of {limit}")
     return decode(data).encode(errors="replace")

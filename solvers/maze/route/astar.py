@@ -14,8 +14,8 @@ from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Route
+from ..shared.trail import GOAL, NOWHERE, SEEN, marked, passage_count, reached_by, routed
 from ..sides import S
-from .trail import GOAL, NOWHERE, SEEN, marked, passage_count, reached_by, routed
 
 Box = tuple[int, int, int, int]  # the goals' top row, right column, bottom row and left column
 

@@ -16,7 +16,7 @@ from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Route
-from .trail import GOAL, NOWHERE, add_moves, already_there, arrive, marked, routed, set_out
+from ..shared.trail import GOAL, NOWHERE, add_moves, already_there, arrive, marked, routed, set_out
 
 _ROOM = 2**16  # moves; a queue this short stays in the cache
 _AHEAD = 24  # moves between asking memory for a cell and needing it

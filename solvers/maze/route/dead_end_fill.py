@@ -11,10 +11,10 @@ from ...core.types import I64s, U8s, u64
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
-from ..grid import is_dead_end, opposite
 from ..problems import Route
+from ..shared.grid import is_dead_end, opposite
+from ..shared.trail import GOAL, NOWHERE, SEEN, marked, only_perfect, reached_by, routed
 from ..sides import ALL_WALLS
-from .trail import GOAL, NOWHERE, SEEN, marked, only_perfect, reached_by, routed
 
 
 @jit

@@ -11,7 +11,7 @@ from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Route
-from .trail import (
+from ..shared.trail import (
     GOAL,
     NOWHERE,
     add_moves,

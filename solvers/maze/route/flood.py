@@ -17,8 +17,9 @@ from ...core.types import Bits, U8s, U32s, U64s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
+from ..maze import planes_of
 from ..problems import Route
-from .trail import LETTER_CODES, no_route, spelt
+from ..shared.trail import LETTER_CODES, no_route, spelt
 
 
 class _Planes(NamedTuple):
@@ -101,10 +102,11 @@ def _trace(planes: _Planes, cell: int, distance: int, letters: U8s) -> None:
 @solver("route", "flood")
 def flood(problem: Route, budget: Budget, seed: int) -> Result:
     """Breadth-first flood on bit planes, 64 cells at a time."""
-    height, words = problem.maze._east.shape
+    east, south = planes_of(problem.maze)
+    height, words = east.shape
     budget.reserve(64 * (height + 2) * words)
     planes = _Planes(words, *np.zeros((7, height + 2, words), np.uint64))
-    planes.east[1:-1], planes.south[1:-1] = problem.maze._east, problem.maze._south
+    planes.east[1:-1], planes.south[1:-1] = east, south
     for x, y in problem.goals:
         set_cell(planes.goals, words, x, y + 1)
     start = 64 * words * (problem.entry[1] + 1) + problem.entry[0]

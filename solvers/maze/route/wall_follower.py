@@ -14,8 +14,8 @@ from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Route
+from ..shared.trail import GOAL, NOWHERE, SEEN, marked, only_perfect, reached_by, routed
 from ..sides import ALL_WALLS
-from .trail import GOAL, NOWHERE, SEEN, marked, only_perfect, reached_by, routed
 
 
 def _turn(heading: int, sides: int) -> int:

@@ -2,7 +2,7 @@ import pytest
 
 from solverlab.bench import peers
 from solverlab.solvers.maze.maze import Maze
-from solverlab.solvers.maze.problems import Carve, Route
+from solverlab.solvers.maze.problems import Carve, Route, route_between
 from solverlab.solvers.registry import solvers_for
 from solverlab.solvers.solving import solve
 
@@ -16,7 +16,7 @@ PROBLEMS = {
         Route(65, 9, True, carver="kruskal", entry="64,0", exit="3,8"),
         Route(150, braider="pacman"),
         Route.through(Maze(3)),
-        Route._between(Maze.from_rows([[13, 5, 5, 7]]), (1, 0), ((3, 0), (0, 0))),
+        route_between(Maze.from_rows([[13, 5, 5, 7]]), (1, 0), ((3, 0), (0, 0))),
     ],
 }
 PEERS = [(task, name) for task in PROBLEMS for name in solvers_for(task) if peers.library_of(name)]

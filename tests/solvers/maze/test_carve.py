@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from solverlab.solvers.core.planes import new_plane
 from solverlab.solvers.errors import InputError
 from solverlab.solvers.interface import Result
 from solverlab.solvers.judge import judge
 from solverlab.solvers.maze.carve.dfs_recursive import MAX_CELLS
-from solverlab.solvers.maze.maze import Maze
+from solverlab.solvers.maze.maze import Maze, from_planes, walls_of
 from solverlab.solvers.maze.problems import Carve
 from solverlab.solvers.solving import solve
 from tests.solvers.maze import reference, textbook
@@ -121,7 +122,7 @@ def test_every_carver_has_its_texture_tested():
 def test_uniformity_over_the_192_trees_of_a_3x3_grid(carver, uniform):
     problem, each = Carve(3), 100
     mazes = (solve(problem, carver, seed=seed, check=False).answer for seed in range(192 * each))
-    counts = Counter(maze._east.tobytes() + maze._south.tobytes() for maze in mazes)
+    counts = Counter(walls_of(maze).tobytes() for maze in mazes)
     chi_square = sum((count - each) ** 2 / each for count in counts.values())
     assert len(counts) == 192
     assert (chi_square < 257) == uniform  # the 99.9% point, for 191 degrees of freedom
@@ -160,3 +161,12 @@ def test_the_checker_wants_the_42_and_knows_that_a_maze_exists():
     without = solve(Carve(9, 7), seed=1).answer
     assert "42" in judge(Carve(9, 7, True), Result(answer=without)).message
     assert judge(Carve(2), Result("impossible")).status == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("width", "which", "x", "y"), [(64, 0, 63, 0), (5, 0, 4, 1), (5, 1, 2, 1), (5, 1, 5, 0)]
+)
+def test_a_kernel_cannot_open_the_border(width, which, x, y):
+    planes = new_plane(width, 2), new_plane(width, 2)
+    planes[which][y, 0] = 1 << x
+    assert "border" in judge(Carve(width, 2), Result(answer=from_planes(width, *planes))).message

@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from solverlab.solvers.core.planes import new_plane
 from solverlab.solvers.errors import InputError
 from solverlab.solvers.maze import pattern, survey
-from solverlab.solvers.maze.maze import Maze
+from solverlab.solvers.maze.maze import Maze, planes_of
 from tests.solvers.maze import reference
 
 
@@ -112,16 +111,6 @@ def test_rows_that_open_the_42_are_refused():
         Maze.from_rows(maze.rows(), pattern=True)
 
 
-@pytest.mark.parametrize(
-    ("width", "which", "x", "y"), [(64, 0, 63, 0), (5, 0, 4, 1), (5, 1, 2, 1), (5, 1, 5, 0)]
-)
-def test_a_kernel_cannot_open_the_border(width, which, x, y):
-    planes = new_plane(width, 2), new_plane(width, 2)
-    planes[which][y, 0] = 1 << x
-    with pytest.raises(InputError, match="border"):
-        Maze._from_planes(width, 2, None, *planes)
-
-
 @given(reference.any_mazes())
 def test_whole_board_answers_match_plain_python(maze):
     rows = maze.rows()
@@ -131,7 +120,7 @@ def test_whole_board_answers_match_plain_python(maze):
     assert maze.dead_ends() == reference.dead_ends(graph)
     assert maze.has_open_3x3() == reference.has_open_3x3(graph)
     assert maze.loop_count() == reference.loops(graph)
-    kinds = survey.texture(maze._east, maze._south)
+    kinds = survey.texture(*planes_of(maze))
     assert kinds["straight"] == sum(walls in (5, 10) for row in rows for walls in row)
     assert kinds["junction"] == sum(len(others) > 2 for others in graph.values())
     assert sum(kinds.values()) == sum(map(bool, graph.values()))
@@ -139,7 +128,7 @@ def test_whole_board_answers_match_plain_python(maze):
 
 @given(reference.any_mazes())
 def test_the_cell_named_for_a_loop_is_on_one(maze):
-    count, cell = survey.loops(maze._east, maze._south)
+    count, cell = survey.loops(*planes_of(maze))
     if count:
         maze.close_wall(cell, "N")
         assert maze.loop_count() == count - 1

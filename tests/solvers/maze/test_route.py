@@ -9,11 +9,14 @@ from solverlab.solvers.errors import InputError
 from solverlab.solvers.interface import Result
 from solverlab.solvers.judge import judge
 from solverlab.solvers.maze.maze import Maze
-from solverlab.solvers.maze.problems import Braid, Carve, Route
+from solverlab.solvers.maze.problems import Braid, Carve, Route, route_between
+from solverlab.solvers.maze.tasks import fewest_moves
+from solverlab.solvers.registry import task_named, task_of
 from solverlab.solvers.solving import solve
 from tests.solvers.maze import reference
 from tests.support import DATA, built_in, needs_data, reference_rows
 
+TASK = task_named("route")
 SOLVERS = built_in("route")
 ONLY_PERFECT = {"dfs", "wall-follower", "dead-end-fill"}
 RING = [[9, 5, 3], [12, 5, 6]]
@@ -38,7 +41,7 @@ def assert_shortest(problem, name):
 def test_any_maze_with_any_goals(name, maze, data):
     cells = st.sampled_from(list(maze.cells()))
     goals = data.draw(st.lists(cells, min_size=1, max_size=4, unique=True))
-    assert_shortest(Route._between(maze, data.draw(cells), tuple(goals)), name)
+    assert_shortest(route_between(maze, data.draw(cells), tuple(goals)), name)
 
 
 @pytest.mark.parametrize("name", SOLVERS)
@@ -84,7 +87,7 @@ def test_other_peoples_files(name, kind):
         if row.get("entry") or row.get("start"):
             problem = Route(file=DATA / "maze" / kind / row["file"])
             assert_shortest(problem, name)
-            assert (problem._fewest_moves or -1) == int(row["shortest_moves"])
+            assert (fewest_moves(problem) or -1) == int(row["shortest_moves"])
 
 
 @pytest.mark.parametrize(
@@ -118,7 +121,7 @@ def test_the_checker_rejects(answer, fault):
 
 
 def test_a_false_claim_of_no_route_is_wrong():
-    assert judge(Route(5)._prepared(1), Result("impossible")).status == "wrong"
+    assert judge(TASK.prepare(Route(5), 1), Result("impossible")).status == "wrong"
 
 
 @pytest.mark.parametrize(
@@ -134,7 +137,8 @@ def test_a_false_claim_of_no_route_is_wrong():
 )
 def test_names_and_keys_are_stable(problem, name):
     assert problem.name == name
-    assert type(problem)(**problem._keys) == problem == pickle.loads(pickle.dumps(problem))
+    keys = task_of(problem).keys(problem)
+    assert type(problem)(**keys) == problem == pickle.loads(pickle.dumps(problem))
 
 
 def test_a_files_name_follows_its_content_and_not_its_folder(tmp_path):
@@ -162,4 +166,19 @@ def test_a_files_name_follows_its_content_and_not_its_folder(tmp_path):
 )
 def test_bad_keys_are_refused(keys, cause):
     with pytest.raises(InputError, match=cause):
-        Route(**keys)
+        TASK.from_keys(keys)
+
+
+@pytest.mark.parametrize("kind", [Braid, Route])
+def test_a_carver_that_cannot_make_the_maze_is_refused_however_it_is_asked(kind):
+    keys = {"width": 100, "carver": "dfs-recursive"}
+    with pytest.raises(InputError, match="cannot make this maze"):
+        task_named(kind.task).from_keys(keys)
+    with pytest.raises(InputError, match="cannot make this maze"):
+        solve(kind(**keys))
+
+
+def test_each_seeds_maze_has_its_own_fewest_moves():
+    problems = [TASK.prepare(Route(9), seed) for seed in range(5)]
+    moves = [len(solve(problem).answer) for problem in problems]
+    assert list(map(fewest_moves, problems)) == moves != [moves[0]] * 5

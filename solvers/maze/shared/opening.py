@@ -5,11 +5,11 @@ from itertools import islice
 from ...core.jit import jit
 from ...core.types import Bits, I64s, U8s, U32s
 from ...interface import Result
-from ..check.answers import MIN_PACMAN_LOOPS, why_no_pacman
-from ..grid import Grid, is_dead_end, opposite, packed, pick
 from ..maze import Maze
 from ..problems import Braid
 from ..sides import ALL_WALLS, E, N, S, W
+from ..sizes import MIN_PACMAN_LOOPS, why_no_pacman
+from .grid import Grid, is_dead_end, opposite, packed, pick
 
 
 @jit

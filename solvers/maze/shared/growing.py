@@ -8,9 +8,9 @@ from ...core.jit import jit
 from ...core.rng import below
 from ...core.types import Bits, I64s, U8s
 from ...interface import Result
-from ..grid import Grid, opposite, packed, pick_step
 from ..problems import Carve
 from ..sides import E, N, S, W
+from .grid import Grid, opposite, packed, pick_step
 
 FREE = 0xF0
 

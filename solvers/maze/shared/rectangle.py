@@ -18,7 +18,7 @@ from ...core.types import U64s, u64
 from ...interface import Result
 from ...runtime.budget import Budget
 from .. import pattern
-from ..maze import Maze
+from ..maze import Maze, from_planes, planes_of
 from ..problems import Carve
 from ..sides import SIDES, Cell, E, S, beyond
 
@@ -39,13 +39,11 @@ def new_planes(problem: Carve, budget: Budget) -> tuple[Plane, Plane]:
 
 def finished(problem: Carve, east: Plane, south: Plane, budget: Budget, seed: int) -> Result:
     """The result for a perfect maze of the whole rectangle. A node is a cell."""
-    size = problem.width, problem.height
-    maze = Maze._from_planes(*size, None, east, south)
-    if problem._place and not budget.expired:
+    maze = from_planes(problem.width, east, south, problem.pattern)
+    if (place := pattern.place_of(problem.pattern)) and not budget.expired:
         for cell, side in product(problem.pattern, SIDES):
             maze.close_wall(cell, side)
-        maze = Maze._from_planes(*size, problem._place, east, south)
-        _join_regions(maze, problem._place, budget, seed)
+        _join_regions(maze, place, budget, seed)
     return Result(answer=maze, nodes=problem.size)
 
 
@@ -79,10 +77,10 @@ def _join_regions(maze: Maze, place: Cell, budget: Budget, state: int) -> None:
 
     # The walks of a region form a ring, which stays connected without one of them. So they take
     # turns, and the longest, which goes round most of the maze, is never finished.
-    box, words = (xs[0], xs[-1], ys[0], ys[-1]), maze._east.shape[1]
+    box, (east, south) = (xs[0], xs[-1], ys[0], ys[-1]), planes_of(maze)
     while len(walkers) > 1 and not budget.expired:
         start, walker = walkers.pop(0)
-        x, y, heading = _follow_wall(maze._east, maze._south, words, box, walker)
+        x, y, heading = _follow_wall(east, south, east.shape[1], box, walker)
         if (x, y) in parent:
             join(start, (x, y))
         else:

@@ -15,9 +15,11 @@ from ...core.planes import count_cells
 from ...core.types import I64s, U8s, U32s
 from ...interface import Result
 from ...runtime.budget import Budget
-from ..grid import Grid, unpacked
-from ..problems import Route
+from ..maze import planes_of
+from ..memo import once_per_problem
+from ..problems import Route, recipe_of
 from ..sides import ALL_WALLS, LETTERS
+from .grid import Grid, unpacked
 
 GOAL, SEEN = 0x80, 0x40
 NOWHERE = 0  # a guard, so never a cell that a search ends on
@@ -26,8 +28,8 @@ LETTER_CODES = np.array(list(LETTERS.encode()), np.uint8)
 # For each byte and direction: the byte after such a move arrives, and the sides that lead on.
 _BYTE, _DIRECTION = np.divmod(np.arange(256 * 4), 4)
 _IS_NEW = _BYTE & SEEN == 0
-_MARKED = (_BYTE | _IS_NEW * (SEEN | _DIRECTION << 4)).astype(np.uint8)
-_ONWARD = (_IS_NEW * (_BYTE & ALL_WALLS & ~(1 << (_DIRECTION ^ 2)))).astype(np.uint8)
+MARKED = (_BYTE | _IS_NEW * (SEEN | _DIRECTION << 4)).astype(np.uint8)
+ONWARD = (_IS_NEW * (_BYTE & ALL_WALLS & ~(1 << (_DIRECTION ^ 2)))).astype(np.uint8)
 
 
 def marked(problem: Route, budget: Budget, extra_bytes: int) -> Grid:
@@ -54,8 +56,8 @@ def arrive(cells: U8s, move: int) -> int:
     """Mark the cell that a move leads to. Returns its sides onward: none, if it was seen before."""
     cell, direction = move >> 2, move & 3
     case = 4 * cells[cell] + direction
-    cells[cell] = _MARKED[case]
-    return _ONWARD[case]
+    cells[cell] = MARKED[case]
+    return ONWARD[case]
 
 
 @jit(inline=True)
@@ -80,7 +82,7 @@ def set_out(cells: U8s, cell: int, stride: int, todo: U32s, end: int) -> int:
 
 
 def passage_count(problem: Route) -> int:
-    return count_cells(problem.maze._east) + count_cells(problem.maze._south)
+    return sum(map(count_cells, planes_of(problem.maze)))
 
 
 @jit
@@ -116,8 +118,14 @@ def no_route(nodes: int) -> Result:
     return Result("impossible", nodes=nodes, message="no route leads from the entry to the exit")
 
 
+@once_per_problem
+def has_loops(problem: Route) -> bool:
+    recipe = recipe_of(problem)
+    return recipe.braider is not None if recipe else problem.maze.loop_count() > 0
+
+
 def only_perfect(problem: Route) -> str | None:
     """The limit of a solver that finds some route, which is the shortest where it is the only."""
-    if problem._has_loops:
+    if has_loops(problem):
         return "it finds the shortest route only in a maze without loops"
     return "it cannot tell the nearest of several goals" if len(problem.goals) > 1 else None

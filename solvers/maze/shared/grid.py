@@ -14,13 +14,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.jit import jit
-from ..core.rng import below
-from ..core.types import Bits, I64s, U8s, U64s, u64
-from ..runtime.budget import Budget
-from .maze import Maze
-from .problems import Braid, Carve, Route
-from .sides import SIDES, STEPS, Cell, E, N, S, W
+from ...core.jit import jit
+from ...core.rng import below
+from ...core.types import Bits, I64s, U8s, U64s, u64
+from ...runtime.budget import Budget
+from ..maze import Maze, from_planes, planes_of
+from ..problems import Braid, Carve, Route
+from ..sides import SIDES, STEPS, Cell, E, N, S, W
 
 _LOW_BITS = u64(0x0101010101010101)
 _GATHER = u64(0x0102040810204080)  # times this, the low bits of eight bytes land in the top byte
@@ -30,7 +30,7 @@ _OPPOSITE = np.array([0, S, W, 0, N, 0, 0, 0, E], np.uint8)
 _IS_ONE_SIDE = np.isin(np.arange(256), SIDES).astype(np.uint8)
 _CHOICES = [[side for side in SIDES if sides & side] or [0] for sides in range(16)]
 # Twelve lots divide evenly among one to four sides, so the draw need not wait for the count.
-_PICKS = np.array([[c[lot % len(c)] for c in _CHOICES] for lot in range(12)], np.uint8).ravel()
+PICKS = np.array([[c[lot % len(c)] for c in _CHOICES] for lot in range(12)], np.uint8).ravel()
 
 
 class Grid(NamedTuple):
@@ -57,9 +57,9 @@ def filled(problem: Carve, value: int, budget: Budget, extra_bytes: int = 0) -> 
 
 def unpacked(problem: Braid | Route, budget: Budget, extra_bytes: int = 0) -> Grid:
     """A grid of the problem's maze, with each passage in both of its cells."""
-    grid, maze = _empty(problem, budget, extra_bytes), problem.maze
-    east, south = maze._east.view(np.uint8), maze._south.view(np.uint8)
-    _unpack(east, south, problem.width, problem.height, grid.cells.view(np.uint64))
+    grid, (east, south) = _empty(problem, budget, extra_bytes), planes_of(problem.maze)
+    size = problem.width, problem.height
+    _unpack(east.view(np.uint8), south.view(np.uint8), *size, grid.cells.view(np.uint64))
     return grid
 
 
@@ -68,7 +68,7 @@ def packed(problem: Carve | Braid, grid: Grid) -> Maze:
     width, height = problem.width, problem.height
     planes = np.zeros((2, height, (width + 63) // 64), np.uint64)
     _pack(grid.cells.view(np.uint64), width, height, planes.view(np.uint8))
-    return Maze._from_planes(width, height, problem._place, planes[0], planes[1])
+    return from_planes(width, planes[0], planes[1], problem.pattern)
 
 
 def _empty(problem: Carve | Braid | Route, budget: Budget, extra_bytes: int) -> Grid:
@@ -80,11 +80,11 @@ def _empty(problem: Carve | Braid | Route, budget: Budget, extra_bytes: int) -> 
 
 @functools.lru_cache(maxsize=64)
 def _steps(stride: int) -> NDArray[np.int64]:
-    """The step of each side, and after 16 of those, the step of each entry in `_PICKS`."""
+    """The step of each side, and after 16 of those, the step of each entry in `PICKS`."""
     steps = np.zeros(16, np.int64)
     for side, (dx, dy) in STEPS.items():
         steps[side] = dy * stride + dx
-    return np.concatenate([steps, steps[_PICKS]])
+    return np.concatenate([steps, steps[PICKS]])
 
 
 @jit
@@ -102,14 +102,14 @@ def is_dead_end(byte: int) -> int:
 def pick(state: Bits, sides: int) -> tuple[Bits, int]:
     """The next state, and one of these sides with equal chances."""
     state, lot = below(state, 12)
-    return state, _PICKS[16 * lot + sides]
+    return state, PICKS[16 * lot + sides]
 
 
 @jit(inline=True)
 def pick_step(state: Bits, sides: int, steps: I64s) -> tuple[Bits, int, int]:
     """`pick`, and that side's step. A walk waits for the step, so it is one look-up, not two."""
     state, lot = below(state, 12)
-    return state, _PICKS[16 * lot + sides], steps[16 * lot + 16 :][sides]
+    return state, PICKS[16 * lot + sides], steps[16 * lot + 16 :][sides]
 
 
 @jit

@@ -1,0 +1,1 @@
+"""What rival solvers share: the byte grid, and the steps that several of them take."""
