@@ -118,8 +118,10 @@ def _every_value(position: "Game", options: Options) -> dict[int, str | None]:
 
 def _draw(position: "Game", chosen: int | None, values: Mapping[int, str | None]) -> None:
     """Print the board with the chosen move in brackets: with its value, or else as played."""
+    from solverlab.solvers.mnk.problems.game import board_of
+
     shown = position if chosen is None or values else position.after(chosen)
-    cells, line, width = shown.cells, shown._winning_cells, 4 if values else 1
+    cells, line, width = shown.cells, board_of(shown).winning_cells, 4 if values else 1
     for start in range(0, position.size, position.cols):
         row = Text()
         for cell in range(start, start + position.cols):

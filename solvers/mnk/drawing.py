@@ -1,6 +1,6 @@
 """A position as a picture."""
 
-from .problems.game import Game
+from .problems.game import Game, board_of
 
 _CELL = 40
 _COLOURS = {"x": "#2563eb", "o": "#ea580c"}
@@ -10,7 +10,7 @@ _SHAPES = {"x": '<path d="M11 11l18 18m0-18l-18 18"/>', "o": '<circle cx="20" cy
 def svg(game: Game, move: int | None = None) -> str:
     """The board as a standalone SVG. The move, or a finished game's line, is highlighted."""
     shown = game if move is None else game.after(move)
-    lit = game._winning_cells if move is None else [move]
+    lit = board_of(game).winning_cells if move is None else [move]
     width, height = game.cols * _CELL + 2, game.rows * _CELL + 2
     parts = []
     for cell, mark in enumerate(shown.cells):

@@ -11,8 +11,8 @@ from . import drawing
 from .check import verdicts
 from .check.matches import check_games
 from .match.levels import Choice
-from .problems.game import VALUES, Game, Verdict
-from .problems.match import Match, Played, Turn
+from .problems.game import VALUES, Game, Verdict, cell_of, keys_of
+from .problems.match import Match, Played, Turn, seeded
 
 
 @task("game")
@@ -21,6 +21,9 @@ class GameTask(Task[Game, Verdict]):
     problem = Game
     pair_keys = ("board",)
     examples = ({"position": "x../.o./..."}, {"board": "3x4", "position": "xo../..x./o..."})
+
+    def keys(self, problem: Game) -> Keys:
+        return keys_of(problem)
 
     def best(self, problem: Game) -> str:
         # On a long strip of four, a win is deep and narrow, and depth first gets lost beside it.
@@ -35,7 +38,7 @@ class GameTask(Task[Game, Verdict]):
             value = VALUES[int(float(value)) + 1]
         if not isinstance(value, str) or value not in VALUES:
             raise WrongAnswer(f"the value must be win, draw or loss, not {shown(value)}")
-        return Verdict(value, None if move is None else verdicts.cell_of(problem, move))
+        return Verdict(value, None if move is None else cell_of(problem, move))
 
     def check(self, problem: Game, answer: Verdict) -> Verified:
         return verdicts.check_verdict(problem, answer)
@@ -54,46 +57,45 @@ class GameTask(Task[Game, Verdict]):
 
 
 @task("match")
-class MatchTask(Task[Match, Any]):
-    """Its answer is the games played or, for a `Turn`, one `Choice`."""
-
+class MatchTask(Task[Match, list[Played]]):
     description = "Play games of tic-tac-toe against an opponent."
     problem = Match
     pair_keys = ("board",)
     examples = ({"games": 2}, {"board": "3x4", "games": 2})
 
+    def keys(self, problem: Match) -> Keys:
+        board = f"{problem.rows}x{problem.cols}"
+        return {"board": board} | {key: getattr(problem, key) for key in ("k", "opponent", "games")}
+
     def is_random(self, problem: Match) -> bool:
-        return problem._random
+        return True
 
     def prepare(self, problem: Match, seed: int) -> Match:
-        return problem._prepared(seed)
+        return seeded(problem, seed)
 
     def best(self, problem: Match) -> str:
         return "trapper"
 
     def accept(self, problem: Match, answer: object) -> Any:
-        match answer:
-            case Choice() if isinstance(problem, Turn):
-                return answer
-            case list() if not isinstance(problem, Turn) and all(map(_is_a_game, answer)):
-                return answer
+        if isinstance(problem, Turn) and isinstance(answer, Choice):
+            return answer
+        if isinstance(answer, list) and all(map(_is_a_game, answer)):
+            return answer
         raise WrongAnswer(f"a level must return problem.play(choose, budget), not {shown(answer)}")
 
-    def check(self, problem: Match, answer: Any) -> Verified:
+    def check(self, problem: Match, answer: list[Played]) -> Verified:
         if not isinstance(problem, Turn):
             check_games(problem, answer)
-        elif answer.move not in problem.game.moves:
-            raise WrongAnswer(f"cell {shown(answer.move)} is not free")
         return "certificate"
 
     def check_impossible(self, problem: Match) -> Verified:
         raise WrongAnswer("every match can be played")
 
-    def summary(self, answer: Any) -> str:
+    def summary(self, answer: list[Played]) -> str:
         results = Counter(game.result for game in answer)
         return f"won {results['win']}, drew {results['draw']}, lost {results['loss']}"
 
-    def figures(self, problem: Match, answer: Any) -> Figures:
+    def figures(self, problem: Match, answer: list[Played]) -> Figures:
         if isinstance(problem, Turn):
             return {}
         results = Counter((game.result, game.first) for game in answer)

@@ -4,9 +4,8 @@ table and a winning score at which to stop."""
 from typing import Any
 
 from solverlab.solvers.interface import Result
-from solverlab.solvers.mnk.problems.game import Game
+from solverlab.solvers.mnk.problems.game import Game, board_of
 from solverlab.solvers.mnk.search.answers import finished
-from solverlab.solvers.mnk.search.board import lines
 from solverlab.solvers.registry import solver
 from solverlab.solvers.runtime import clock
 from solverlab.solvers.runtime.budget import Budget
@@ -22,10 +21,10 @@ class _Position:
     ai_move: int
 
     def __init__(self, game: Game, budget: Budget) -> None:
-        self.mine, self.theirs, self.lost = game._mine, game._theirs, False
+        board = board_of(game)
+        self.mine, self.theirs, self.lost = board.mine, board.theirs, False
         self.cells, self.flag = range(game.size), budget.flag.data
-        every_line = lines(game.rows, game.cols, game.k)
-        self.through = [[line for line in every_line if line >> i & 1] for i in self.cells]
+        self.through = [[line for line in board.lines if line >> i & 1] for i in self.cells]
 
     def possible_moves(self) -> list[int]:
         if self.flag[0]:
@@ -59,7 +58,8 @@ class _Position:
 @solver("game", "easyai:negamax", limits=lambda _: peers.missing("easyAI"))
 def negamax(game: Game, budget: Budget, seed: int) -> Any:
     """easyAI's alpha-beta negamax with its transposition table."""
-    if not game._free:
+    board = board_of(game)
+    if not board.free:
         return finished(game)
     with clock.untimed():
         from easyAI import Negamax, TranspositionTable

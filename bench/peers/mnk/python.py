@@ -1,9 +1,9 @@
 """Minimax in plain Python, node for node the same as our kernel. It shows what numba buys."""
 
 from solverlab.solvers.interface import Result
-from solverlab.solvers.mnk.problems.game import Game
+from solverlab.solvers.mnk.problems.game import Game, board_of
 from solverlab.solvers.mnk.search.answers import answer, finished
-from solverlab.solvers.mnk.search.board import DRAW, LOSS, WIN, lines
+from solverlab.solvers.mnk.search.board import DRAW, LOSS, WIN
 from solverlab.solvers.registry import solver
 from solverlab.solvers.runtime.budget import Budget
 
@@ -11,10 +11,10 @@ from solverlab.solvers.runtime.budget import Budget
 @solver("game", "python:minimax")
 def minimax(game: Game, budget: Budget, seed: int) -> Result:
     """The plain Python twin of minimax."""
-    if not game._free:
+    board = board_of(game)
+    if not board.free:
         return finished(game)
-    every_line = lines(game.rows, game.cols, game.k)
-    through = {1 << i: [line for line in every_line if line >> i & 1] for i in range(game.size)}
+    through = {1 << i: [line for line in board.lines if line >> i & 1] for i in range(game.size)}
     flag = budget.flag.data
 
     def search(mine: int, theirs: int, free: int) -> tuple[int, int, int]:
@@ -40,5 +40,5 @@ def minimax(game: Game, budget: Budget, seed: int) -> Result:
             untried ^= move
         return best, best_move, nodes
 
-    value, move, nodes = search(game._mine, game._theirs, game._free)
-    return answer(game, value, move.bit_length() - 1, 1 + nodes)
+    value, move, nodes = search(board.mine, board.theirs, board.free)
+    return answer(board, value, move.bit_length() - 1, 1 + nodes)

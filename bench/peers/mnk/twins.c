@@ -1,4 +1,4 @@
-/* The twins of solvers/mnk/minimax.py and alphabeta.py. */
+/* The twins of solvers/mnk/game/minimax.py and alphabeta.py. */
 #include "../core.h"
 
 enum { LOSS = -1, DRAW = 0, WIN = 1, ROW = 40 };

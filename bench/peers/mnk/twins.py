@@ -1,7 +1,7 @@
 """Minimax and alpha-beta in C, node for node the same as our kernels."""
 
 from solverlab.solvers.interface import Result
-from solverlab.solvers.mnk.problems.game import Game
+from solverlab.solvers.mnk.problems.game import Game, board_of
 from solverlab.solvers.mnk.search.answers import answer, finished
 from solverlab.solvers.mnk.search.board import lines_through
 from solverlab.solvers.registry import solver
@@ -11,13 +11,14 @@ from .. import native
 
 
 def _search(function: str, game: Game, budget: Budget) -> Result:
-    if not game._free:
+    board = board_of(game)
+    if not board.free:
         return finished(game)
     through = lines_through(game.rows, game.cols, game.k)
     packed = native.call(
-        "mnk/twins.c", function, through, budget.flag, game._mine, game._theirs, game._free
+        "mnk/twins.c", function, through, budget.flag, board.mine, board.theirs, board.free
     )
-    return answer(game, (packed & 3) - 1, packed >> 2 & 63, 1 + (packed >> 8))
+    return answer(board, (packed & 3) - 1, packed >> 2 & 63, 1 + (packed >> 8))
 
 
 @solver("game", "c:minimax", limits=lambda _: native.no_compiler())

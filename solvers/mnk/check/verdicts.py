@@ -5,12 +5,11 @@ after a fixed amount of work.
 """
 
 import functools
-import numbers
 from collections import Counter
 
-from ...errors import WrongAnswer, shown
+from ...errors import WrongAnswer
 from ...interface import Keys, Verified
-from ..problems.game import VALUES, Game, Verdict
+from ..problems.game import VALUES, Game, Verdict, keys_of
 
 # (short side, long side, k), for the first player.
 PUBLISHED = {
@@ -28,18 +27,7 @@ PUBLISHED = {
 }
 _WORK = 150_000  # lines looked at in one search
 
-Needs = frozenset[int]  # for each line that a side can still make, the cells it lacks, as bits
-
-
-def cell_of(game: Game, move: object) -> int:
-    """A move given as a cell's number or as (row, col)."""
-    match move:
-        case numbers.Integral() if not isinstance(move, bool) and 0 <= int(move) < game.size:
-            return int(move)
-        case [numbers.Integral() as row, numbers.Integral() as col]:
-            if 0 <= int(row) < game.rows and 0 <= int(col) < game.cols:
-                return int(row) * game.cols + int(col)
-    raise WrongAnswer(f"the move {shown(move)} is not a cell of the board")
+Edges = frozenset[int]  # for each line that a side can still make, the cells it lacks, as bits
 
 
 def check_verdict(game: Game, verdict: Verdict) -> Verified:
@@ -72,7 +60,7 @@ def move_question(game: Game, verdict: Verdict) -> tuple[Keys, str] | None:
     if verdict.move is None or move_is_free(game, verdict.value):
         return None
     following = game.after(verdict.move)
-    return None if settled(following) else (following._keys, opposite(verdict.value))
+    return None if settled(following) else (keys_of(following), opposite(verdict.value))
 
 
 def is_empty(game: Game) -> bool:
@@ -95,7 +83,7 @@ def settled(game: Game) -> str | None:
         return "loss"
     other = "o" if game.to_move == "x" else "x"
     try:
-        return VALUES[1 + _Search().value(_needs(game, game.to_move), _needs(game, other), -1, 1)]
+        return VALUES[1 + _Search().value(_edges(game, game.to_move), _edges(game, other), -1, 1)]
     except _TooMuchWork:
         return None
 
@@ -113,7 +101,7 @@ def runs(rows: int, cols: int, k: int) -> list[list[int]]:
     return [[row * cols + col for row, col in run] for run in inside]
 
 
-def _needs(game: Game, side: str) -> Needs:
+def _edges(game: Game, side: str) -> Edges:
     cells = game.cells
     return frozenset(
         sum(1 << cell for cell in run if cells[cell] == ".")
@@ -127,25 +115,25 @@ class _TooMuchWork(Exception):
 
 
 class _Search:
-    """Alpha-beta on what each side still needs, with a memo. It blocks where it must."""
+    """Alpha-beta on what each side still lacks, with a memo. It blocks where it must."""
 
     def __init__(self) -> None:
         self.work = 0
-        self.memo: dict[tuple[Needs, Needs, int, int], int] = {}
+        self.memo: dict[tuple[Edges, Edges, int, int], int] = {}
 
-    def value(self, mine: Needs, theirs: Needs, alpha: int, beta: int) -> int:
+    def value(self, mine: Edges, theirs: Edges, alpha: int, beta: int) -> int:
         self.work += 10 + len(mine) + len(theirs)
         if self.work > _WORK:
             raise _TooMuchWork
-        if any(need.bit_count() == 1 for need in mine):
+        if any(edge.bit_count() == 1 for edge in mine):
             return 1
         if (not mine and alpha >= 0) or (not theirs and beta <= 0) or not (mine or theirs):
             return 0
         key = (mine, theirs, alpha, beta)
         if key not in self.memo:
             for move in [n for n in theirs if n.bit_count() == 1][:1] or _busiest(mine | theirs):
-                unblocked = frozenset(need for need in theirs if not need & move)
-                nearer = frozenset(need & ~move for need in mine)
+                unblocked = frozenset(edge for edge in theirs if not edge & move)
+                nearer = frozenset(edge & ~move for edge in mine)
                 alpha = max(alpha, -self.value(unblocked, nearer, -beta, -alpha))
                 if alpha >= beta:
                     break
@@ -153,12 +141,12 @@ class _Search:
         return self.memo[key]
 
 
-def _busiest(needs: Needs) -> list[int]:
-    """The cells that some line needs, those of many short lines first."""
+def _busiest(edges: Edges) -> list[int]:
+    """The cells that some line lacks, those of many short lines first."""
     urgency: Counter[int] = Counter()
-    for need in needs:
-        weight = 1 << 64 - need.bit_count()
-        while need:
-            urgency[need & -need] += weight
-            need &= need - 1
+    for edge in edges:
+        weight = 1 << 64 - edge.bit_count()
+        while edge:
+            urgency[edge & -edge] += weight
+            edge &= edge - 1
     return sorted(urgency, key=lambda cell: (-urgency[cell], cell))

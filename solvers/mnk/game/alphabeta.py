@@ -12,7 +12,8 @@ from ...core.types import Bits, U64s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
-from ..problems.game import Game
+from ..problems.board import Cell
+from ..problems.game import Game, board_of
 from ..search.answers import answer, finished
 from ..search.board import DRAW, LOSS, WIN, has_line, lines_through
 
@@ -20,7 +21,7 @@ from ..search.board import DRAW, LOSS, WIN, has_line, lines_through
 @jit
 def search(
     through: U64s, flag: Flag, mine: Bits, theirs: Bits, free: Bits, alpha: int, beta: int
-) -> tuple[int, int, int]:
+) -> tuple[int, Cell, int]:
     """The value for the side to move, its first best move, and the nodes below.
 
     A value of at most `alpha` is only an upper bound, and one of at least `beta` a lower bound.
@@ -51,10 +52,11 @@ def search(
 @solver("game", "alphabeta")
 def alphabeta(game: Game, budget: Budget, seed: int) -> Result:
     """Minimax that skips the moves which cannot change the value."""
-    if not game._free:
+    board = board_of(game)
+    if not board.free:
         return finished(game)
     through = lines_through(game.rows, game.cols, game.k)
     value, move, nodes = search(
-        through, budget.flag, game._mine, game._theirs, game._free, LOSS, WIN
+        through, budget.flag, board.mine, board.theirs, board.free, LOSS, WIN
     )
-    return answer(game, value, move, 1 + nodes)
+    return answer(board, value, move, 1 + nodes)

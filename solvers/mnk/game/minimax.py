@@ -12,13 +12,16 @@ from ...core.types import Bits, U64s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
-from ..problems.game import Game
+from ..problems.board import Cell
+from ..problems.game import Game, board_of
 from ..search.answers import answer, finished
 from ..search.board import DRAW, LOSS, WIN, has_line, lines_through
 
 
 @jit
-def search(through: U64s, flag: Flag, mine: Bits, theirs: Bits, free: Bits) -> tuple[int, int, int]:
+def search(
+    through: U64s, flag: Flag, mine: Bits, theirs: Bits, free: Bits
+) -> tuple[int, Cell, int]:
     """The value for the side to move, its first best move, and the nodes below."""
     best, best_move, nodes = LOSS - 1, 0, 0
     untried = free
@@ -42,8 +45,9 @@ def search(through: U64s, flag: Flag, mine: Bits, theirs: Bits, free: Bits) -> t
 @solver("game", "minimax")
 def minimax(game: Game, budget: Budget, seed: int) -> Result:
     """Plain minimax: plays out every game."""
-    if not game._free:
+    board = board_of(game)
+    if not board.free:
         return finished(game)
     through = lines_through(game.rows, game.cols, game.k)
-    value, move, nodes = search(through, budget.flag, game._mine, game._theirs, game._free)
-    return answer(game, value, move, 1 + nodes)
+    value, move, nodes = search(through, budget.flag, board.mine, board.theirs, board.free)
+    return answer(board, value, move, 1 + nodes)

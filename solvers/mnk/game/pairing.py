@@ -1,6 +1,6 @@
 """The threat search with ways to prove a draw without playing it out.
 
-Dead and dominated cells are never tried. Before an attack is searched, `blocking` asks whether
+Dead and dominated cells are never tried. Before an attack is searched, `maker_breaker` asks whether
 the defender could stop it by blocking alone, which the Erdős–Selfridge bound or a pairing of the
 free cells often shows many moves before the end. The search is in `prover`.
 """
@@ -8,6 +8,7 @@ free cells often shows many moves before the end. The search is in `prover`.
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
+from ..problems.board import Board
 from ..problems.game import Game
 from ..search.answers import solved_by
 from ..search.prover import succeeds, value_from
@@ -15,11 +16,11 @@ from ..search.tactics import UNLIMITED
 from ..search.workspace import Workspace
 
 
-def evaluate(workspace: Workspace, game: Game) -> tuple[int, int]:
+def evaluate(workspace: Workspace, board: Board) -> tuple[int, int]:
     def ask(attacking: bool) -> tuple[bool, int]:
-        return workspace.run(succeeds, game._mine, game._theirs, attacking, UNLIMITED, True)
+        return workspace.run(succeeds, board.mine, board.theirs, attacking, UNLIMITED, True)
 
-    return value_from(game, ask)
+    return value_from(board, ask)
 
 
 @solver("game", "pairing")

@@ -12,14 +12,17 @@ from ...core.types import Bits, U64s, i64
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
+from ..problems.board import Board
 from ..problems.game import Game
 from ..search.answers import solved_by
-from ..search.blocking import keep_live, pair_off_twins
-from ..search.needs import CELLS, can_be_paired, heaviest, too_unlikely, weigh
+from ..search.hypergraph import CELLS, below_erdos_selfridge, can_be_paired, heaviest, weigh
+from ..search.maker_breaker import keep_live, pair_off_twins
 from ..search.prover import value_from
+from ..search.space import NODES, Space, halted
 from ..search.symmetry import image, original
-from ..search.tactics import OPEN, SUCCEEDS, UNLIMITED, forcing, glance, without_dominated
-from ..search.workspace import MISSING, NODES, Space, Workspace, halted, recall, remember
+from ..search.tactics import OPEN, SUCCEEDS, UNLIMITED, assess, forcing, without_dominated
+from ..search.transposition import MISSING, probe, store
+from ..search.workspace import Workspace
 
 _WIDTH = 21  # bits of each number in an entry
 NEVER = 2**_WIDTH - 1  # the proof number of what is disproved
@@ -41,31 +44,31 @@ def search(
     space.counters[NODES] += 1
     cells, proofs, disproofs = stack, stack[CELLS:], stack[2 * CELLS :]
     deeper = stack[3 * CELLS :]
-    weights, needs = deeper, deeper[CELLS:]
-    sight = glance(space, needs, mine, theirs, attacking, UNLIMITED, True)
-    if sight.verdict != OPEN:
-        return (0, NEVER, sight.moves) if sight.verdict == SUCCEEDS else (NEVER, 0, ZERO)
-    stored, moves = recall(space, sight.first, sight.second, _QUESTION + attacking)
+    weights, edges = deeper, deeper[CELLS:]
+    seen = assess(space, edges, mine, theirs, attacking, UNLIMITED, True)
+    if seen.verdict != OPEN:
+        return (0, NEVER, seen.moves) if seen.verdict == SUCCEEDS else (NEVER, 0, ZERO)
+    stored, moves = probe(space, seen.first, seen.second, _QUESTION + attacking)
     if stored == MISSING:
         verdict, moves = _examine(
-            space, needs, sight.need_count, mine, theirs, sight.moves, attacking
+            space, edges, seen.edge_count, mine, theirs, seen.moves, attacking
         )
         proof, disproof = (0, NEVER) if verdict == SUCCEEDS else (1, 1) if moves else (NEVER, 0)
     else:
-        moves = original(space.images, sight.symmetry, moves)
-        proof, disproof = stored >> _WIDTH, stored & NEVER
+        moves = original(space.images, seen.symmetry, moves)
+        proof, disproof = _unpacked(stored)
 
     if proof and disproof:
-        weigh(needs, sight.need_count, weights)
+        weigh(edges, seen.edge_count, weights)
         count, unlisted = 0, moves
         while unlisted:
             move = heaviest(weights, unlisted)
             cells[count] = lsb(move)
             proofs[count], disproofs[count] = 1, 1 + count
             if stored != MISSING:
-                known = _known(space, needs, theirs, mine | move, not attacking)
+                known = _known(space, edges, theirs, mine | move, not attacking)
                 if known != MISSING:
-                    proofs[count], disproofs[count] = known >> _WIDTH, known & NEVER
+                    proofs[count], disproofs[count] = _unpacked(known)
             count += 1
             unlisted ^= move
         while True:
@@ -86,41 +89,41 @@ def search(
                 its_disproof_limit,
             )
         moves = move if proof == 0 else moves
-    numbers, kept = proof << _WIDTH | disproof, image(space.images, sight.symmetry, moves)
-    remember(space, sight.first, sight.second, _QUESTION + attacking, numbers, kept, since)
+    numbers, kept = _packed(proof, disproof), image(space.images, seen.symmetry, moves)
+    store(space, seen.first, seen.second, _QUESTION + attacking, numbers, kept, since)
     return proof, disproof, moves if proof == 0 else ZERO
 
 
 @jit
 def _examine(
-    space: Space, needs: U64s, count: int, mine: Bits, theirs: Bits, moves: Bits, attacking: bool
+    space: Space, edges: U64s, count: int, mine: Bits, theirs: Bits, moves: Bits, attacking: bool
 ) -> tuple[int, Bits]:
     """The verdict and the moves worth trying in a position seen for the first time."""
-    scratch = needs[count:]
+    scratch = edges[count:]
     verdict, moves = forcing(space, mine, theirs, moves, attacking, UNLIMITED)
     if verdict != OPEN:
         return verdict, moves
     if attacking and _is_blocked(space, scratch, mine, theirs):
         return OPEN, ZERO
-    return OPEN, without_dominated(needs, count, moves, scratch)
+    return OPEN, without_dominated(edges, count, moves, scratch)
 
 
 @jit(inline=True)
 def _is_blocked(space: Space, scratch: U64s, mine: Bits, theirs: Bits) -> bool:
-    companions, live = scratch, scratch[CELLS:]
-    needs = live[space.line_count :]
-    count, _ = keep_live(space.lines, space.line_count, mine, theirs, live, needs)
-    count, _ = pair_off_twins(live, needs, count, companions)
-    return too_unlikely(needs, count) or can_be_paired(needs, count, needs[count:])
+    dominators, live = scratch, scratch[CELLS:]
+    edges = live[space.line_count :]
+    count, _ = keep_live(space.lines, space.line_count, mine, theirs, live, edges)
+    count, _ = pair_off_twins(live, edges, count, dominators)
+    return below_erdos_selfridge(edges, count) or can_be_paired(edges, count, edges[count:])
 
 
 @jit
 def _known(space: Space, scratch: U64s, mine: Bits, theirs: Bits, attacking: bool) -> int:
     """A position's two numbers as the table holds them, or MISSING."""
-    sight = glance(space, scratch, mine, theirs, attacking, UNLIMITED, True)
-    if sight.verdict != OPEN:
-        return NEVER if sight.verdict == SUCCEEDS else NEVER << _WIDTH
-    return recall(space, sight.first, sight.second, _QUESTION + attacking)[0]
+    seen = assess(space, scratch, mine, theirs, attacking, UNLIMITED, True)
+    if seen.verdict != OPEN:
+        return _packed(0, NEVER) if seen.verdict == SUCCEEDS else _packed(NEVER, 0)
+    return probe(space, seen.first, seen.second, _QUESTION + attacking)[0]
 
 
 @jit(inline=True)
@@ -144,12 +147,22 @@ def _combine(proofs: U64s, disproofs: U64s, count: int) -> tuple[int, int, int, 
     return least, min(largest + max(0, unproved - 1), NEVER - 1), best, runner_up
 
 
-def _evaluate(workspace: Workspace, game: Game) -> tuple[int, int]:
+@jit
+def _packed(proof: int, disproof: int) -> int:
+    return proof << _WIDTH | disproof
+
+
+@jit
+def _unpacked(numbers: int) -> tuple[int, int]:
+    return numbers >> _WIDTH, numbers & NEVER
+
+
+def _evaluate(workspace: Workspace, board: Board) -> tuple[int, int]:
     def ask(attacking: bool) -> tuple[bool, int]:
-        proof, _, move = workspace.run(search, game._mine, game._theirs, attacking, NEVER, NEVER)
+        proof, _, move = workspace.run(search, board.mine, board.theirs, attacking, NEVER, NEVER)
         return proof == 0, move
 
-    return value_from(game, ask)
+    return value_from(board, ask)
 
 
 @solver("game", "proof-number")

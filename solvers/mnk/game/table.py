@@ -11,10 +11,13 @@ from ...core.types import Bits, U64s, i64, u64
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
+from ..problems.board import Board
 from ..problems.game import Game
 from ..search.answers import solved_by
 from ..search.board import DRAW, LOSS, WIN, has_line
-from ..search.workspace import MISSING, NODES, Space, Workspace, halted, recall, remember
+from ..search.space import NODES, Space, halted
+from ..search.transposition import MISSING, probe, store
+from ..search.workspace import Workspace
 
 _BOUNDS = 1  # the one question that this search stores
 
@@ -26,8 +29,8 @@ def search(
     """The value for the side to move, or a bound as in alpha-beta, and the move that gives it."""
     since = space.counters[NODES]
     space.counters[NODES] += 1
-    stored, known_move = recall(space, mine, theirs, _BOUNDS)
-    lower, upper = (LOSS, WIN) if stored == MISSING else (stored // 3 - 1, stored % 3 - 1)
+    stored, known_move = probe(space, mine, theirs, _BOUNDS)
+    lower, upper = (LOSS, WIN) if stored == MISSING else _unpacked(stored)
     if lower >= beta or lower == upper:
         return lower, i64(known_move)
     if upper <= alpha:
@@ -55,12 +58,23 @@ def search(
         best_move = i64(known_move)  # the move that proved the lower bound still does
     if best < beta:
         upper = best
-    remember(space, mine, theirs, _BOUNDS, (lower + 1) * 3 + upper + 1, u64(best_move), since)
+    store(space, mine, theirs, _BOUNDS, _packed(lower, upper), u64(best_move), since)
     return best, best_move
 
 
-def _evaluate(workspace: Workspace, game: Game) -> tuple[int, int]:
-    return workspace.run(search, game._mine, game._theirs, game._free, LOSS, WIN)
+@jit
+def _packed(lower: int, upper: int) -> int:
+    """Two bounds as the two digits of a number in base 3."""
+    return (lower + 1) * 3 + upper + 1
+
+
+@jit
+def _unpacked(bounds: int) -> tuple[int, int]:
+    return bounds // 3 - 1, bounds % 3 - 1
+
+
+def _evaluate(workspace: Workspace, board: Board) -> tuple[int, int]:
+    return workspace.run(search, board.mine, board.theirs, board.free, LOSS, WIN)
 
 
 @solver("game", "table")

@@ -8,6 +8,7 @@ most nearly finished lines is tried first. The search is in `prover`, which says
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
+from ..problems.board import Board
 from ..problems.game import Game
 from ..search.answers import solved_by
 from ..search.prover import succeeds, value_from
@@ -15,11 +16,11 @@ from ..search.tactics import UNLIMITED
 from ..search.workspace import Workspace
 
 
-def _evaluate(workspace: Workspace, game: Game) -> tuple[int, int]:
+def _evaluate(workspace: Workspace, board: Board) -> tuple[int, int]:
     def ask(attacking: bool) -> tuple[bool, int]:
-        return workspace.run(succeeds, game._mine, game._theirs, attacking, UNLIMITED, False)
+        return workspace.run(succeeds, board.mine, board.theirs, attacking, UNLIMITED, False)
 
-    return value_from(game, ask)
+    return value_from(board, ask)
 
 
 @solver("game", "threats")

@@ -9,10 +9,12 @@ from typing import NamedTuple
 from ...runtime import clock
 from ...runtime.budget import Budget
 from ..game import pairing
-from ..problems.game import Game
+from ..problems.board import Cell, cells_of
+from ..problems.game import Game, board_of
 from ..search.analysis import holds, wins
-from ..search.board import DRAW, LOSS, WIN, cells_of
-from ..search.workspace import DEFAULT_TABLE_BYTES, Halted, Workspace
+from ..search.board import DRAW, LOSS, WIN
+from ..search.transposition import DEFAULT_TABLE_BYTES
+from ..search.workspace import Halted, Workspace
 
 MATCH_NODES = 50_000  # a move, where there is no time limit: a match must be the same everywhere
 _TABLE_BYTES_A_SECOND = 2**25  # a table can be built in a small part of this time
@@ -22,7 +24,7 @@ _OPENINGS = (0, 2, 4, 6, 8)
 class Choice(NamedTuple):
     """A level's move. It is `proved` where search has shown that no move has a better value."""
 
-    move: int
+    move: Cell
     nodes: int = 0
     proved: bool = False
 
@@ -42,13 +44,15 @@ def any_cell(game: Game, rng: Random, effort: Effort) -> Choice:
 
 
 def own_line(game: Game, rng: Random, effort: Effort) -> Choice:
-    return Choice(rng.choice(list(cells_of(game._wins or game._free))), proved=game._wins != 0)
+    won = board_of(game).wins
+    return Choice(rng.choice(list(cells_of(won)) or game.moves), proved=won != 0)
 
 
 def perfect(game: Game, rng: Random, effort: Effort, trapping: bool = False) -> Choice:
-    if game._wins or game._urgent.bit_count() == 1:
-        return Choice(rng.choice(list(cells_of(game._urgent))), nodes=1, proved=True)
-    opening = (game.rows, game.cols) == (3, 3) and not game._mine | game._theirs
+    board = board_of(game)
+    if (urgent := board.urgent) and (urgent.bit_count() == 1 or board.wins):
+        return Choice(rng.choice(list(cells_of(urgent))), nodes=1, proved=True)
+    opening = (game.rows, game.cols) == (3, 3) and not board.mine | board.theirs
     moves = list(_OPENINGS) if opening else game.moves
     rng.shuffle(moves)  # so the first move that passes a test is drawn evenly from all that do
     return _Thinking(game, moves, effort).decide(trapping)
@@ -70,17 +74,17 @@ class _Thinking:
     """The search for one perfect move. It may be halted at any point, and has a move ready."""
 
     def __init__(self, game: Game, moves: list[int], effort: Effort) -> None:
-        self.game, self.effort = game, effort
+        self.game, self.board, self.effort = game, board_of(game), effort
         self.moves = moves  # those not yet known to lose sooner than another
         self.proved: int | None = None  # the best move so far of those that keep the value
-        self.workspace = Workspace(game, effort.budget)
+        self.workspace = Workspace(self.board, effort.budget)
         self.started = clock.current().now()
         self.hopeless: set[tuple[int, int]] = set()
 
     def decide(self, trapping: bool) -> Choice:
         value = None
         with self._until(0.5):
-            value, move = pairing.evaluate(self.workspace, self.game)
+            value, move = pairing.evaluate(self.workspace, self.board)
             self.proved = None if value == LOSS else move
         with self._until(0.9):
             if value == DRAW:
@@ -88,7 +92,7 @@ class _Thinking:
             else:
                 self._deepen(value)
         if self.proved is None:
-            return Choice(self.game._busiest(self.moves), self.workspace.nodes, value == LOSS)
+            return Choice(self.board.busiest(self.moves), self.workspace.nodes, value == LOSS)
         return Choice(self.proved, self.workspace.nodes, True)
 
     @contextlib.contextmanager
@@ -109,7 +113,7 @@ class _Thinking:
     def _deepen(self, value: int | None) -> None:
         """Look one move further each round, for the shortest win or the longest defence."""
         game, workspace = self.game, self.workspace
-        for within in range(1, game._free.bit_count() // 2 + 1):
+        for within in range(1, self.board.free.bit_count() // 2 + 1):
             for move in self.moves if value != LOSS else []:
                 if wins(workspace, game, move, within):
                     self.proved = move
@@ -135,9 +139,9 @@ class _Thinking:
 
     def _may_still_win(self, drawn: Game) -> bool:
         """With the other side to move: can it err, now or after more drawing moves of mine?"""
-        mine, theirs = drawn._theirs, drawn._mine
-        moves_left = drawn._free.bit_count() // 2
-        lacking = (line & ~mine for line in drawn._lines if not line & theirs)
+        board = board_of(drawn)
+        mine, theirs, moves_left = board.theirs, board.mine, board.free.bit_count() // 2
+        lacking = (line & ~mine for line in board.lines if not line & theirs)
         if (mine, theirs) in self.hopeless or all(n.bit_count() > moves_left for n in lacking):
             return False
         if not all(holds(self.workspace, drawn, reply) for reply in drawn.moves):

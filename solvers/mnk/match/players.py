@@ -13,7 +13,8 @@ from .levels import LEVELS, Effort
 
 
 def _play(level: str, match: Match, budget: Budget, seed: int) -> Result:
-    choose, rng, effort = LEVELS[level], Random(seed), Effort(budget, match._seconds)
+    effort = Effort(budget, match.seconds if isinstance(match, Turn) else None)
+    choose, rng = LEVELS[level], Random(seed)
     return match.play(lambda game: choose(game, rng, effort), budget)
 
 
@@ -37,7 +38,7 @@ def minimax(match: Match, budget: Budget, seed: int) -> Result:
 
 @solver("match", "trapper", random=True)
 def trapper(match: Match, budget: Budget, seed: int) -> Result:
-    """Perfect play that leaves the opponent room to err."""
+    """Perfect play that gives the opponent every chance to err."""
     return _play("trapper", match, budget, seed)
 
 

@@ -3,17 +3,16 @@
 import copy
 from collections.abc import Callable
 from random import Random
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from ...errors import InputError, WrongAnswer, unknown
-from ...interface import Keys, Result
+from ...interface import Result
 from ...io import parse
 from ...problem import Problem
 from ...runtime import clock
 from ...runtime.budget import Budget
-from ..check.verdicts import cell_of
 from ..match.levels import LEVELS, Choice, Effort
-from .game import Game
+from .game import Game, board_of, cell_of
 
 MAX_GAMES = 100_000
 Chooser = Callable[[Game], Any]
@@ -34,7 +33,6 @@ class Match(Problem):
     """
 
     task = "match"
-    _random = True
 
     rows: int
     cols: int
@@ -42,7 +40,6 @@ class Match(Problem):
     opponent: str
     games: int
     _seed: int = 0  # of the opponent
-    _seconds: float | None = None  # for each move of a built-in level
 
     def __init__(
         self, board: object = "3x3", k: object = 3, opponent: object = "random", games: object = 100
@@ -61,16 +58,6 @@ class Match(Problem):
     def size(self) -> int:
         return self.rows * self.cols
 
-    @property
-    def _keys(self) -> Keys:
-        board = f"{self.rows}x{self.cols}"
-        return {"board": board, "k": self.k, "opponent": self.opponent, "games": self.games}
-
-    def _prepared(self, seed: int) -> Self:
-        prepared = copy.copy(self)
-        prepared._set(_seed=seed)
-        return prepared
-
     def play(self, choose: Chooser, budget: Budget) -> Result:
         """Play the games. `choose(game)` is given each position in which the level is to move,
         and returns a free cell's number or its (row, col)."""
@@ -84,7 +71,7 @@ class Match(Problem):
         for number in range(self.games):
             budget._progress = (number, self.games)
             game, moves = starts[number % 2], []
-            while game._free:
+            while board_of(game).free:
                 if budget.expired:
                     return Result("timeout", nodes=nodes)
                 if game.to_move == "x":
@@ -110,13 +97,14 @@ class Turn(Match):
     """A match cut down to one move, so that any solver of `match` can be asked for one."""
 
     game: Game
+    seconds: float  # for a built-in level to think
 
     def __init__(self, game: Game, seconds: float) -> None:
-        if not game._free:
+        if not board_of(game).free:
             ending = f"{game.winner} has won" if game.winner else "the board is full"
             raise InputError(f"there is no move to make: {ending}")
         super().__init__((game.rows, game.cols), game.k, games=1)
-        self._set(game=game, _seconds=seconds)
+        self._set(game=game, seconds=seconds)
 
     @property
     def name(self) -> str:
@@ -131,11 +119,18 @@ class Turn(Match):
 
     def budget_for(self, level: str, memory_bytes: int | None = None) -> Budget:
         """A built-in level minds the time itself and always answers. Any other is held to it."""
-        return Budget(None if level in LEVELS else self._seconds, memory_bytes)
+        return Budget(None if level in LEVELS else self.seconds, memory_bytes)
+
+
+def seeded(match: Match, seed: int) -> Match:
+    """The match with its opponent's play decided."""
+    prepared = copy.copy(match)
+    vars(prepared).update(_seed=seed)
+    return prepared
 
 
 def _legal(game: Game, given: object) -> Choice:
     choice = given if isinstance(given, Choice) else Choice(cell_of(game, given))
-    if not game._free >> choice.move & 1:
+    if not board_of(game).free >> choice.move & 1:
         raise WrongAnswer(f"cell {choice.move} is not free in {game.position}")
     return choice

@@ -3,7 +3,8 @@
 import contextlib
 
 from ...runtime.budget import Budget
-from ..problems.game import Game
+from ..problems.board import Cell
+from ..problems.game import Game, board_of
 from .prover import succeeds
 from .tactics import UNLIMITED
 from .workspace import Halted, Workspace
@@ -11,21 +12,24 @@ from .workspace import Halted, Workspace
 _FIRST_NODES = 2**12
 
 
-def wins(workspace: Workspace, game: Game, move: int, within: int = UNLIMITED) -> bool:
+def wins(workspace: Workspace, game: Game, move: Cell, within: int = UNLIMITED) -> bool:
     """Does this move force a win, within so many further moves of the same side?"""
-    return bool(game._wins >> move & 1) or not _reply_succeeds(workspace, game, move, False, within)
+    return _reply_fails(workspace, game, move, False, within)
 
 
-def holds(workspace: Workspace, game: Game, move: int, within: int = UNLIMITED) -> bool:
+def holds(workspace: Workspace, game: Game, move: Cell, within: int = UNLIMITED) -> bool:
     """Does this move keep the other side from forcing a win within so many of its moves?"""
-    return bool(game._wins >> move & 1) or not _reply_succeeds(workspace, game, move, True, within)
+    return _reply_fails(workspace, game, move, True, within)
 
 
-def _reply_succeeds(
-    workspace: Workspace, game: Game, move: int, attacking: bool, within: int
+def _reply_fails(
+    workspace: Workspace, game: Game, move: Cell, attacking: bool, within: int
 ) -> bool:
-    mine = game._mine | 1 << move
-    return workspace.run(succeeds, game._theirs, mine, attacking, within, True)[0]
+    board = board_of(game)
+    mine = board.mine | 1 << move
+    if any(line & mine == line for line in board.lines):
+        return True
+    return not workspace.run(succeeds, board.theirs, mine, attacking, within, True)[0]
 
 
 def move_values(game: Game, budget: Budget) -> dict[int, str | None]:
@@ -34,7 +38,7 @@ def move_values(game: Game, budget: Budget) -> dict[int, str | None]:
     The moves take turns with more and more nodes, so that a hard one does not hold up the rest.
     """
     values: dict[int, str | None] = dict.fromkeys(game.moves)
-    workspace, nodes = Workspace(game, budget), _FIRST_NODES
+    workspace, nodes = Workspace(board_of(game), budget), _FIRST_NODES
     with budget:
         while None in values.values() and not budget.expired:
             for move in [move for move, value in values.items() if value is None]:
@@ -43,7 +47,7 @@ def move_values(game: Game, budget: Budget) -> dict[int, str | None]:
     return values
 
 
-def _value(workspace: Workspace, game: Game, move: int, nodes: int) -> str | None:
+def _value(workspace: Workspace, game: Game, move: Cell, nodes: int) -> str | None:
     won = held = None
     with contextlib.suppress(Halted):
         workspace.allow(nodes)

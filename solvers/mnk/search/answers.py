@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from ...interface import Result
 from ...runtime.budget import Budget
-from ..problems.game import VALUES, Game, Verdict
+from ..problems.board import Board, Cell, cells_of
+from ..problems.game import VALUES, Game, Verdict, board_of
 from .workspace import Halted, Workspace
 
 
-def answer(game: Game, value: int, move: int, nodes: int | None) -> Result:
+def answer(board: Board, value: int, move: Cell, nodes: int | None) -> Result:
     """The result of a search. Of equally good moves, it takes a win or blocks one first."""
-    if urgent := game._urgent:
-        move = (urgent & -urgent).bit_length() - 1
+    move = next(cells_of(board.urgent), move)
     return Result(answer=Verdict(VALUES[value + 1], move), nodes=nodes)
 
 
@@ -21,13 +21,14 @@ def finished(game: Game) -> Result:
 
 
 def solved_by(
-    evaluate: Callable[[Workspace, Game], tuple[int, int]], game: Game, budget: Budget
+    evaluate: Callable[[Workspace, Board], tuple[int, Cell]], game: Game, budget: Budget
 ) -> Result:
     """The result of a function that finds the value and the move in a fresh workspace."""
-    if not game._free:
+    board = board_of(game)
+    if not board.free:
         return finished(game)
-    workspace = Workspace(game, budget)
+    workspace = Workspace(board, budget)
     try:
-        return answer(game, *evaluate(workspace, game), workspace.nodes)
+        return answer(board, *evaluate(workspace, board), workspace.nodes)
     except Halted:
         return Result("timeout", nodes=workspace.nodes)

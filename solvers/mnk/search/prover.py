@@ -9,22 +9,23 @@ from collections.abc import Callable
 from ...core.bits import ZERO
 from ...core.jit import jit
 from ...core.types import Bits, U64s
-from ..problems.game import Game
-from .blocking import maker_wins
+from ..problems.board import Board, Cell, Move, cells_of
 from .board import DRAW, LOSS, WIN
-from .needs import CELLS, heaviest, weigh
+from .hypergraph import CELLS, heaviest, weigh
+from .maker_breaker import maker_wins
+from .space import NODES, Space, halted
 from .symmetry import image, original
 from .tactics import (
     FAILS,
     OPEN,
     SUCCEEDS,
     UNLIMITED,
+    assess,
     counted_down,
     forcing,
-    glance,
     without_dominated,
 )
-from .workspace import MISSING, NODES, Space, halted, recall, remember
+from .transposition import MISSING, probe, store
 
 _QUESTION = 4  # the first of two for each number of moves left
 
@@ -38,30 +39,30 @@ def succeeds(
     attacking: bool,
     moves_left: int,
     pairing: bool,
-) -> tuple[bool, Bits]:
+) -> tuple[bool, Move]:
     """Does the side to move succeed, and with which move (none where any will do)?"""
     if halted(space):
         return False, ZERO
     since = space.counters[NODES]
     space.counters[NODES] += 1
-    weights, needs = stack, stack[CELLS:]
-    sight = glance(space, needs, mine, theirs, attacking, moves_left, pairing)
-    if sight.verdict != OPEN:
-        return sight.verdict == SUCCEEDS, sight.moves
+    weights, edges = stack, stack[CELLS:]
+    seen = assess(space, edges, mine, theirs, attacking, moves_left, pairing)
+    if seen.verdict != OPEN:
+        return seen.verdict == SUCCEEDS, seen.moves
     question = _QUESTION + 2 * moves_left + attacking
-    verdict, moves = recall(space, sight.first, sight.second, question)
+    verdict, moves = probe(space, seen.first, seen.second, question)
     if verdict != MISSING:
-        return verdict == SUCCEEDS, original(space.images, sight.symmetry, moves)
+        return verdict == SUCCEEDS, original(space.images, seen.symmetry, moves)
 
-    deeper = needs[sight.need_count :]
-    verdict, moves = forcing(space, mine, theirs, sight.moves, attacking, moves_left)
+    deeper = edges[seen.edge_count :]
+    verdict, moves = forcing(space, mine, theirs, seen.moves, attacking, moves_left)
     if pairing and verdict == OPEN:
-        moves = without_dominated(needs, sight.need_count, moves, deeper)
+        moves = without_dominated(edges, seen.edge_count, moves, deeper)
         if attacking and moves and moves_left == UNLIMITED:
             won, _ = maker_wins(space, deeper, space.lines, space.line_count, mine, theirs, True)
             moves = moves if won else ZERO
     if verdict == OPEN:
-        weigh(needs, sight.need_count, weights)
+        weigh(edges, seen.edge_count, weights)
         left = counted_down(moves_left, attacking)
         verdict, untried, moves = FAILS, moves, ZERO
         while untried and verdict == FAILS:
@@ -71,17 +72,17 @@ def succeeds(
             )[0]:
                 verdict, moves = SUCCEEDS, move
             untried ^= move
-    stored_move = image(space.images, sight.symmetry, moves)
-    remember(space, sight.first, sight.second, question, verdict, stored_move, since)
+    stored_move = image(space.images, seen.symmetry, moves)
+    store(space, seen.first, seen.second, question, verdict, stored_move, since)
     return verdict == SUCCEEDS, moves
 
 
-def value_from(game: Game, ask: Callable[[bool], tuple[bool, int]]) -> tuple[int, int]:
+def value_from(board: Board, ask: Callable[[bool], tuple[bool, Move]]) -> tuple[int, Cell]:
     """The value and a best move, from `ask(attacking)`: can I win, and if not, can I hold?"""
     value = WIN
     succeeded, move = ask(True)
     if not succeeded:
         # An extra mark never hurts, so whoever moves first on an empty board cannot lose.
-        succeeded, move = ask(False) if game._mine | game._theirs else (True, 0)
+        succeeded, move = ask(False) if board.mine | board.theirs else (True, 0)
         value = DRAW if succeeded else LOSS
-    return value, move.bit_length() - 1 if move else game._busiest(game.moves)
+    return value, move.bit_length() - 1 if move else board.busiest([*cells_of(board.free)])

@@ -9,8 +9,8 @@ from ...core.bits import ZERO, drop_lowest, lowest, lsb
 from ...core.jit import jit
 from ...core.types import Bits, U64s
 from .board import ROW, gaps_through
-from .needs import short_needs
-from .workspace import NODES, Space
+from .hypergraph import short_edges
+from .space import NODES, Space
 
 LONGEST = 8  # moves of the threatening side
 
@@ -24,10 +24,10 @@ def winning_sequence(
     The zone holds every cell where one more mark of theirs could spoil it: the cells that it
     uses, and those that would give them a threat on the way. I must have no win in one move.
     """
-    _, threats = short_needs(space.lines, space.line_count, mine, theirs)
+    _, threats = short_edges(space.lines, space.line_count, mine, theirs)
     if moves_left < 2 or not threats:
         return ZERO, ZERO
-    must_block, counters = short_needs(space.lines, space.line_count, theirs, mine)
+    must_block, counters = short_edges(space.lines, space.line_count, theirs, mine)
     if drop_lowest(must_block):
         return ZERO, ZERO
     if must_block:

@@ -4,7 +4,7 @@ import functools
 
 from hypothesis import strategies as st
 
-from solverlab.solvers.mnk.problems.game import Game
+from solverlab.solvers.mnk.problems.game import Game, board_of
 
 OTHER = {"x": "o", "o": "x"}
 
@@ -82,7 +82,7 @@ def positions(draw, most_free=7):
             going_on = [option for option in options if option.moves]
             if not going_on:
                 break
-            game = next((option for option in going_on if not option._urgent), going_on[0])
+            game = next((option for option in going_on if not board_of(option).urgent), going_on[0])
         if len(game.moves) <= free or (k == 1 and len(game.moves) <= most_free):
             return game
         if k == 1:

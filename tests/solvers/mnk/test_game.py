@@ -8,7 +8,9 @@ from solverlab.solvers.interface import Result
 from solverlab.solvers.judge import judge
 from solverlab.solvers.mnk.check import verdicts
 from solverlab.solvers.mnk.problems import Game, Match
-from solverlab.solvers.mnk.search.board import ROW, cells_of, lines
+from solverlab.solvers.mnk.problems.board import cells_of, lines
+from solverlab.solvers.mnk.problems.game import board_of, keys_of
+from solverlab.solvers.mnk.search.board import ROW
 from solverlab.solvers.registry import task_named
 from tests.solvers.mnk import reference
 from tests.support import needs_data, reference_rows
@@ -76,7 +78,7 @@ def test_any_input_gives_a_game_or_our_error(board, k, position, to_move):
             game = Game(*keys)
         except InputError:
             continue
-        assert Game(**game._keys) == game
+        assert Game(**keys_of(game)) == game
 
 
 @given(anything, anything)
@@ -86,13 +88,13 @@ def test_any_input_gives_a_match_or_our_error(opponent, games):
             match = Match(**keys)
         except InputError:
             continue
-        assert Match(**match._keys) == match
+        assert Match(**task_named("match").keys(match)) == match
 
 
 def test_who_moves():
     assert Game(position="o../.../...").to_move == "x"
     assert Game(position="ox./.../...", to_move="O").to_move == "o"
-    assert Game(position="xxx/oo./o..")._winning_cells == [0, 1, 2]
+    assert board_of(Game(position="xxx/oo./o..")).winning_cells == [0, 1, 2]
     assert len({Game().name, Game(to_move="o").name, Game(k=2).name}) == 3
 
 
@@ -137,7 +139,7 @@ def test_what_the_checker_cannot_settle_is_left_to_the_rivals():
     game = Game("7x7", 5).after(24)
     result = judged(game, ("draw", 16))
     assert (result.status, result.verified) == ("solved", "none")
-    assert task_named("game").follow_up(game, result.answer) == (game.after(16)._keys, "draw")
+    assert task_named("game").follow_up(game, result.answer) == (keys_of(game.after(16)), "draw")
 
 
 @needs_data

@@ -9,7 +9,7 @@ from solverlab.solvers.judge import judge
 from solverlab.solvers.mnk.match.levels import LEVELS, Effort
 from solverlab.solvers.mnk.match.players import one_move
 from solverlab.solvers.mnk.problems import Game, Match
-from solverlab.solvers.mnk.problems.match import Played
+from solverlab.solvers.mnk.problems.match import Played, seeded
 from solverlab.solvers.runtime.budget import Budget
 from solverlab.solvers.solving import solve
 from tests.solvers.mnk import reference
@@ -114,7 +114,7 @@ def test_a_match_on_a_large_board_replays_exactly():
 
 
 def test_a_level_cannot_cheat():
-    match = Match(opponent="minimax", games=1)._prepared(0)
+    match = seeded(Match(opponent="minimax", games=1), 0)
     for forged, fault in [
         (Played(True, (0, 3, 1, 4, 2), "win"), "not the moves that minimax plays"),
         (Played(True, (0, 4), "win"), "not a finished game"),
