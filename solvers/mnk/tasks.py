@@ -76,16 +76,16 @@ class MatchTask(Task[Match, list[Played]]):
     def best(self, problem: Match) -> str:
         return "trapper"
 
-    def accept(self, problem: Match, answer: object) -> Any:
-        if isinstance(problem, Turn) and isinstance(answer, Choice):
-            return answer
+    def referee(self, problem: Match) -> Task[Any, Any]:
+        return TurnTask() if isinstance(problem, Turn) else self
+
+    def accept(self, problem: Match, answer: object) -> list[Played]:
         if isinstance(answer, list) and all(map(_is_a_game, answer)):
             return answer
         raise WrongAnswer(f"a level must return problem.play(choose, budget), not {shown(answer)}")
 
     def check(self, problem: Match, answer: list[Played]) -> Verified:
-        if not isinstance(problem, Turn):
-            check_games(problem, answer)
+        check_games(problem, answer)
         return "certificate"
 
     def check_impossible(self, problem: Match) -> Verified:
@@ -96,14 +96,29 @@ class MatchTask(Task[Match, list[Played]]):
         return f"won {results['win']}, drew {results['draw']}, lost {results['loss']}"
 
     def figures(self, problem: Match, answer: list[Played]) -> Figures:
-        if isinstance(problem, Turn):
-            return {}
         results = Counter((game.result, game.first) for game in answer)
         figures: Figures = {}
         for result, name in (("win", "wins"), ("draw", "draws"), ("loss", "losses")):
             first, second = results[result, True], results[result, False]
             figures |= {name: first + second, f"{name}_first": first, f"{name}_second": second}
         return figures
+
+
+class TurnTask(MatchTask):
+    """Judges the single move of a `Turn`, which the same solvers make."""
+
+    def accept(self, problem: Match, answer: object) -> Any:
+        if isinstance(answer, Choice):
+            return answer
+        raise WrongAnswer(f"a level must return problem.play(choose, budget), not {shown(answer)}")
+
+    def check(self, problem: Any, answer: Any) -> Verified:
+        if answer.move not in problem.game.moves:
+            raise WrongAnswer(f"cell {shown(answer.move)} is not free")
+        return "certificate"
+
+    def figures(self, problem: Match, answer: object) -> Figures:
+        return {}
 
 
 def _is_a_game(game: object) -> bool:
