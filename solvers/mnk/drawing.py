@@ -1,20 +1,18 @@
 """A position as a picture."""
 
-from .problems.game import Game, board_of
+from .problems.board import Cell
 
 _CELL = 40
 _COLOURS = {"x": "#2563eb", "o": "#ea580c"}
 _SHAPES = {"x": '<path d="M11 11l18 18m0-18l-18 18"/>', "o": '<circle cx="20" cy="20" r="10"/>'}
 
 
-def svg(game: Game, move: int | None = None) -> str:
-    """The board as a standalone SVG. The move, or a finished game's line, is highlighted."""
-    shown = game if move is None else game.after(move)
-    lit = board_of(game).winning_cells if move is None else [move]
-    width, height = game.cols * _CELL + 2, game.rows * _CELL + 2
+def svg(cells: str, cols: int, lit: list[Cell]) -> str:
+    """The board as a standalone SVG. The `lit` cells are highlighted."""
+    width, height = cols * _CELL + 2, len(cells) // cols * _CELL + 2
     parts = []
-    for cell, mark in enumerate(shown.cells):
-        row, col = divmod(cell, game.cols)
+    for cell, mark in enumerate(cells):
+        row, col = divmod(cell, cols)
         fill = "#fef08a" if cell in lit else "#fff"
         parts.append(
             f'<g transform="translate({col * _CELL + 1} {row * _CELL + 1})">'

@@ -2,6 +2,7 @@
 
 import numbers
 from collections import Counter
+from pathlib import Path
 from typing import Any
 
 from ..errors import WrongAnswer, shown
@@ -11,13 +12,17 @@ from . import drawing
 from .check import verdicts
 from .check.matches import check_games
 from .match.levels import Choice
-from .problems.game import VALUES, Game, Verdict, cell_of, keys_of
+from .problems.game import VALUES, Game, Verdict, board_of, cell_of, keys_of
 from .problems.match import Match, Played, Turn, seeded
+from .problems.printed import read_verdict
+
+# Free cells. Alpha-beta takes under a millisecond on so few, and compiles far sooner than the rest.
+_SMALL = 9
 
 
 @task("game")
 class GameTask(Task[Game, Verdict]):
-    description = "Find who wins a tic-tac-toe position with perfect play, and by which move."
+    description = "Find who wins a position of tic-tac-toe or k in a row, and by which move."
     problem = Game
     pair_keys = ("board",)
     examples = ({"position": "x../.o./..."}, {"board": "3x4", "position": "xo../..x./o..."})
@@ -26,6 +31,8 @@ class GameTask(Task[Game, Verdict]):
         return keys_of(problem)
 
     def best(self, problem: Game) -> str:
+        if len(problem.moves) <= _SMALL:
+            return "alphabeta"
         # On a long strip of four, a win is deep and narrow, and depth first gets lost beside it.
         strip = min(problem.rows, problem.cols) == problem.k == 4 and problem.size > 32
         return "proof-number" if strip else "pairing"
@@ -53,7 +60,20 @@ class GameTask(Task[Game, Verdict]):
         return verdicts.move_question(problem, answer)
 
     def picture(self, problem: Game, answer: Verdict) -> str:
-        return drawing.svg(problem, answer.move)
+        if answer.move is None:
+            return drawing.svg(problem.cells, problem.cols, board_of(problem).winning_cells)
+        return drawing.svg(problem.after(answer.move).cells, problem.cols, [answer.move])
+
+    def plain(self, answer: Verdict) -> Keys:
+        return answer._asdict()
+
+    program_names = ("rows", "cols", "position", "to_move")
+
+    def program_value(self, name: str, problem: Game, seed: int, folder: Path) -> object:
+        return getattr(problem, name)
+
+    def read(self, problem: Game, text: str) -> object:
+        return read_verdict(text, finished=not problem.moves)
 
 
 @task("match")
@@ -94,6 +114,9 @@ class MatchTask(Task[Match, list[Played]]):
     def summary(self, answer: list[Played]) -> str:
         results = Counter(game.result for game in answer)
         return f"won {results['win']}, drew {results['draw']}, lost {results['loss']}"
+
+    def plain(self, answer: list[Played]) -> list[Keys]:
+        return [game._asdict() | {"moves": list(game.moves)} for game in answer]
 
     def figures(self, problem: Match, answer: list[Played]) -> Figures:
         results = Counter((game.result, game.first) for game in answer)

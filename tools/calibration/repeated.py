@@ -5,7 +5,7 @@ from solverlab.solvers.core.stop import Flag
 from solverlab.solvers.core.types import Bits, U64s
 from solverlab.solvers.interface import Result
 from solverlab.solvers.mnk.game.minimax import search
-from solverlab.solvers.mnk.problems import Game
+from solverlab.solvers.mnk.problems.game import Game, board_of
 from solverlab.solvers.mnk.search.answers import answer
 from solverlab.solvers.mnk.search.board import lines_through
 from solverlab.solvers.registry import solver
@@ -20,7 +20,7 @@ def _repeat(
 ) -> tuple[int, int, int]:
     value = move = nodes = 0
     for _ in range(REPEATS):
-        value, move, nodes = search(through, flag, mine, theirs, free)
+        value, move, nodes = search(through, flag, mine, theirs, free, 0)
     return value, move, nodes
 
 
@@ -28,4 +28,5 @@ def _repeat(
 def repeated(game: Game, budget: Budget, seed: int) -> Result:
     """Minimax, again and again."""
     through = lines_through(game.rows, game.cols, game.k)
-    return answer(game, *_repeat(through, budget.flag, game._mine, game._theirs, game._free))
+    board = board_of(game)
+    return answer(board, *_repeat(through, budget.flag, board.mine, board.theirs, board.free))

@@ -57,7 +57,7 @@ class _Position:
 
 @solver("game", "easyai:negamax", limits=lambda _: peers.missing("easyAI"))
 def negamax(game: Game, budget: Budget, seed: int) -> Any:
-    """easyAI's alpha-beta negamax with its transposition table."""
+    """easyAI's alpha-beta negamax with its transposition table, in Python."""
     board = board_of(game)
     if not board.free:
         return finished(game)

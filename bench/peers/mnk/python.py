@@ -3,14 +3,14 @@
 from solverlab.solvers.interface import Result
 from solverlab.solvers.mnk.problems.game import Game, board_of
 from solverlab.solvers.mnk.search.answers import answer, finished
-from solverlab.solvers.mnk.search.board import DRAW, LOSS, WIN
+from solverlab.solvers.mnk.search.board import DRAW, LOSS, POSITION, WIN
 from solverlab.solvers.registry import solver
 from solverlab.solvers.runtime.budget import Budget
 
 
-@solver("game", "python:minimax")
+@solver("game", "python:minimax", unit=POSITION)
 def minimax(game: Game, budget: Budget, seed: int) -> Result:
-    """The plain Python twin of minimax."""
+    """Our minimax in plain Python, position for position."""
     board = board_of(game)
     if not board.free:
         return finished(game)

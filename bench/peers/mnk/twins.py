@@ -3,7 +3,7 @@
 from solverlab.solvers.interface import Result
 from solverlab.solvers.mnk.problems.game import Game, board_of
 from solverlab.solvers.mnk.search.answers import answer, finished
-from solverlab.solvers.mnk.search.board import lines_through
+from solverlab.solvers.mnk.search.board import POSITION, lines_through
 from solverlab.solvers.registry import solver
 from solverlab.solvers.runtime.budget import Budget
 
@@ -21,13 +21,13 @@ def _search(function: str, game: Game, budget: Budget) -> Result:
     return answer(board, (packed & 3) - 1, packed >> 2 & 63, 1 + (packed >> 8))
 
 
-@solver("game", "c:minimax", limits=lambda _: native.no_compiler())
+@solver("game", "c:minimax", limits=lambda _: native.no_compiler(), unit=POSITION)
 def minimax(game: Game, budget: Budget, seed: int) -> Result:
-    """The C twin of minimax."""
+    """Our minimax written in C, position for position."""
     return _search("minimax", game, budget)
 
 
-@solver("game", "c:alphabeta", limits=lambda _: native.no_compiler())
+@solver("game", "c:alphabeta", limits=lambda _: native.no_compiler(), unit=POSITION)
 def alphabeta(game: Game, budget: Budget, seed: int) -> Result:
-    """The C twin of alphabeta."""
+    """Our alpha-beta written in C, position for position."""
     return _search("alphabeta", game, budget)

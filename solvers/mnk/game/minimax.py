@@ -8,6 +8,7 @@ the root and the finished games included.
 from ...core.bits import drop_lowest, lowest, lsb
 from ...core.jit import jit
 from ...core.stop import Flag, stopped
+from ...core.trace import note
 from ...core.types import Bits, U64s
 from ...interface import Result
 from ...registry import solver
@@ -15,39 +16,43 @@ from ...runtime.budget import Budget
 from ..problems.board import Cell
 from ..problems.game import Game, board_of
 from ..search.answers import answer, finished
-from ..search.board import DRAW, LOSS, WIN, has_line, lines_through
+from ..search.board import DRAW, LOSS, POSITION, WIN, has_line, lines_through
 
 
 @jit
 def search(
-    through: U64s, flag: Flag, mine: Bits, theirs: Bits, free: Bits
+    through: U64s, flag: Flag, mine: Bits, theirs: Bits, free: Bits, depth: int
 ) -> tuple[int, Cell, int]:
     """The value for the side to move, its first best move, and the nodes below."""
     best, best_move, nodes = LOSS - 1, 0, 0
     untried = free
     while untried:
         cell, move = lsb(untried), lowest(untried)
+        note("node", at=cell, depth=depth + 1)
         if has_line(through, mine | move, cell):
             value = WIN
         elif move == free or stopped(flag):
             value = DRAW
         else:
-            reply, _, below = search(through, flag, theirs, mine | move, free ^ move)
+            reply, _, below = search(through, flag, theirs, mine | move, free ^ move, depth + 1)
             value = -reply
             nodes += below
         nodes += 1
+        note("backtrack", depth=depth + 1, value=-value)
         if value > best:
             best, best_move = value, cell
         untried = drop_lowest(untried)
     return best, best_move, nodes
 
 
-@solver("game", "minimax")
+@solver("game", "minimax", unit=POSITION)
 def minimax(game: Game, budget: Budget, seed: int) -> Result:
-    """Plain minimax: plays out every game."""
+    """Plays out every possible game, and takes the best result that can be forced."""
     board = board_of(game)
     if not board.free:
         return finished(game)
     through = lines_through(game.rows, game.cols, game.k)
-    value, move, nodes = search(through, budget.flag, board.mine, board.theirs, board.free)
+    note("node", depth=0)
+    value, move, nodes = search(through, budget.flag, board.mine, board.theirs, board.free, 0)
+    note("backtrack", depth=0, value=value)
     return answer(board, value, move, 1 + nodes)

@@ -11,9 +11,10 @@ from ...runtime.budget import Budget
 from ..problems.board import Board
 from ..problems.game import Game
 from ..search.answers import solved_by
+from ..search.board import POSITION
 from ..search.prover import succeeds, value_from
 from ..search.tactics import UNLIMITED
-from ..search.workspace import Workspace
+from ..search.workspace import TableSize, Workspace
 
 
 def evaluate(workspace: Workspace, board: Board) -> tuple[int, int]:
@@ -23,7 +24,7 @@ def evaluate(workspace: Workspace, board: Board) -> tuple[int, int]:
     return value_from(board, ask)
 
 
-@solver("game", "pairing")
-def pairing(game: Game, budget: Budget, seed: int) -> Result:
-    """Adds dead cells, the Erdős–Selfridge bound and pairing strategies."""
-    return solved_by(evaluate, game, budget)
+@solver("game", "pairing", unit=POSITION)
+def pairing(game: Game, budget: Budget, seed: int, *, table: TableSize = None) -> Result:
+    """Threat search that proves draws early, by pairing cells so that every line is blocked."""
+    return solved_by(evaluate, game, budget, table)

@@ -12,17 +12,19 @@ from ...core.types import Bits, U64s, i64
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
+from ...runtime.trace import ABSENT
 from ..problems.board import Board
 from ..problems.game import Game
 from ..search.answers import solved_by
+from ..search.board import POSITION, value_of
 from ..search.hypergraph import CELLS, below_erdos_selfridge, can_be_paired, heaviest, weigh
 from ..search.maker_breaker import keep_live, pair_off_twins
 from ..search.prover import value_from
-from ..search.space import NODES, Space, halted
+from ..search.space import Space, ascend, descend, enter_question, halted, note_hit
 from ..search.symmetry import image, original
 from ..search.tactics import OPEN, SUCCEEDS, UNLIMITED, assess, forcing, without_dominated
 from ..search.transposition import MISSING, probe, store
-from ..search.workspace import Workspace
+from ..search.workspace import TableSize, Workspace
 
 _WIDTH = 21  # bits of each number in an entry
 NEVER = 2**_WIDTH - 1  # the proof number of what is disproved
@@ -40,8 +42,7 @@ def search(
     disproof_limit: int,
 ) -> tuple[int, int, Bits]:
     """The proof and disproof numbers once either reaches its limit, and a move that succeeds."""
-    since = space.counters[NODES]
-    space.counters[NODES] += 1
+    since = enter_question(space, attacking)
     cells, proofs, disproofs = stack, stack[CELLS:], stack[2 * CELLS :]
     deeper = stack[3 * CELLS :]
     weights, edges = deeper, deeper[CELLS:]
@@ -57,6 +58,7 @@ def search(
     else:
         moves = original(space.images, seen.symmetry, moves)
         proof, disproof = _unpacked(stored)
+        note_hit(space, _value(proof, disproof, attacking))
 
     if proof and disproof:
         weigh(edges, seen.edge_count, weights)
@@ -79,6 +81,7 @@ def search(
             # Well past the runner-up, or two close rivals would be entered in turn too often.
             its_disproof_limit = min(proof_limit, 2 * runner_up + 1)
             its_proof_limit = disproof_limit - disproof + i64(proofs[best])
+            descend(space, move)
             proofs[best], disproofs[best], _ = search(
                 space,
                 deeper,
@@ -88,6 +91,7 @@ def search(
                 its_proof_limit,
                 its_disproof_limit,
             )
+            ascend(space, _value(i64(proofs[best]), i64(disproofs[best]), not attacking))
         moves = move if proof == 0 else moves
     numbers, kept = _packed(proof, disproof), image(space.images, seen.symmetry, moves)
     store(space, seen.first, seen.second, _QUESTION + attacking, numbers, kept, since)
@@ -157,6 +161,12 @@ def _unpacked(numbers: int) -> tuple[int, int]:
     return numbers >> _WIDTH, numbers & NEVER
 
 
+@jit
+def _value(proof: int, disproof: int, attacking: bool) -> int:
+    """For the trace: a node that is left unsettled has none."""
+    return ABSENT if proof and disproof else value_of(proof == 0, attacking)
+
+
 def _evaluate(workspace: Workspace, board: Board) -> tuple[int, int]:
     def ask(attacking: bool) -> tuple[bool, int]:
         proof, _, move = workspace.run(search, board.mine, board.theirs, attacking, NEVER, NEVER)
@@ -165,7 +175,7 @@ def _evaluate(workspace: Workspace, board: Board) -> tuple[int, int]:
     return value_from(board, ask)
 
 
-@solver("game", "proof-number")
-def proof_number(game: Game, budget: Budget, seed: int) -> Result:
+@solver("game", "proof-number", unit=POSITION)
+def proof_number(game: Game, budget: Budget, seed: int, *, table: TableSize = None) -> Result:
     """Best-first search that goes where a proof is nearest."""
-    return solved_by(_evaluate, game, budget)
+    return solved_by(_evaluate, game, budget, table)

@@ -7,6 +7,7 @@ One node is one position entered, as in alpha-beta, whether or not the table kno
 
 from ...core.bits import drop_lowest, lowest, lsb
 from ...core.jit import jit
+from ...core.trace import note
 from ...core.types import Bits, U64s, i64, u64
 from ...interface import Result
 from ...registry import solver
@@ -14,10 +15,10 @@ from ...runtime.budget import Budget
 from ..problems.board import Board
 from ..problems.game import Game
 from ..search.answers import solved_by
-from ..search.board import DRAW, LOSS, WIN, has_line
-from ..search.space import NODES, Space, halted
+from ..search.board import DRAW, LOSS, POSITION, WIN, has_line
+from ..search.space import Space, ascend, descend, enter, halted, note_hit, skip
 from ..search.transposition import MISSING, probe, store
-from ..search.workspace import Workspace
+from ..search.workspace import TableSize, Workspace
 
 _BOUNDS = 1  # the one question that this search stores
 
@@ -27,30 +28,33 @@ def search(
     space: Space, stack: U64s, mine: Bits, theirs: Bits, free: Bits, alpha: int, beta: int
 ) -> tuple[int, int]:
     """The value for the side to move, or a bound as in alpha-beta, and the move that gives it."""
-    since = space.counters[NODES]
-    space.counters[NODES] += 1
+    since = enter(space, alpha, beta)
     stored, known_move = probe(space, mine, theirs, _BOUNDS)
     lower, upper = (LOSS, WIN) if stored == MISSING else _unpacked(stored)
-    if lower >= beta or lower == upper:
-        return lower, i64(known_move)
-    if upper <= alpha:
-        return upper, i64(known_move)
+    if lower >= beta or lower == upper or upper <= alpha:
+        value = lower if lower >= beta else upper
+        note_hit(space, value)
+        return value, i64(known_move)
     alpha, beta = max(alpha, lower), min(beta, upper)
 
     best, best_move = LOSS - 1, 0
     untried = free
     while untried and best < beta and not halted(space):
         cell, move = lsb(untried), lowest(untried)
+        sure = max(alpha, best)
+        descend(space, move)
         won = has_line(space.through, mine | move, cell)
         if won or move == free:
             value = WIN if won else DRAW
-            space.counters[NODES] += 1
+            enter(space, -beta, -sure)
         else:
-            sure = max(alpha, best)
             value = -search(space, stack, theirs, mine | move, free ^ move, -beta, -sure)[0]
+        ascend(space, -value)
         if value > best:
             best, best_move = value, cell
         untried = drop_lowest(untried)
+    if best >= beta:
+        skip(space, untried)
 
     if best > alpha:
         lower = best
@@ -74,10 +78,12 @@ def _unpacked(bounds: int) -> tuple[int, int]:
 
 
 def _evaluate(workspace: Workspace, board: Board) -> tuple[int, int]:
-    return workspace.run(search, board.mine, board.theirs, board.free, LOSS, WIN)
+    value, move = workspace.run(search, board.mine, board.theirs, board.free, LOSS, WIN)
+    note("backtrack", depth=0, value=value)
+    return value, move
 
 
-@solver("game", "table")
-def table(game: Game, budget: Budget, seed: int) -> Result:
+@solver("game", "table", unit=POSITION)
+def table(game: Game, budget: Budget, seed: int, *, table: TableSize = None) -> Result:
     """Alpha-beta that remembers positions in a transposition table."""
-    return solved_by(_evaluate, game, budget)
+    return solved_by(_evaluate, game, budget, table)

@@ -11,9 +11,10 @@ from ...runtime.budget import Budget
 from ..problems.board import Board
 from ..problems.game import Game
 from ..search.answers import solved_by
+from ..search.board import POSITION
 from ..search.prover import succeeds, value_from
 from ..search.tactics import UNLIMITED
-from ..search.workspace import Workspace
+from ..search.workspace import TableSize, Workspace
 
 
 def _evaluate(workspace: Workspace, board: Board) -> tuple[int, int]:
@@ -23,7 +24,7 @@ def _evaluate(workspace: Workspace, board: Board) -> tuple[int, int]:
     return value_from(board, ask)
 
 
-@solver("game", "threats")
-def threats(game: Game, budget: Budget, seed: int) -> Result:
-    """Adds forced moves, symmetry and move ordering to the table."""
-    return solved_by(_evaluate, game, budget)
+@solver("game", "threats", unit=POSITION)
+def threats(game: Game, budget: Budget, seed: int, *, table: TableSize = None) -> Result:
+    """Search with a table that also knows forced moves, symmetry and which move to try first."""
+    return solved_by(_evaluate, game, budget, table)

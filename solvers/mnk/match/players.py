@@ -9,6 +9,7 @@ from ...registry import solver, solvers_for
 from ...runtime.budget import Budget
 from ..problems.game import Game
 from ..problems.match import Match, Turn
+from ..search.board import POSITION
 from .levels import LEVELS, Effort
 
 
@@ -30,13 +31,13 @@ def greedy(match: Match, budget: Budget, seed: int) -> Result:
     return _play("max", match, budget, seed)
 
 
-@solver("match", "minimax", random=True)
+@solver("match", "minimax", random=True, unit=POSITION)
 def minimax(match: Match, budget: Budget, seed: int) -> Result:
     """Perfect play: the shortest win, the longest defence."""
     return _play("minimax", match, budget, seed)
 
 
-@solver("match", "trapper", random=True)
+@solver("match", "trapper", random=True, unit=POSITION)
 def trapper(match: Match, budget: Budget, seed: int) -> Result:
     """Perfect play that gives the opponent every chance to err."""
     return _play("trapper", match, budget, seed)

@@ -9,6 +9,7 @@ from ...errors import InputError, WrongAnswer, shown
 from ...interface import Keys
 from ...io import parse
 from ...problem import Problem
+from .. import drawing
 from .board import Board, Cell, cells_of, lines
 from .position import fit, read_rows, side_to_move
 
@@ -100,6 +101,16 @@ class Game(Problem):
         if self.to_move == "o" and self.cells.count("x") == self.cells.count("o"):
             words.append("o to move")
         return " ".join(words)
+
+    def __str__(self) -> str:
+        if self._board.free:
+            state = f"{self.to_move} to move, {self.k} in a row win"
+        else:
+            state = f"{self.winner} has won" if self.winner else "a draw"
+        return "\n".join([*map(" ".join, self.position.split("/")), state])
+
+    def _repr_svg_(self) -> str:
+        return drawing.svg(self.cells, self.cols, self._board.winning_cells)
 
 
 def board_of(game: Game) -> Board:

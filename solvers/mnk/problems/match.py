@@ -10,7 +10,7 @@ from ...interface import Result
 from ...io import parse
 from ...problem import Problem
 from ...runtime import clock
-from ...runtime.budget import Budget
+from ...runtime.budget import Budget, report_progress
 from ..match.levels import LEVELS, Choice, Effort
 from .game import Game, board_of, cell_of
 
@@ -69,7 +69,7 @@ class Match(Problem):
         now, played = clock.current().now, []
         nodes, own_moves, own_seconds = 0, 0, 0.0
         for number in range(self.games):
-            budget._progress = (number, self.games)
+            report_progress(budget, number, self.games)
             game, moves = starts[number % 2], []
             while board_of(game).free:
                 if budget.expired:

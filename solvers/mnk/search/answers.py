@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
+from ...core.trace import note
 from ...interface import Result
 from ...runtime.budget import Budget
 from ..problems.board import Board, Cell, cells_of
 from ..problems.game import VALUES, Game, Verdict, board_of
-from .workspace import Halted, Workspace
+from .board import DRAW, LOSS
+from .workspace import Halted, TableSize, Workspace
 
 
 def answer(board: Board, value: int, move: Cell, nodes: int | None) -> Result:
@@ -17,17 +19,23 @@ def answer(board: Board, value: int, move: Cell, nodes: int | None) -> Result:
 
 def finished(game: Game) -> Result:
     """The result where the game is over, so that there is nothing to search."""
-    return Result(answer=Verdict("loss" if game.winner else "draw", None), nodes=1)
+    value = LOSS if game.winner else DRAW
+    note("node", depth=0)
+    note("backtrack", depth=0, value=value)
+    return Result(answer=Verdict(VALUES[value + 1], None), nodes=1)
 
 
 def solved_by(
-    evaluate: Callable[[Workspace, Board], tuple[int, Cell]], game: Game, budget: Budget
+    evaluate: Callable[[Workspace, Board], tuple[int, Cell]],
+    game: Game,
+    budget: Budget,
+    table: TableSize,
 ) -> Result:
     """The result of a function that finds the value and the move in a fresh workspace."""
     board = board_of(game)
     if not board.free:
         return finished(game)
-    workspace = Workspace(board, budget)
+    workspace = Workspace(board, budget, table)
     try:
         return answer(board, *evaluate(workspace, board), workspace.nodes)
     except Halted:

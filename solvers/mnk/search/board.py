@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 
 from ...core import grid
-from ...core.bits import ZERO, drop_lowest
+from ...core.bits import ZERO, drop_lowest, lsb
 from ...core.jit import jit
+from ...core.trace import TRACED, note
 from ...core.types import Bits, U64s
 from ...runtime.clock import untimed
 from ..problems.board import Cell, lines
 
 LOSS, DRAW, WIN = -1, 0, 1
+POSITION = "position entered"  # what most rungs count as one node
 ROW = 40  # words a cell in `lines_through`: at most 32 lines cross a cell, and a zero ends them
 
 
@@ -52,3 +54,17 @@ def gaps_through(through: U64s, marks: Bits, cell: Cell) -> Bits:
         gaps |= ZERO if drop_lowest(missing) else missing
         index += 1
     return gaps
+
+
+@jit(inline=True)
+def value_of(succeeded: bool, attacking: bool) -> int:
+    """The bound that a yes or a no gives: an attacker wins or draws, a defender draws or loses."""
+    return int(succeeded) + int(attacking) - 1
+
+
+@jit(inline=True)
+def note_cutoffs(moves: Bits, depth: int) -> None:
+    if TRACED:
+        while moves:
+            note("cutoff", at=lsb(moves), depth=depth)
+            moves = drop_lowest(moves)

@@ -10,6 +10,7 @@ import numpy as np
 from ...core.bits import ALL, ZERO, drop_lowest, lowest, lsb, popcount
 from ...core.jit import jit
 from ...core.types import Bits, U64s
+from .board import value_of
 from .hypergraph import (
     CELLS,
     below_erdos_selfridge,
@@ -19,7 +20,7 @@ from .hypergraph import (
     twinned,
     undominated,
 )
-from .space import NODES, Space, halted
+from .space import Space, ascend, descend, enter_question, halted, note_hit, skip
 from .symmetry import canonical, image, original
 from .transposition import MISSING, probe, store
 
@@ -39,8 +40,7 @@ def maker_wins(
     """
     if halted(space):
         return False, ZERO
-    since = space.counters[NODES]
-    space.counters[NODES] += 1
+    since = enter_question(space, making)
     weights, dominators, live = stack, stack[CELLS:], stack[2 * CELLS :]
     edges, deeper = live[count:], live[2 * count :]
     count, wins = keep_live(lines, count, maker, breaker, live, edges)
@@ -49,7 +49,9 @@ def maker_wins(
     if drop_lowest(wins):
         return True, lowest(wins) | lowest(drop_lowest(wins))
     if wins:
+        descend(space, wins)
         won, zone = maker_wins(space, deeper, live, count, maker, wins, True)
+        ascend(space, value_of(won, True))
         return won, wins | (zone if won else ZERO)
     fork = _fork(edges, count) if making else ZERO
     if fork:
@@ -64,6 +66,7 @@ def maker_wins(
     first, second, symmetry = canonical(space.images, region, maker & region)
     stored, witness = probe(space, first, second, _QUESTION + making)
     if stored != MISSING:
+        note_hit(space, value_of((stored == 1) == making, making))
         return stored == 1, original(space.images, symmetry, witness)
     if making and can_be_paired(edges, count, deeper):
         return False, ZERO
@@ -75,14 +78,19 @@ def maker_wins(
         untried = _free_threat(edges, count, dominators) or moves
         while untried and not won:
             move = heaviest(weights, untried)
+            descend(space, move)
             won, zone = maker_wins(space, deeper, live, count, maker | move, ZERO, False)
+            ascend(space, value_of(not won, False))
             witness = zone | move if won else ZERO
             untried ^= move
+        skip(space, untried)
     else:
         vital = ALL  # the cells in every zone so far
         while moves & vital and won:
             move = heaviest(weights, moves & vital)
+            descend(space, move)
             won, zone = maker_wins(space, deeper, live, count, maker, move, True)
+            ascend(space, value_of(won, True))
             witness = witness | zone if won else move
             vital &= zone
         while vital and won:  # these were skipped for a dominator, so the win relies on that too

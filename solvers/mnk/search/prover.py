@@ -8,12 +8,13 @@ from collections.abc import Callable
 
 from ...core.bits import ZERO
 from ...core.jit import jit
+from ...core.trace import note
 from ...core.types import Bits, U64s
 from ..problems.board import Board, Cell, Move, cells_of
-from .board import DRAW, LOSS, WIN
+from .board import DRAW, LOSS, WIN, value_of
 from .hypergraph import CELLS, heaviest, weigh
 from .maker_breaker import maker_wins
-from .space import NODES, Space, halted
+from .space import Space, ascend, descend, enter_question, halted, note_hit, skip
 from .symmetry import image, original
 from .tactics import (
     FAILS,
@@ -43,8 +44,7 @@ def succeeds(
     """Does the side to move succeed, and with which move (none where any will do)?"""
     if halted(space):
         return False, ZERO
-    since = space.counters[NODES]
-    space.counters[NODES] += 1
+    since = enter_question(space, attacking)
     weights, edges = stack, stack[CELLS:]
     seen = assess(space, edges, mine, theirs, attacking, moves_left, pairing)
     if seen.verdict != OPEN:
@@ -52,6 +52,7 @@ def succeeds(
     question = _QUESTION + 2 * moves_left + attacking
     verdict, moves = probe(space, seen.first, seen.second, question)
     if verdict != MISSING:
+        note_hit(space, value_of(verdict == SUCCEEDS, attacking))
         return verdict == SUCCEEDS, original(space.images, seen.symmetry, moves)
 
     deeper = edges[seen.edge_count :]
@@ -59,7 +60,9 @@ def succeeds(
     if pairing and verdict == OPEN:
         moves = without_dominated(edges, seen.edge_count, moves, deeper)
         if attacking and moves and moves_left == UNLIMITED:
+            descend(space, ZERO)
             won, _ = maker_wins(space, deeper, space.lines, space.line_count, mine, theirs, True)
+            ascend(space, value_of(won, True))
             moves = moves if won else ZERO
     if verdict == OPEN:
         weigh(edges, seen.edge_count, weights)
@@ -67,11 +70,15 @@ def succeeds(
         verdict, untried, moves = FAILS, moves, ZERO
         while untried and verdict == FAILS:
             move = heaviest(weights, untried)
-            if not succeeds(
+            descend(space, move)
+            refuted, _ = succeeds(
                 space, stack[CELLS:], theirs, mine | move, not attacking, left, pairing
-            )[0]:
+            )
+            ascend(space, value_of(refuted, not attacking))
+            if not refuted:
                 verdict, moves = SUCCEEDS, move
             untried ^= move
+        skip(space, untried)
     stored_move = image(space.images, seen.symmetry, moves)
     store(space, seen.first, seen.second, question, verdict, stored_move, since)
     return verdict == SUCCEEDS, moves
@@ -79,10 +86,12 @@ def succeeds(
 
 def value_from(board: Board, ask: Callable[[bool], tuple[bool, Move]]) -> tuple[int, Cell]:
     """The value and a best move, from `ask(attacking)`: can I win, and if not, can I hold?"""
-    value = WIN
-    succeeded, move = ask(True)
-    if not succeeded:
-        # An extra mark never hurts, so whoever moves first on an empty board cannot lose.
-        succeeded, move = ask(False) if board.mine | board.theirs else (True, 0)
-        value = DRAW if succeeded else LOSS
+    won, move = ask(True)
+    value = WIN if won else DRAW
+    note("backtrack", depth=0, value=value)
+    # An extra mark never hurts, so whoever moves first on an empty board cannot lose.
+    if not won and board.mine | board.theirs:
+        held, move = ask(False)
+        value = DRAW if held else LOSS
+        note("backtrack", depth=0, value=value)
     return value, move.bit_length() - 1 if move else board.busiest([*cells_of(board.free)])

@@ -8,9 +8,10 @@ One node is one threat with its forced reply.
 from ...core.bits import ZERO, drop_lowest, lowest, lsb
 from ...core.jit import jit
 from ...core.types import Bits, U64s
-from .board import ROW, gaps_through
+from ...runtime.trace import ABSENT
+from .board import LOSS, ROW, gaps_through
 from .hypergraph import short_edges
-from .space import NODES, Space
+from .space import Space, ascend, descend, enter_question
 
 LONGEST = 8  # moves of the threatening side
 
@@ -47,8 +48,10 @@ def winning_sequence(
         reply = gaps_through(space.through, mine | move, lsb(move)) & ~theirs
         onward = _in_line_with(space.through, lsb(move), theirs | reply)
         onward |= near if must_block else ZERO
-        space.counters[NODES] += 1
+        descend(space, move)
+        enter_question(space, False)
         found, zone = winning_sequence(space, mine | move, theirs | reply, onward, moves_left - 1)
+        ascend(space, LOSS if found else ABSENT)
         if found:
             return move, move | reply | zone | counters
         untried ^= move

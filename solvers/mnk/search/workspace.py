@@ -5,20 +5,26 @@ finds its earlier results there. The sizes depend on the limits alone, so node c
 on every machine.
 """
 
+import functools
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from ...core.types import u64
+from ...io import parse
 from ...runtime.budget import Budget
+from ...runtime.trace import ABSENT, TRACED
 from ..problems.board import Board
 from .board import line_array, lines_through
-from .space import MAX_NODES, NODES, VACANCIES, Space
+from .space import DEPTH, LAST_CELL, MAX_NODES, NODES, VACANCIES, Space
 from .symmetry import images
 from .transposition import BUCKET, DEFAULT_TABLE_BYTES, ENTRY, FIRST_TABLE_BYTES, enlarged
 
 NO_LIMIT = 2**62
+
+# A solver's parameter: the bytes that its table may grow to, such as "16M".
+TableSize = Annotated[int | None, functools.partial(parse.byte_size, least="1K")]
 
 
 class Halted(Exception):
@@ -28,16 +34,17 @@ class Halted(Exception):
 class Workspace:
     """Every search run in a workspace shares the table and the node count."""
 
-    def __init__(self, board: Board, budget: Budget) -> None:
-        self.budget = budget
+    def __init__(self, board: Board, budget: Budget, table: TableSize = None) -> None:
+        self.budget, self._most_bytes = budget, table
         shape = (board.rows, board.cols, board.k)
         self._lines, self._through = line_array(*shape), lines_through(*shape)
         self._board = u64((1 << board.rows * board.cols) - 1)
         self._images = images(board.rows, board.cols)
         frame_words = 3 * len(self._lines) + 4 * 64
         self._stack = np.empty((board.free.bit_count() + 3) * frame_words, np.uint64)
-        self._table = np.zeros(FIRST_TABLE_BYTES // 8, np.uint64)
-        self._counters = np.array([0, NO_LIMIT, self._entries // 2], np.int64)
+        first_bytes = min(FIRST_TABLE_BYTES, 1 << (table or NO_LIMIT).bit_length() - 1)
+        self._table = np.zeros(first_bytes // 8, np.uint64)
+        self._counters = np.array([0, NO_LIMIT, self._entries // 2, 0, 0], np.int64)
 
     @property
     def nodes(self) -> int:
@@ -62,6 +69,8 @@ class Workspace:
                 counters,
                 self.budget.flag,
             )
+            if TRACED:
+                counters[DEPTH], counters[LAST_CELL] = 0, ABSENT
             found = kernel(space, self._stack, *arguments)
             if self.budget.expired or counters[NODES] >= counters[MAX_NODES]:
                 raise Halted
@@ -77,8 +86,9 @@ class Workspace:
     def _grow(self) -> None:
         """Up to four times the size. At the limit, new entries replace cheaper ones instead."""
         old, limit = self._table, self.budget.memory_bytes
-        # Both tables exist for a moment.
-        most = DEFAULT_TABLE_BYTES if limit is None else limit - old.nbytes - self._stack.nbytes
+        most = self._most_bytes or limit or DEFAULT_TABLE_BYTES
+        if limit:  # both tables exist for a moment
+            most = min(most, limit - old.nbytes - self._stack.nbytes)
         factor = next((factor for factor in (4, 2) if factor * old.nbytes <= most), None)
         if factor is None:
             self._counters[VACANCIES] = NO_LIMIT
