@@ -37,7 +37,7 @@ class Trimmed(NamedTuple):
     shares: Array  # for each value; their squares add up to the square of its group's error
 
 
-def trimmed(values: Array, groups: Array, trim: float = TRIM) -> Trimmed:
+def trimmed(values: Array, groups: Array, trim: float | Array = TRIM) -> Trimmed:
     """Each group's trimmed mean and Yuen's error for it, which a few wild values do not inflate.
 
     `groups` numbers them from 0, and leaves no number out.
@@ -89,3 +89,11 @@ def variances(error: Any, degrees: Any) -> tuple[Any, Any]:
 def margin_of_sum(variance: Any, doubt: Any, tail: float = 0.025) -> Any:
     """The margin of a sum of independent estimates, with Welch and Satterthwaite's degrees."""
     return margin(np.sqrt(variance), variance**2 / np.maximum(doubt, 1e-300), tail)
+
+
+def wilson(share: float, tries: int) -> Interval:
+    """The 95% interval of a success rate."""
+    pull = 1.96**2 / tries
+    middle = (share + pull / 2) / (1 + pull)
+    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return Interval(share, max(0, middle - reach), min(1, middle + reach))

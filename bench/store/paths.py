@@ -1,5 +1,6 @@
 """Which results files a user means."""
 
+import contextlib
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -27,8 +28,16 @@ def newest(folder: StrPath = RESULTS) -> Path:
     return max(_csvs_in(Path(folder)), key=lambda path: (path.stat().st_mtime_ns, path.name))
 
 
+def is_sheet(path: Path) -> bool:
+    """Is this a sheet of standings, which may lie among the results?"""
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        return b"first_failure" in file.readline(300)
+    return False
+
+
 def _csvs_in(folder: Path) -> list[Path]:
     found = sorted(path for path in folder.glob("[!.]*.[cC][sS][vV]") if path.is_file())
+    found = [path for path in found if not is_sheet(path)]
     if not found:
         raise InputError(f"no results CSV in {folder}{os.sep}; `solverlab bench` writes one")
     return found

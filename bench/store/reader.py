@@ -6,9 +6,10 @@ import csv
 import functools
 import itertools
 import operator
+import os
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,8 @@ from solverlab.solvers.io.files import decode, read_bytes
 
 from . import reader_cells as cells
 from .paths import Paths, files
-from .row import COLUMNS, FORMAT, Row
+from .row import BLANK, COLUMNS, FORMAT, unescaped
+from .spread import spread, typed
 
 MAX_BYTES = 256 * 2**20
 MAX_LINE_LENGTH = 2**20
@@ -28,22 +30,23 @@ MAX_FIGURES = 100
 
 _REQUIRED = ("task", "instance", "solver", "status", "seconds")
 _DELIMITERS = ",;\t|"
-_BLANK = Row(task="", instance="", solver="", status="", case_rows=0)
+_BLANKS = ("na", "n/a", "nan", "<na>", "null")  # for a number, as R writes them
 
-_int64 = cells.whole_below(2**63)
 # Each column's parser and dtype. The rest are text.
 _KINDS: dict[str, tuple[Callable[[str], Any], str]] = {
-    **dict.fromkeys(("format", "case", "case_rows", "sample"), (_int64, "int64")),
-    **dict.fromkeys(("threads", "jobs"), (_int64, "int64")),
-    **dict.fromkeys(("size", "iterations", "peak_bytes", "cores"), (_int64, "Int64")),
-    **dict.fromkeys(("seconds", "warmup_seconds", "time_limit"), (cells.seconds, "float64")),
-    **dict.fromkeys(("keys", "figures"), (cells.json_object, "str")),
+    **dict.fromkeys(("format", "case", "case_rows", "sample"), (cells.whole, "int64")),
+    **dict.fromkeys(("threads", "jobs"), (cells.whole, "int64")),
+    **dict.fromkeys(("size", "iterations", "peak_bytes", "cores"), (cells.whole, "Int64")),
+    **dict.fromkeys(("worker", "round"), (cells.whole, "Int64")),
+    **dict.fromkeys(("seconds", "time_limit"), (cells.seconds, "float64")),
+    **dict.fromkeys(("warmup_seconds", "startup_seconds"), (cells.seconds, "float64")),
+    **dict.fromkeys(("keys", "figures", "params"), (cells.json_object, "str")),
+    **dict.fromkeys(("remembers", "calls_lab", "random"), (cells.truth, "bool")),
     **dict.fromkeys(("task", "solver"), (cells.name, "str")),
-    "nodes": (cells.whole_below(10**100), "Int64"),
-    "seed": (cells.whole_below(2**64), "UInt64"),
+    "nodes": (functools.partial(cells.whole, limit=10**100), "Int64"),
+    "seed": (functools.partial(cells.whole, limit=2**64), "UInt64"),
     "status": (cells.status, "str"),
     "answer": (cells.answer, "str"),
-    "remembers": (cells.truth, "bool"),
     "dirty": (cells.truth, "boolean"),
 }
 
@@ -52,13 +55,14 @@ _KINDS: dict[str, tuple[Callable[[str], Any], str]] = {
 class Results:
     """The rows of some files, and what a frame has no place for."""
 
-    frame: pd.DataFrame
-    folders: list[Path]  # for each row, the folder that its picture is relative to
+    frame: pd.DataFrame  # with the file's columns alone
+    folders: Sequence[Path | None]  # for each row, the folder that its picture is relative to
     notes: list[str]  # lines that were left out
 
 
 def load(*paths: Paths) -> pd.DataFrame:
-    """Results as a tidy data frame: one row a sample, and a column for each figure.
+    """Results as a tidy data frame: one row a sample, and a column for each figure, key and
+    parameter.
 
     Takes CSV files, folders of them, or lists of either. With none, it loads the newest run in
     `results/`. A last line that a crash cut short is left out, with a warning.
@@ -66,7 +70,10 @@ def load(*paths: Paths) -> pd.DataFrame:
     results = read(*paths)
     for note in results.notes:
         warnings.warn(note, stacklevel=2)
-    return results.frame
+    frame = spread(results.frame)
+    folders = dict(zip(frame["run"], results.folders, strict=True))
+    frame.attrs["folders"] = {run: os.path.abspath(path) for run, path in folders.items() if path}
+    return frame
 
 
 def read(*paths: Paths) -> Results:
@@ -74,12 +81,31 @@ def read(*paths: Paths) -> Results:
     folders: list[Path] = []
     notes: list[str] = []
     for path in files(*paths):
-        rows.extend(_rows(path, notes))
+        rows.extend(_rows(_text(path), path, notes))
         folders.extend([path.parent] * (len(rows) - len(folders)))
     return Results(_frame(rows), folders, notes)
 
 
-def _rows(path: Path, notes: list[str]) -> Iterator[tuple[Any, ...]]:
+def from_frame(frame: pd.DataFrame) -> Results:
+    """Rows that a user has loaded, and perhaps filtered, joined or made by other means."""
+    known = frame[[name for name in COLUMNS if name in frame]].reset_index(drop=True)
+    if not known.dtypes.equals(_frame([]).dtypes):
+        known = _frame(list(_rows(known.to_csv(index=False), "the data frame", [])))
+    folders = {run: Path(folder) for run, folder in frame.attrs.get("folders", {}).items()}
+    return Results(known, [folders.get(run) for run in known["run"]], [])
+
+
+def _text(path: Path) -> str:
+    data = read_bytes(path, MAX_BYTES)
+    with contextlib.suppress(UnicodeDecodeError):  # a crash may have cut a letter in half
+        data = data[: codecs.utf_8_decode(data, "strict", b"\0" in data[:4])[1]]
+    try:
+        return decode(data).rstrip("\0")
+    except InputError as error:
+        raise InputError(f"{path} is no results CSV: {error}") from None
+
+
+def _rows(text: str, path: Path | str, notes: list[str]) -> Iterator[tuple[Any, ...]]:
     """Concatenated files have several headers, and what stands above the first is a title."""
     header = 0, ""  # the latest one's line and delimiter
 
@@ -92,21 +118,14 @@ def _rows(path: Path, notes: list[str]) -> Iterator[tuple[Any, ...]]:
         header = (number, found) if (found := _delimiter(line)) else header
         return header
 
-    for (start, delimiter), lines in itertools.groupby(_lines(path), header_of):
+    for (start, delimiter), lines in itertools.groupby(_lines(text), header_of):
         if start:
             yield from _table((line for _, line in lines), delimiter, path, start, notes)
     if not header[0]:
         raise InputError(f"{path} is no results CSV: no line names {', '.join(_REQUIRED)}")
 
 
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    data = read_bytes(path, MAX_BYTES)
-    with contextlib.suppress(UnicodeDecodeError):  # a crash may have cut a letter in half
-        data = data[: codecs.utf_8_decode(data, "strict", b"\0" in data[:4])[1]]
-    try:
-        text = decode(data).rstrip("\0")
-    except InputError as error:
-        raise InputError(f"{path} is no results CSV: {error}") from None
+def _lines(text: str) -> Iterator[tuple[int, str]]:
     start = text[:30]  # `cat` glues the next header to a last line with no end
     for number, line in enumerate(re.finditer(r".*\n|.+", text), start=1):
         glued = line[0].find(start, 1)
@@ -132,7 +151,7 @@ def _names(header: list[str]) -> list[str]:
 
 
 def _table(
-    lines: Iterable[str], delimiter: str, path: Path, start: int, notes: list[str]
+    lines: Iterable[str], delimiter: str, path: Path | str, start: int, notes: list[str]
 ) -> Iterator[tuple[Any, ...]]:
     """The rows under one header, with their values in the order of COLUMNS."""
     records = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
@@ -141,11 +160,12 @@ def _table(
         names = _names(next(records))
         places = [names.index(name) if name in names else -1 for name in COLUMNS]
         pick, needed = operator.itemgetter(*places), max(places) + 1
+        version = FORMAT if "params" in names else 1
         # Each spelling is parsed and stored once.
-        parsers = [functools.cache(functools.partial(_value, name)) for name in COLUMNS]
+        parsers = [functools.cache(functools.partial(_value, version, name)) for name in COLUMNS]
         check = functools.cache(lambda cell: _check_version(parsers[0](cell), names))
         for record in records:
-            if not any(map(str.strip, record)) or record[0].startswith("#"):
+            if not any(map(str.strip, record)) or _is_comment(record, names):
                 continue
             if short:
                 raise InputError(short)
@@ -166,15 +186,26 @@ def _table(
         notes.append(f"{short}; it was cut short and is left out")
 
 
-def _value(name: str, cell: str) -> Any:
-    parse = _KINDS.get(name, (cells.text,))[0]
-    is_text = parse in (cells.text, cells.name, cells.status, cells.answer)
-    is_blank = not is_text and cell.strip().lower() in ("na", "n/a", "nan", "<na>", "null")
+def _is_comment(record: list[str], names: list[str]) -> bool:
+    """A solver may be called `#1`, so the sign alone makes no comment."""
+    if not record[0].startswith("#") or any("\n" in cell for cell in record):
+        return False
+    row = dict(zip(names, map(str.strip, record), strict=False))
+    return (
+        row.get("status", "").lower() not in cells.STATUSES
+        and not row.get("seconds", "")[:1].isdigit()
+    )
+
+
+def _value(version: int, name: str, cell: str) -> Any:
+    parse = _KINDS[name][0] if name in _KINDS else str
     try:
-        value = parse("" if is_blank else cell.strip())
+        if parse in (str, cells.name, cells.status, cells.answer):
+            return unescaped(parse(cell.strip()), version)
+        value = parse("" if cell.strip().lower() in _BLANKS else cell.strip())
     except ValueError as error:
         raise ValueError(f"{name} {shown(cell)} {error}") from None
-    return getattr(_BLANK, name) if value is None else value
+    return getattr(BLANK, name) if value is None else value
 
 
 def _check_version(version: int, names: list[str]) -> None:
@@ -190,26 +221,11 @@ def _check_version(version: int, names: list[str]) -> None:
 
 
 def _frame(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
-    columns = {}
-    for index, name in enumerate(COLUMNS):
-        values = [row[index] for row in rows]
-        columns[name] = _series(values, _KINDS[name][1] if name in _KINDS else "str")
-    codes, spellings = pd.factorize(columns["figures"])
-    figures = [cells.numbers_in(spelling) for spelling in spellings]
-    names = dict.fromkeys(name for each in figures for name in each)
+    columns = zip(COLUMNS, zip(*rows, strict=True) if rows else [()] * len(COLUMNS), strict=True)
+    frame = pd.DataFrame(
+        {name: typed(values, _KINDS.get(name, (str, "str"))[1]) for name, values in columns}
+    )
+    names = {name for text in frame["figures"].unique() for name in cells.numbers_in(text)}
     if len(names) > MAX_FIGURES:
         raise InputError(f"the results have {len(names):,} figures; the limit is {MAX_FIGURES}")
-    for name in names:
-        values = [each.get(name) for each in figures]
-        kind = "float64" if any(isinstance(value, float) for value in values) else "Int64"
-        while name in columns:
-            name = f"figure_{name}"
-        columns[name] = _series(values, kind).take(codes).reset_index(drop=True)
-    return pd.DataFrame(columns)
-
-
-def _series(values: list[Any], kind: str) -> "pd.Series[Any]":
-    try:
-        return pd.Series(values, dtype=object).astype(kind)  # type: ignore[call-overload,no-any-return]
-    except (OverflowError, TypeError):
-        return pd.Series(values, dtype=object)  # Python's integers, which stay exact
+    return frame

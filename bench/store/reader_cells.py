@@ -6,15 +6,12 @@ Each parser returns the value, or raises ValueError with the rest of "<column> <
 import json
 import math
 import re
-from collections.abc import Callable
 from decimal import Decimal
 from typing import Any, get_args
 
 from solverlab.solvers.interface import Status
 
-from .row import ESCAPED_STARTS
-
-_STATUSES = get_args(Status)
+STATUSES = get_args(Status)
 _TRUE = ("true", "1", "1.0", "yes", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro")
 _FALSE = ("false", "0", "0.0", "no", "falsch", "faux", "falso", "onwaar")
 _DIGITS = re.compile(r"[0-9]+(_[0-9]{3})*")
@@ -24,52 +21,34 @@ _ROUNDED_FROM = 10**11  # a spreadsheet shows, and saves, 123456789012 as 1.2345
 _LARGEST = 1e100  # leaves room to multiply figures without overflow
 
 
-def text(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and cell[1:].startswith(ESCAPED_STARTS) else cell
-
-
 def name(cell: str) -> str:
     if not cell:
         raise ValueError("is empty")
-    return text(cell)
+    return cell
 
 
 def status(cell: str) -> str:
-    if cell.lower() not in _STATUSES:
-        raise ValueError(f"is none of {', '.join(_STATUSES)}")
+    if cell.lower() not in STATUSES:
+        raise ValueError(f"is none of {', '.join(STATUSES)}")
     return cell.lower()
 
 
-def whole(cell: str) -> int | None:
+def whole(cell: str, limit: int = 2**63) -> int | None:
     cell = cell.removeprefix("'")
     if not cell:
         return None
-    if len(cell) > 100:
-        raise ValueError("is too large")
-    if _DIGITS.fullmatch(cell):
-        return int(cell)
-    if _GROUPED.fullmatch(cell):
-        if re.fullmatch(r"[0-9]+[.,]000", cell):
-            raise ValueError("could be in units or in thousands; save it as a plain number")
-        return int(re.sub(r"[^0-9]", "", cell))
-    if not _DECIMAL.fullmatch(cell):
-        raise ValueError("is not a whole number")
-    number = Decimal(cell.replace(",", "."))
-    if number != int(number):
+    if re.fullmatch(r"[1-9][0-9]{0,2}[.,]000", cell):
+        raise ValueError("could be in units or in thousands; save it as a plain number")
+    if _DIGITS.fullmatch(cell) or _GROUPED.fullmatch(cell):
+        cell = re.sub(r"[^0-9]", "", cell)
+    number = Decimal(cell.replace(",", ".")) if _DECIMAL.fullmatch(cell) else None
+    if number is None or number != number.to_integral():
         raise ValueError("is not a whole number")
     if number >= _ROUNDED_FROM and len(number.as_tuple().digits) <= number.adjusted():
         raise ValueError("has lost digits in a spreadsheet; use the original file")
+    if number >= limit:
+        raise ValueError("is too large")
     return int(number)
-
-
-def whole_below(limit: int) -> Callable[[str], int | None]:
-    def bounded(cell: str) -> int | None:
-        number = whole(cell)
-        if number is not None and number >= limit:
-            raise ValueError("is too large")
-        return number
-
-    return bounded
 
 
 def seconds(cell: str) -> float | None:
@@ -94,8 +73,8 @@ def answer(cell: str) -> str:
     if _DIGITS.fullmatch(cell):
         return cell.replace("_", "")
     if re.fullmatch(r"[0-9]+[.,]0|[0-9]([.,][0-9]+)?[eE]\+[0-9]{1,2}", cell):
-        return str(whole(cell))
-    return text(cell)
+        return str(whole(cell, 10**100))
+    return cell
 
 
 def json_object(cell: str) -> str:

@@ -2,14 +2,19 @@
 
 import json
 import math
+import re
 from dataclasses import dataclass, field, fields
 from typing import Any
 
 FORMAT = 2
 PLUGIN_TASK = "plug-in"  # in the row of a file that brought no solver
 MAX_PLAIN_DIGITS = 15  # pandas and spreadsheets round longer integers
-# A spreadsheet would run a cell that starts with one of these, so it gets an apostrophe first.
-ESCAPED_STARTS = ("=", "+", "-", "@", "'")
+# A spreadsheet would run a cell that starts like a formula, so that gets an apostrophe first.
+# Depending on its settings, it skips spaces, and starts a cell at a semicolon, bar or tab too.
+_FORMULA = r"""(?=[\s"]*[-=+@'])"""
+_CELL_START = re.compile(rf"(^|[;|\t\r\n]){_FORMULA}")
+_ESCAPE = re.compile(rf"(^|[;|\t\r\n])'{_FORMULA}")
+_FIRST_ESCAPE = re.compile(r"(^)'(?=[-=+@'])")  # all that version 1 escaped
 
 
 @dataclass(kw_only=True, slots=True)
@@ -66,24 +71,48 @@ class Row:
     unit: str = ""  # what the solver counts as one node
     description: str = ""  # the solver's line
     task_description: str = ""
+    random: bool = False  # the solver says that its outcome depends on the seed
+    suite_digest: str = ""  # names the suite's cases and settings, for --resume
+    code_digest: str = ""  # names the lab's code and, after a "+", the user's solver's
 
     def cells(self) -> list[str]:
-        return [_cell(getattr(self, name), is_answer=name == "answer") for name in COLUMNS]
+        return [cell(getattr(self, name), is_answer=name == "answer") for name in COLUMNS]
 
 
 COLUMNS = tuple(column.name for column in fields(Row))
+VERSION_1_COLUMNS = COLUMNS[: COLUMNS.index("params")]
+BLANK = Row(task="", instance="", solver="", status="", case_rows=0)  # what an empty cell means
 
 
-def _cell(value: object, is_answer: bool) -> str:
+def cell(value: object, is_answer: bool = False) -> str:
+    """A value as any CSV of ours spells it."""
     if value is None:
         return ""
     if isinstance(value, float):
         return f"{value:.6g}"
     if isinstance(value, dict):
         finite = {k: v for k, v in value.items() if not isinstance(v, float) or math.isfinite(v)}
-        return json.dumps(finite, separators=(",", ":"))
+        return _escaped_json(json.dumps(finite, separators=(",", ":")))
     text = str(value)
     if (is_answer or isinstance(value, int)) and text.isdigit() and len(text) > MAX_PLAIN_DIGITS:
         first = len(text) % 3 or 3
         return "_".join([text[:first], *(text[i : i + 3] for i in range(first, len(text), 3))])
-    return "'" + text if text.startswith(ESCAPED_STARTS) else text
+    return _CELL_START.sub(r"\1'", text)
+
+
+def unescaped(text: str, version: int = FORMAT) -> str:
+    return (_ESCAPE if version > 1 else _FIRST_ESCAPE).sub(r"\1", text)
+
+
+def upgraded(cells: dict[str, str]) -> dict[str, str]:
+    """A version 1 row's cells as this version spells them."""
+    respelt = {
+        name: _escaped_json(text) if name in ("keys", "figures") else cell(unescaped(text, 1))
+        for name, text in cells.items()
+    }
+    return dict(zip(COLUMNS, BLANK.cells(), strict=True)) | respelt | {"format": str(FORMAT)}
+
+
+def _escaped_json(text: str) -> str:
+    """JSON has an escape of its own, so the cell stays JSON for any reader."""
+    return re.sub(f"[;|]{_FORMULA}", lambda sign: f"\\u{ord(sign[0]):04x}", text)

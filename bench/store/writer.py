@@ -14,10 +14,16 @@ import filelock
 from solverlab.solvers.errors import InputError
 from solverlab.solvers.io.files import reason, writing
 
-from .row import COLUMNS, Row
+from .row import COLUMNS, VERSION_1_COLUMNS, Row, upgraded
 
 MAX_PICTURES = 500  # of one run
 PICTURED_SIZES = 6  # of one solver, so that a long sweep leaves room for the cases after it
+
+
+def csv_bytes(records: Iterable[Iterable[str]]) -> bytes:
+    lines = io.StringIO()
+    csv.writer(lines, lineterminator="\n").writerows(records)
+    return lines.getvalue().encode(errors="replace")
 
 
 class ResultsFile:
@@ -26,6 +32,8 @@ class ResultsFile:
     def __init__(self, path: Path, resume: bool = False) -> None:
         self.path = path
         self.earlier: list[dict[str, str]] = []  # the rows found on resuming
+        self.from_version_1 = False  # then it is rewritten, but not before the first `add`
+        self._old_layout = False
         self._pictures: set[str] = set()
         self._pictured: defaultdict[tuple[str, str], set[int | None]] = defaultdict(set)
         try:
@@ -53,6 +61,8 @@ class ResultsFile:
         self.row_count = len(self.earlier)
 
     def add(self, rows: list[Row], pictures: dict[str, str]) -> None:
+        if self._old_layout:
+            self._migrate()
         for row in rows:
             sizes = self._pictured[row.task, row.solver]
             drawn = row.solver in pictures and row.status == "solved" and row.seed == rows[0].seed
@@ -71,9 +81,7 @@ class ResultsFile:
 
     def _append(self, records: Iterable[Iterable[str]]) -> None:
         """All the lines or none: on a full disk, what was written of them is taken back."""
-        lines = io.StringIO()
-        csv.writer(lines, lineterminator="\n").writerows(records)
-        data, end = lines.getvalue().encode(errors="replace"), self._file.tell()
+        data, end = csv_bytes(records), self._file.tell()
         try:
             while data:
                 data = data[self._file.write(data) :]
@@ -105,14 +113,29 @@ class ResultsFile:
 
     def _read_earlier(self) -> None:
         """Read the whole lines, and drop a last one that a crash cut."""
-        header = ",".join(COLUMNS).encode() + b"\n"
-        if not header.startswith(data := self._file.read(len(header))):
+        data = self._file.readall()
+        header = csv_bytes([COLUMNS])
+        self.from_version_1 = self._old_layout = data.startswith(csv_bytes([VERSION_1_COLUMNS]))
+        if not self.from_version_1 and not header.startswith(data[: len(header)]):
             raise InputError(
                 f"cannot resume {self.path}: it was edited, or written by another version"
             )
-        data += self._file.readall()
         whole = data[: data.rfind(b"\n") + 1]
         csv.field_size_limit(max(len(data), csv.field_size_limit()))
         self.earlier = list(csv.DictReader(io.StringIO(whole.decode(errors="replace"))))
-        self._file.truncate(len(whole))
+        if any(None in cells or None in cells.values() for cells in self.earlier):
+            raise InputError(f"cannot resume {self.path}: it was edited, and a row lost its shape")
+        if self.from_version_1:
+            self.earlier = list(map(upgraded, self.earlier))
+        else:
+            self._file.truncate(len(whole))
         self._file.seek(0, os.SEEK_END)
+
+    def _migrate(self) -> None:
+        """The old file stands until the new one is whole."""
+        self._file.close()  # Windows replaces no open file
+        with writing(self.path) as file:
+            file.write(csv_bytes([COLUMNS, *(cells.values() for cells in self.earlier)]))
+        self._file = self.path.open("r+b", buffering=0)
+        self._file.seek(0, os.SEEK_END)
+        self._old_layout = False

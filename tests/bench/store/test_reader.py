@@ -65,7 +65,7 @@ def test_a_file_as_people_save_it_loads_the_same(clean, tmp_path, form):
 
 def test_values_survive(clean):
     frame = load(clean)
-    assert list(frame.columns) == [*COLUMNS, "dead_ends", "share"]
+    assert list(frame.columns) == [*COLUMNS, "dead_ends", "share", "k"]
     assert int(frame["answer"][0]) == COUNT
     assert frame["seed"].tolist() == [2**64 - 1] * 2 + [1, 1, pd.NA]
     assert frame["solver"].unique().tolist() == ["quick", 'a,"b"', "=1+1"]
@@ -87,7 +87,7 @@ def test_concatenated_files_load_like_both(clean, tmp_path, joint):
 
 
 def test_a_last_line_cut_anywhere_is_left_out_with_a_note(clean, tmp_path):
-    data, whole = clean.read_bytes(), load(clean)
+    data, whole = clean.read_bytes(), read(clean).frame
     start = data.rindex(b"\n", 0, -1) + 1
     for end in [*range(start + 1, data.rindex(b","), 5), data.index("ï".encode()) + 1]:
         (tmp_path / "cut.csv").write_bytes(data[:end])
@@ -186,3 +186,32 @@ def test_any_cell_gives_a_frame_or_an_input_error(clean, tmp_path, column, cell)
         csv.writer(file).writerows(table)
     with contextlib.suppress(InputError):
         assert len(load(tmp_path / "fuzz.csv")) == len(ROWS)
+
+
+@pytest.mark.parametrize(
+    "comment", ["# a note", "# a note,,,,", "# so, then, and, thus, more", "#", "# x, y"]
+)
+def test_a_hash_line_is_a_comment_only_without_a_rows_cells(tmp_path, comment):
+    lines = ["solver,task,instance,status,seconds", comment, "#1 team,t,i,solved,1", comment]
+    (tmp_path / "x.csv").write_text("\n".join([*lines, "#2,t,i,timeout,", "b,t,i,solved,2"]))
+    assert load(tmp_path / "x.csv")["solver"].tolist() == ["#1 team", "#2", "b"]
+
+
+@pytest.mark.parametrize("line", ["#1,t,i,solvd,1", '# he said, "so'])
+def test_a_doubtful_hash_line_hides_no_row(tmp_path, line):
+    lines = ["solver,task,instance,status,seconds", line, 'b,t,"i",solved,2', "c,t,i,solved,2"]
+    (tmp_path / "x.csv").write_text("\n".join(lines))
+    with pytest.raises(InputError, match="line"):
+        load(tmp_path / "x.csv")
+
+
+def test_keys_and_parameters_get_columns_and_a_clash_a_prefix():
+    facts = {"keys": {"n": 8, "threads": 2, "width": 3, "cost": "x"}, "figures": {"cost": 1.5}}
+    frame = frame_of(timed("a", 1, samples=1, params={"width": 4, "deep": True}, **facts))
+    added = {"cost": 1.5, "n": 8, "key_threads": 2, "width": 3, "key_cost": "x"}
+    assert frame.iloc[0, len(COLUMNS) :].to_dict() == added | {"param_width": 4, "deep": True}
+
+
+def test_a_version_1_file_keeps_its_apostrophes(tmp_path):
+    (tmp_path / "x.csv").write_text("task,instance,solver,status,seconds\nt,a;'-',' =,solved,1\n")
+    assert load(tmp_path / "x.csv").loc[0, ["instance", "solver"]].tolist() == ["a;'-'", "' ="]
