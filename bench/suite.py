@@ -1,29 +1,34 @@
-"""Suites: TOML files that say what to run, read into validated cases."""
+"""Suites: what to run, as validated cases."""
 
+import contextlib
+import functools
 import glob
 import itertools
+import json
 import math
-import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from solverlab.solvers.errors import InputError, shown, unknown
-from solverlab.solvers.interface import Keys, Task
+from solverlab.solvers.interface import CASE_KEYS, Keys, Task
 from solverlab.solvers.io import parse
-from solverlab.solvers.io.files import StrPath, read_text
 from solverlab.solvers.registry import task_named
 
-BUILT_IN = Path(__file__).parent / "suites"
-MAX_BYTES = 2**20
+from .programs import Program, programs_of
+from .suite_file import BUILT_IN, SuiteName, Table, locate, names, read
+
+__all__ = ["BUILT_IN", "Case", "Grid", "Settings", "Suite", "load", "locate"]
+
+MAX_PARAMETER_SETS = 1000  # of a case
 MAX_CASES = 100_000
 MAX_REPEATS = 10_000  # seeds of a case, and samples of a seed
 MAX_RACE_LENGTH = 200
 DEFAULT_TIME_LIMIT = 10.0
 DEFAULT_MEMORY_BYTES = 4 * 2**30
 
-_SETTINGS = ("race", "task", "solvers", "time_limit", "memory_limit", "seeds", "samples")
+Grid = tuple[tuple[str, tuple[str, ...]], ...]  # each parameter with its values, as JSON
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,8 @@ class Settings:
     memory_bytes: int
     seeds: tuple[int, ...] | None
     samples: int | None
+    params: Grid = ()
+    threshold: float | None = None  # for `check`
 
 
 @dataclass(frozen=True)
@@ -47,9 +54,11 @@ class Case:
     settings: Settings
     keys: Keys  # as the suite gave them, with files made absolute
     instance: str
-    size: int
+    size: int | None
     normal_keys: Keys
     random: bool
+    task_description: str = ""
+    file_keys: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -57,64 +66,67 @@ class Suite:
     name: str
     path: Path
     cases: list[Case]
+    programs: Sequence[Program] = ()
+    unclaimed: Sequence[Path] = ()  # matched by a program's `folder`, but lacking what it `needs`
+
+    @functools.cached_property
+    def grids(self) -> list[Grid]:
+        return list(dict.fromkeys(case.settings.params for case in self.cases))
 
     @property
     def built_in(self) -> bool:
         return self.path.parent == BUILT_IN
 
 
-def locate(name: StrPath) -> Path:
-    """The file of a built-in suite's name, or of a path."""
-    built_in = {path.stem: path for path in sorted(BUILT_IN.glob("*.toml"))}
-    path = Path(name)
-    if str(name) in built_in:
-        return built_in[str(name)]
-    if not path.exists() and not path.suffix and len(path.parts) <= 1:
-        raise unknown("suite", str(name), built_in)
-    return path
-
-
-def load(name: StrPath) -> Suite:
-    path = locate(name)
+def load(name: SuiteName) -> Suite:
+    """Users' tasks must be registered by now."""
+    document = read(name)
     cases: list[Case] = []
-    for source, position, table in _tables(path, set()):
-        try:
-            settings = _settings(table)
-            kind = task_named(settings.task)
-            for keys in _sweep(table, kind, source.parent, MAX_CASES - len(cases)):
-                problem = kind.from_keys(keys)
-                facts = kind.instance(problem), kind.size(problem), kind.keys(problem)
-                cases.append(Case(len(cases) + 1, settings, keys, *facts, kind.is_random(problem)))
-        except InputError as error:
-            raise InputError(f"{source.name}, case {position}: {error}") from None
+    for table in document.cases:
+        with _located(table, "case"):
+            settings = _settings(table.values)
+            task = task_named(settings.task)
+            for keys in _sweep(table.values, task, table.file.parent, MAX_CASES - len(cases)):
+                cases.append(_case(len(cases) + 1, settings, task, keys))
     if not cases:
-        raise InputError(f"{path.name} has no [[case]]")
-    return Suite(path.stem, path, cases)
+        raise InputError(f"{document.path.name} has no [[case]]")
+    programs: dict[tuple[str, str], Program] = {}
+    unclaimed: list[Path] = []
+    for table in document.programs:
+        with _located(table, "program"):
+            its_programs, matched = programs_of(table.values, table.file.parent)
+            unclaimed += matched
+            for program in its_programs:
+                first = programs.setdefault((program.task, program.name), program)
+                # A folder that fits several tables is the first one's.
+                if first != program and not (program.submission and first.folder == program.folder):
+                    raise InputError(f"two {program.task} programs are named {program.name!r}")
+    claimed = {Path(program.folder) for program in programs.values()}
+    unclaimed = [path for path in unclaimed if path not in claimed]
+    return Suite(document.path.stem, document.path, cases, [*programs.values()], unclaimed)
 
 
-def _tables(path: Path, seen: set[Path]) -> Iterator[tuple[Path, int, dict[str, Any]]]:
-    """Every [[case]] table with its file and position, those of included suites first."""
+@contextlib.contextmanager
+def _located(table: Table, kind: str) -> Iterator[None]:
     try:
-        document = tomllib.loads(text := read_text(path, MAX_BYTES))
-    except InputError:
-        raise
-    except (ValueError, RecursionError) as error:
-        hint = "; use straight quotes" if set("“”‘’") & set(text) else ""  # noqa: RUF001
-        raise InputError(f"{path.name} is not valid TOML: {error}{hint}") from None
-    if path.resolve() in seen:
-        raise InputError(f"{path.name} is included twice")
-    seen.add(path.resolve())
-    for key in document.keys() - {"case", "include"}:
-        hint = "; put it inside a [[case]]" if key in _SETTINGS else ""
-        raise InputError(f"{path.name}: {unknown('suite key', key, ['case', 'include'])}{hint}")
-    for included in _names("include", document.get("include", [])):
-        beside = path.parent / included
-        yield from _tables(beside if beside.suffix else locate(included), seen)
-    tables = document.get("case", [])
-    for position, table in enumerate(tables if isinstance(tables, list) else [tables], 1):
-        if not isinstance(table, dict):
-            raise InputError(f"{path.name}: each case must be a [[case]] table")
-        yield path, position, table
+        yield
+    except InputError as error:
+        raise InputError(f"{table.file.name}, {kind} {table.position}: {error}") from None
+
+
+def _case(number: int, settings: Settings, task: Task[Any, Any], keys: Keys) -> Case:
+    problem = task.from_keys(keys)
+    return Case(
+        number,
+        settings,
+        keys,
+        task.instance(problem),
+        task.size(problem),
+        task.keys(problem),
+        task.is_random(problem),
+        task.description,
+        tuple(key for key in task.file_keys if key in keys),
+    )
 
 
 def _settings(table: dict[str, Any]) -> Settings:
@@ -124,17 +136,17 @@ def _settings(table: dict[str, Any]) -> Settings:
                 raise slip
         raise InputError("it has no `task`")
     task = str(table["task"])
-    known = (*_SETTINGS, *task_named(task).key_names)
+    known = (*CASE_KEYS, *task_named(task).key_names)
     for key in table:
         if key not in known:
             raise unknown("key", key, known)
     race = " ".join(str(table.get("race", "")).split())
     if len(race) > MAX_RACE_LENGTH:
         raise InputError(f"a race's title has at most {MAX_RACE_LENGTH} characters")
-    solvers = _names("solvers", table["solvers"]) if "solvers" in table else None
+    solvers = names("solvers", table["solvers"]) if "solvers" in table else None
     if solvers == ():
         raise InputError("`solvers` is empty; leave it out to run them all")
-    samples = table.get("samples")
+    samples, threshold = table.get("samples"), table.get("threshold")
     return Settings(
         race=race,
         task=task,
@@ -145,14 +157,25 @@ def _settings(table: dict[str, Any]) -> Settings:
         ),
         seeds=_seeds(table["seeds"]) if "seeds" in table else None,
         samples=None if samples is None else parse.integer("samples", samples, 1, MAX_REPEATS),
+        params=_grid(table.get("params", {})),
+        threshold=None if threshold is None else parse.percentage("threshold", threshold),
     )
 
 
-def _names(key: str, value: object) -> tuple[str, ...]:
-    names: list[Any] = value if isinstance(value, list) else [value]
-    if not all(isinstance(name, str) for name in names):
-        raise InputError(f"`{key}` must be a list of names in quotes, not {shown(value)}")
-    return tuple(dict.fromkeys(names))
+def _grid(params: object) -> Grid:
+    if not isinstance(params, dict):
+        raise InputError(
+            f"`params` must be a table such as {{ width = [2, 4] }}, not {shown(params)}"
+        )
+    axes = {name: value if isinstance(value, list) else [value] for name, value in params.items()}
+    for name in (name for name, values in axes.items() if not values):
+        raise InputError(f"the parameter `{name}` is an empty list")
+    if math.prod(map(len, axes.values())) > MAX_PARAMETER_SETS:
+        raise InputError(f"`params` sweeps more than the limit of {MAX_PARAMETER_SETS:,} sets")
+    return tuple(
+        (name, tuple(json.dumps(value, default=str) for value in values))
+        for name, values in axes.items()
+    )
 
 
 def _seeds(value: object) -> tuple[int, ...]:
@@ -163,25 +186,25 @@ def _seeds(value: object) -> tuple[int, ...]:
     return tuple(dict.fromkeys(parse.seed(seed) for seed in value))
 
 
-def _sweep(table: dict[str, Any], kind: Task[Any, Any], folder: Path, room: int) -> list[Keys]:
+def _sweep(table: dict[str, Any], task: Task[Any, Any], folder: Path, room: int) -> list[Keys]:
     """The product of a table's lists, refused before it is built if it is too large."""
-    axes = {k: _values(k, v, kind, folder) for k, v in table.items() if k not in _SETTINGS}
+    axes = {k: _values(k, v, task, folder) for k, v in table.items() if k not in CASE_KEYS}
     if math.prod(map(len, axes.values())) <= room:
         points = (dict(zip(axes, p, strict=True)) for p in itertools.product(*axes.values()))
-        variants = itertools.chain.from_iterable(map(kind.variants, points))
+        variants = itertools.chain.from_iterable(map(task.variants, points))
         if len(swept := list(itertools.islice(variants, room + 1))) <= room:
             return swept
     raise InputError(f"the suite sweeps more than the limit of {MAX_CASES:,} cases")
 
 
-def _values(key: str, value: object, kind: Task[Any, Any], folder: Path) -> list[Any]:
+def _values(key: str, value: object, task: Task[Any, Any], folder: Path) -> list[Any]:
     values = value if isinstance(value, list) else [value]
+    if isinstance(value, list) and task.is_one_value(key, value):
+        return [values]
     if not values:
         raise InputError(f"`{key}` is an empty list")
-    if key in kind.pair_keys and len(values) == 2 and all(type(v) is int for v in values):
-        return [values]
-    if key in kind.file_keys:
-        return [file for pattern in _names(key, values) for file in _files(pattern, folder)]
+    if key in task.file_keys:
+        return [file for pattern in names(key, values) for file in _files(pattern, folder)]
     return values
 
 

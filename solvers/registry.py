@@ -7,9 +7,11 @@ import importlib
 import inspect
 import pkgutil
 import re
+import sys
 from collections.abc import Callable
 from contextvars import ContextVar
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar
 
 from .errors import InputError, TaskError, shown, unknown
@@ -25,6 +27,7 @@ _RESERVED_TASKS = ("plug-in", "pytest")  # these mean something else in results
 loading_plugin: ContextVar[Path | None] = ContextVar("loading_plugin", default=None)
 may_define_tasks: ContextVar[bool] = ContextVar("may_define_tasks", default=True)
 _tasks: dict[str, Task[Any, Any]] = {}
+_defined_in: dict[str, ModuleType | None] = {}  # users' tasks
 _solvers: dict[tuple[str, str], Solver] = {}
 
 
@@ -45,7 +48,7 @@ def task(name: str, *, reference: str | None = None) -> Callable[[C], C]:
         else:
             from .dataclass_task import DataclassTask
 
-            _refuse_taken(name)
+            _refuse_taken(name, kind)
             new = DataclassTask(name, kind, reference, loading_plugin.get())
         add(new)
         return kind
@@ -53,8 +56,8 @@ def task(name: str, *, reference: str | None = None) -> Callable[[C], C]:
     return register
 
 
-def _refuse_taken(name: str) -> None:
-    """A script or a notebook may define its own task again."""
+def _refuse_taken(name: str, kind: type) -> None:
+    """A script or a notebook may define its own task again, and a file may be loaded again."""
     if name in _families() or name in _RESERVED_TASKS:
         raise TaskError(f"the task name {name!r} is taken by Solverlab; choose another")
     if not may_define_tasks.get():
@@ -62,8 +65,13 @@ def _refuse_taken(name: str) -> None:
             f"it defines the task {name!r}, which only a file named by --plugin or in a suite's "
             "`plugins` may do, not one found through a folder or a glob"
         )
-    if (old := _tasks.get(name)) and old.plugin and loading_plugin.get():
-        raise TaskError(f"the task name {name!r} is taken by {old.plugin.name}; choose another")
+    module = sys.modules.get(getattr(kind, "__module__", ""))
+    old = _defined_in.get(name)
+    if name in _tasks and _tasks[name].plugin and loading_plugin.get():
+        file = getattr(old, "__file__", "")
+        if old is module or file != getattr(module, "__file__", ""):
+            raise TaskError(f"the task name {name!r} is taken in {Path(file).name}; choose another")
+    _defined_in[name] = module
 
 
 def solver(
@@ -143,8 +151,12 @@ def task_named(name: str) -> Task[Any, Any]:
 def task_of(problem: object) -> Task[Any, Any]:
     if isinstance(problem, Problem):
         return task_named(problem.task)
-    for found in _tasks.values():
-        if type(problem) is found.problem:
+    kind = type(problem)
+    for found in reversed(_tasks.values()):  # its class may have been defined again since
+        if (found.problem.__module__, found.problem.__qualname__) == (
+            kind.__module__,
+            kind.__qualname__,
+        ):
             return found
     raise InputError(f"{shown(problem)} is not a problem such as Tour('8x8'), or of a @task")
 

@@ -13,6 +13,7 @@ from typing import Any
 from solverlab.solvers.errors import InputError, shown
 
 from . import remote
+from .digests import lab_digest
 from .measure import Measured
 from .rivals import Contest
 
@@ -30,7 +31,7 @@ class Cluster:
         except ImportError:
             raise InputError("--cluster needs Dask: install the `cluster` extra") from None
         self._run = secrets.token_hex(8)
-        self._digest = remote.code_digest()
+        self._digest = lab_digest()
         try:
             self._client = distributed.Client(
                 address, timeout=CONNECT_SECONDS, set_as_default=False
@@ -41,7 +42,7 @@ class Cluster:
     def __enter__(self) -> "Cluster":
         try:
             self._await_workers()
-            digests = self._client.run(remote.code_digest, on_error="return")
+            digests = self._client.run(lab_digest, on_error="return")
             for worker, digest in digests.items():
                 if digest != self._digest:
                     raise InputError(f"the worker {worker} {remote.OTHER_CODE}")

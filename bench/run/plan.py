@@ -6,10 +6,11 @@ import os
 import shlex
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from solverlab.solvers.errors import InputError
 
-from .. import suite
+from .. import suite_file
 from ..store.paths import RESULTS
 
 _NOTE_SUFFIX = ".unfinished.json"
@@ -17,12 +18,16 @@ _NOTE_SUFFIX = ".unfinished.json"
 
 @dataclass(frozen=True)
 class Plan:
-    suite: str | None = None  # None: the default suite or, on resuming, the run's own
+    suite: str | dict[str, Any] | None = (
+        None  # None: the default suite or, on resuming, the run's own
+    )
     only: str | None = None
     plugins: tuple[str, ...] = ()
 
     def command(self) -> str:
         """The command line that repeats the run, with no path of this machine."""
+        if isinstance(self.suite, dict):
+            return "solverlab.run({...})"
         words = ["solverlab", "bench", _portable(self.suite or "default")]
         words += ["--only", self.only] if self.only else []
         for plugin in self.plugins:
@@ -31,9 +36,10 @@ class Plan:
 
     def leave_note(self, csv: Path) -> None:
         name = self.suite or "default"
-        built_in = suite.locate(name).parent == suite.BUILT_IN
+        if isinstance(name, str) and suite_file.locate(name).parent != suite_file.BUILT_IN:
+            name = os.path.abspath(name)
         plugins = tuple(map(os.path.abspath, self.plugins))
-        anywhere = Plan(name if built_in else os.path.abspath(name), self.only, plugins)
+        anywhere = Plan(name, self.only, plugins)
         with contextlib.suppress(OSError):  # without it, resuming needs the arguments again
             _note(csv).write_text(json.dumps(asdict(anywhere)))
 

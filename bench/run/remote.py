@@ -1,27 +1,32 @@
 """A case as it travels to a Dask worker, with the files it needs, and its measuring there."""
 
 import functools
-import hashlib
+import re
 import shutil
 import tempfile
 import threading
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from solverlab.solvers.errors import InputError
-from solverlab.solvers.registry import task_named
-from solverlab.solvers.runtime.caches import digest_files
 
-from .. import plugins
-from ..layout import BENCH, SOLVERS
+from .. import programs, text
 from ..worker.pool import WorkerPool
+from ..worker.source import Source
+from .digests import lab_digest, python_files
 from .measure import Measured, measure
-from .rivals import Contest
+from .rivals import Contest, Rival
 
 IDLE_SECONDS = 60
 OTHER_CODE = "runs other solver code; install this same solverlab there and restart it"
 
-Files = dict[str, bytes]  # by path inside a folder; the first is the one that the case names
+MAX_PROGRAM_BYTES = 64 * 2**20  # of a program's folder
+
+
+class File(NamedTuple):
+    data: bytes
+    mode: int
 
 
 @dataclass(frozen=True)
@@ -29,37 +34,33 @@ class Parcel:
     run: str
     digest: str
     contest: Contest
-    files: dict[str, Files]  # by the path that the case uses on the client
-
-
-def code_digest() -> str:
-    """Names the solvers, checkers and harness as they are on this machine's disk."""
-    found = (path for folder in (SOLVERS, BENCH) for path in folder.rglob("*.[pch]*"))
-    return digest_files(sorted(path for path in found if path.suffix in (".py", ".c", ".h")))
-
-
-def _file_keys(contest: Contest) -> list[str]:
-    kind = task_named(contest.case.settings.task)
-    return [key for key in kind.file_keys if key in contest.case.keys]
+    files: dict[str, File]  # by their paths on the client
 
 
 def pack(contest: Contest, run: str, digest: str) -> Parcel:
     files = {
-        e.source.plugin: _plugin_files(run, e.source.plugin)
-        for e in contest.rivals
-        if e.source.plugin
+        path: _read(Path(path))
+        for path in (contest.case.keys[key] for key in contest.case.file_keys)
     }
-    for key in _file_keys(contest):
-        path = Path(contest.case.keys[key])
-        files[str(path)] = {path.name: path.read_bytes()}
+    for rival in filter(None, (*contest.rivals, contest.reference)):
+        files |= _files_of(run, rival.source)
     return Parcel(run, digest, contest, files)
 
 
 @functools.lru_cache(maxsize=1024)
-def _plugin_files(run: str, plugin: str) -> Files:
+def _files_of(run: str, source: Source) -> dict[str, File]:
     """Read once a run, so that an edit halfway does not reach some of its cases."""
-    path = Path(plugin)
-    return {f.relative_to(path.parent).as_posix(): f.read_bytes() for f in plugins.sources(path)}
+    own = source.program.files() if source.program else []
+    if sum(file.stat().st_size for file in own) > MAX_PROGRAM_BYTES:
+        raise InputError(
+            f"the folder of the program {source.program.name!r} is past the limit of "
+            f"{text.byte_count(MAX_PROGRAM_BYTES)} for a cluster; give it a `folder` of its own"
+        )
+    return {str(file): _read(file) for file in (*python_files(source), *own)}
+
+
+def _read(file: Path) -> File:
+    return File(file.read_bytes(), file.stat().st_mode)
 
 
 @dataclass
@@ -68,6 +69,7 @@ class _Visit:
 
     folder: Path
     pools: dict[int, WorkerPool] = field(default_factory=dict)  # one for each thread
+    built: dict[programs.Program, programs.Program] = field(default_factory=dict)
     running: int = 0
     farewell: threading.Timer | None = None  # for a client that was killed before it could say so
 
@@ -83,7 +85,7 @@ def measure_parcel(parcel: Parcel) -> tuple[str, Measured]:
     worker = distributed.get_worker()
     with _lock:
         if parcel.run not in _visits:
-            if code_digest() != parcel.digest:  # it may have joined after the run began
+            if lab_digest() != parcel.digest:  # it may have joined after the run began
                 raise InputError(f"the worker {worker.address} {OTHER_CODE}")
             _visits[parcel.run] = _Visit(Path(tempfile.mkdtemp(dir=worker.local_directory)))
         visit = _visits[parcel.run]
@@ -92,16 +94,10 @@ def measure_parcel(parcel: Parcel) -> tuple[str, Measured]:
             visit.farewell.cancel()
         if threading.get_ident() not in visit.pools:
             visit.pools[threading.get_ident()] = WorkerPool(worker.state.nthreads)
-        here = {path: _unpack(visit.folder, path, files) for path, files in parcel.files.items()}
-    case = parcel.contest.case
-    keys = case.keys | {key: here[case.keys[key]] for key in _file_keys(parcel.contest)}
-    rivals = tuple(
-        replace(e, source=replace(e.source, plugin=here.get(e.source.plugin, "")))
-        for e in parcel.contest.rivals
-    )
+        contest = _unpack(parcel, visit)
     pool = visit.pools[threading.get_ident()]
     try:
-        return worker.address, measure(pool, Contest(replace(case, keys=keys), rivals))
+        return worker.address, measure(pool, contest)
     finally:
         with _lock:
             visit.running -= 1
@@ -111,13 +107,38 @@ def measure_parcel(parcel: Parcel) -> tuple[str, Measured]:
                 visit.farewell.start()
 
 
-def _unpack(folder: Path, origin: str, files: Files) -> str:
-    own = folder / hashlib.sha256(origin.encode(errors="replace")).hexdigest()[:16]
-    if not own.exists():
-        for name, data in files.items():
-            (own / name).parent.mkdir(parents=True, exist_ok=True)
-            (own / name).write_bytes(data)
-    return str(own / next(iter(files)))
+def _unpack(parcel: Parcel, visit: _Visit) -> Contest:
+    """Lay the files out as they lie on the client, build the programs, and point the case there."""
+
+    def here(path: str) -> str:
+        return str(visit.folder.joinpath(*re.split(r"[/\\:]+", path))) if path else ""
+
+    def moved(rival: Rival) -> Rival:
+        source, program = rival.source, rival.source.program
+        if (
+            program
+            and (program := replace(program, folder=here(program.folder))) not in visit.built
+        ):
+            failure = programs.build([program]).get(program, "")
+            visit.built[program] = replace(program, failure=failure)
+        source = replace(
+            source,
+            plugin=here(source.plugin),
+            task_files=tuple(map(here, source.task_files)),
+            folders=tuple(map(here, source.folders)),
+            program=visit.built.get(program),
+        )
+        return replace(rival, source=source)
+
+    for origin, file in parcel.files.items():
+        if not (path := Path(here(origin))).exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(file.data)
+            path.chmod(file.mode | 0o600)
+    contest, case = parcel.contest, parcel.contest.case
+    keys = case.keys | {key: here(case.keys[key]) for key in case.file_keys}
+    reference = contest.reference and moved(contest.reference)
+    return Contest(replace(case, keys=keys), tuple(map(moved, contest.rivals)), reference)
 
 
 def dismiss(run: str) -> None:

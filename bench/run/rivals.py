@@ -7,14 +7,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from solverlab.solvers import parameters
-from solverlab.solvers.errors import InputError, shown, unknown
+from solverlab.solvers.errors import InputError, TaskError, shown, unknown
 from solverlab.solvers.interface import Keys, Solver
-from solverlab.solvers.registry import solvers_for
+from solverlab.solvers.registry import outsiders, solvers_for, task_named
 
-from .. import peers
-from ..suite import Case, Suite
+from .. import peers, programs
+from ..suite import Case, Grid, Settings, Suite
 from ..worker.protocol import Message
 from ..worker.source import Source
+from .sweeps import Sweeps, sweeps_of
 
 DEFAULT_SEEDS = (0, 1, 2)
 
@@ -33,11 +34,17 @@ class Rival:
     submission: str = ""
     unit: str = ""
     description: str = ""
+    sweeps: Sweeps = field(default=Sweeps(), compare=False, repr=False)
 
     @classmethod
-    def of(cls, solver: Solver, source: Source) -> "Rival":
+    def of(cls, solver: Solver, source: Source, grids: Iterable[Grid] = ()) -> "Rival":
         facts = solver.task, solver.name, solver.label, solver.random, source, solver.params
-        return cls(*facts, unit=solver.unit, description=solver.description)
+        return cls(
+            *facts,
+            unit=solver.unit,
+            description=solver.description,
+            sweeps=sweeps_of(solver, grids),
+        )
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,7 @@ class Contest:
 
     case: Case
     rivals: tuple[Rival, ...]
+    reference: Rival | None = None  # of a user's task; it need not be among the rivals
 
     def name_of(self, rival: Rival) -> str:
         return f"{rival.task}/{self.case.instance}/{rival.label}"
@@ -78,52 +86,98 @@ def own_rivals(suite: Suite) -> list[Rival]:
     for task in sorted({each.task for each in settings}):
         for solver in solvers_for(task).values():
             if solver.built_in:
-                rivals.append(Rival.of(solver, Source()))
+                rivals.append(Rival.of(solver, Source(), suite.grids))
             elif peers.is_peer(solver):
-                rivals.append(Rival.of(solver, Source(library=peers.library_of(solver.name))))
+                rivals.append(
+                    Rival.of(solver, Source(library=peers.library_of(solver.name)), suite.grids)
+                )
     return rivals
+
+
+def registered_rivals(suite: Suite) -> list[Rival]:
+    """The plug-ins' solvers and the suite's programs, in a worker that has loaded them all."""
+    loaded = [(s, Source(plugin=str(s.plugin))) for s in outsiders() if s.plugin]
+    loaded += [(programs.solver_of(each), Source(program=each)) for each in suite.programs]
+    return [Rival.of(solver, source, suite.grids) for solver, source in loaded]
 
 
 def contests_of(suite: Suite, rivals: Iterable[Rival], lenient: bool = False) -> list[Contest]:
     """Give each case its rivals. With `lenient`, a name that nobody has is passed over."""
-    everyone = _told_apart(list(rivals))
-    chosen = {
-        settings: _rivals(
-            [e for e in everyone if e.task == settings.task], settings.solvers, suite, lenient
-        )
-        for settings in dict.fromkeys(case.settings for case in suite.cases)
-    }
-    return [Contest(case, chosen[case.settings]) for case in suite.cases if chosen[case.settings]]
+    everyone, chosen = _told_apart(list(rivals)), {}
+    for settings in dict.fromkeys(case.settings for case in suite.cases):
+        able = [rival for rival in everyone if rival.task == settings.task]
+        try:
+            named = _named(able, settings, suite.built_in, lenient)
+            chosen[settings] = _swept(named, settings.params, lenient), _reference(able, lenient)
+        except InputError as error:
+            raise InputError(f"{suite.path.name}: {error}") from None
+    return [
+        Contest(case, *chosen[case.settings]) for case in suite.cases if chosen[case.settings][0]
+    ]
 
 
-def _rivals(
-    able: list[Rival], names: tuple[str, ...] | None, suite: Suite, lenient: bool
-) -> tuple[Rival, ...]:
-    if names is None:
-        return tuple(e for e in able if not e.source.library)
+def _named(able: list[Rival], settings: Settings, all_users: bool, lenient: bool) -> list[Rival]:
+    """A built-in suite cannot name a user's solvers, so `all_users` join its cases."""
+    if not able and not lenient:
+        raise InputError(f"the task {settings.task!r} has no solver; mark one with @solver")
+    if settings.solvers is None:
+        return [rival for rival in able if not rival.source.library]
     chosen = []
-    for name in names:
-        bearers = [e for e in able if name in (e.name, e.label)]
+    for name in settings.solvers:
+        bearers = [rival for rival in able if name in (rival.name, rival.label)]
         if not bearers and not lenient:
-            kind = f"{able[0].task} solver"
-            raise InputError(f"{suite.path.name}: {unknown(kind, name, (e.label for e in able))}")
+            raise unknown(f"{settings.task} solver", name, (rival.label for rival in able))
         chosen += bearers
-    if suite.built_in:  # it cannot name a user's solvers, so they join every case of their task
-        chosen += [e for e in able if e.source.is_users]
-    return tuple(dict.fromkeys(chosen))
+    return chosen + [rival for rival in able if all_users and rival.source.is_users]
+
+
+def _swept(rivals: list[Rival], grid: Grid, lenient: bool) -> tuple[Rival, ...]:
+    """Each rival once for each set of values that it takes."""
+    taken = dict.fromkeys(name for rival in rivals for name in rival.sweeps.parameters)
+    for name in (name for name, _ in grid if name not in taken and not lenient):
+        hint = f"; they take {', '.join(taken)}" if taken else ""
+        raise InputError(f"none of the case's solvers takes the parameter {name!r}{hint}")
+    swept = []
+    for rival in rivals:
+        if grid in rival.sweeps.faults and not rival.submission:  # a student's is that one's error
+            raise InputError(rival.sweeps.faults[grid])
+        for params in rival.sweeps.points.get(grid, [{}]):
+            label = parameters.label(rival.name, params) + rival.label.removeprefix(rival.name)
+            swept.append(replace(rival, label=label, params=params, sweeps=Sweeps()))
+    return tuple(dict.fromkeys(swept))
+
+
+def _reference(able: list[Rival], lenient: bool) -> Rival | None:
+    """The task's own file has the first claim to the name, and a submission has none."""
+    if not able or (task := task_named(able[0].task)).reference is None:
+        return None
+    bearers = [rival for rival in able if rival.name == task.reference and not rival.submission]
+    if not bearers and not lenient:
+        raise TaskError(
+            f"the task {task.name!r} is at fault: its reference {task.reference!r} is not a solver "
+            "of a file that was named"
+        )
+    return min(bearers, key=lambda rival: rival.source.plugin != str(task.plugin), default=None)
 
 
 def _told_apart(rivals: list[Rival]) -> list[Rival]:
-    """Add as much of the file's path to a label as makes it unique."""
+    """Add as much of the file's path to a label as makes it unique, and its submission at least."""
     for depth in range(1, 6):
-        uses = Counter((e.task, e.label) for e in rivals)
+        uses = Counter((rival.task, rival.label) for rival in rivals)
         rivals = [
-            replace(e, label=f"{e.name} ({'/'.join(Path(e.source.plugin).parts[-depth:])})")
-            if uses[e.task, e.label] > 1 and e.source.plugin
-            else e
-            for e in rivals
+            replace(rival, label=f"{rival.name} ({_path_end(rival, depth)})")
+            if uses[rival.task, rival.label] > 1 and rival.source.plugin
+            else rival
+            for rival in rivals
         ]
     return rivals
+
+
+def _path_end(rival: Rival, depth: int) -> str:
+    parts = Path(rival.source.plugin).parts
+    folder = rival.submission.rpartition("/")[2]
+    least = parts[::-1].index(folder) + 1 if folder in parts else 1
+    return "/".join(parts[-max(depth, least) :])
 
 
 def matches(only: str | None, name: str) -> bool:
@@ -142,7 +196,7 @@ def narrow(contests: list[Contest], only: str | None) -> list[Contest]:
     narrowed = []
     for contest in contests:
         kept = [e for e in contest.rivals if matches(only, contest.name_of(e))]
-        narrowed += [Contest(contest.case, tuple(kept))] if kept else []
+        narrowed += [replace(contest, rivals=tuple(kept))] if kept else []
     if only is not None and contests and not narrowed:
         raise no_match(only, contests[0].name_of(contests[0].rivals[0]))
     return narrowed

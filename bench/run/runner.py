@@ -2,25 +2,26 @@
 
 import contextlib
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from solverlab.solvers.errors import InputError
+from solverlab.solvers.errors import InputError, unknown
 from solverlab.solvers.io import parse
 
-from .. import git, plugins, suite
+from .. import git
 from ..layout import ROOT
 from ..store.paths import RESULTS
 from ..store.row import Row
 from ..store.writer import ResultsFile
 from ..worker.pool import WorkerPool
-from . import discovery, resuming, rivals
+from . import planning, resuming
+from .digests import CodeDigests, suite_digest
 from .local import measure_here
 from .plan import Plan, remove_note, run_to_resume
-from .rivals import Contest, Rival
+from .rivals import Contest
 
 MAX_JOBS = 256
 
@@ -40,10 +41,15 @@ def run(
     resume: bool = False,
     jobs: object = 1,
     cluster: str | None = None,
-    guests: Sequence[Rival] = (),
+    baseline: str | None = None,
+    script: bool = False,
+    tell: Callable[[str], None] = lambda _: None,
     watch: Watcher = lambda *_: None,
 ) -> Finished:
-    """Measure every case of the plan that `out` does not hold yet."""
+    """Measure every case of the plan that `out` does not hold yet.
+
+    `script` lets the calling script's solvers take part, and `tell` is given notes for the user.
+    """
     job_count = parse.integer("jobs", jobs, 1, MAX_JOBS)
     if cluster and job_count > 1:
         raise InputError("give --jobs or --cluster, not both: a cluster's workers set their own")
@@ -55,14 +61,18 @@ def run(
             results = ResultsFile(run_to_resume(out), resume=True)
             stack.callback(results.close)
             plan = resuming.resumed(plan, results)
-        chosen, files = suite.load(plan.suite or "default"), plugins.find(plan.plugins)
-        pool = stack.enter_context(contextlib.closing(WorkerPool(job_count)))
-        brought, failures = discovery.plugin_rivals(pool, files)
-        everyone = [*rivals.own_rivals(chosen), *brought, *guests]
-        lenient = any(row.status == "error" for row in failures)
-        contests = rivals.narrow(rivals.contests_of(chosen, everyone, lenient), plan.only)
+        pool = stack.enter_context(WorkerPool(job_count))
+        schedule = planning.schedule(plan, pool, script=script)
+        contests, digests = schedule.contests, CodeDigests()
+        if baseline is not None:
+            _refuse_unknown_baseline(baseline, contests)
         earlier = results.earlier if results else []
         todo = resuming.unfinished(contests, earlier)
+        resuming.refuse_changes(schedule, digests, earlier)
+        if earlier and not earlier[0]["code_digest"]:
+            tell("this run was begun by version 0.1, so its code cannot be compared with today's")
+        for source in {rival.source for contest in todo for rival in contest.rivals}:
+            digests.of(source)  # now, before anything can be edited
         if cluster:
             from .cluster import Cluster
 
@@ -70,7 +80,10 @@ def run(
         else:
             measured = measure_here(pool, todo, min(job_count, len(todo)) or 1)
         stack.callback(measured.close)
-        stamp = new_stamp(chosen.name, plan.command(), _code_folder(files))
+        stamp = new_stamp(
+            schedule.suite.name, plan.command(), schedule.users_folder or _own_folder()
+        )
+        stamp["suite_digest"] = suite_digest(schedule.suite)
         if earlier:
             stamp |= {column: earlier[0][column] for column in ("run", "started")}
         if results is None:
@@ -79,10 +92,17 @@ def run(
         plan.leave_note(results.path)
         is_new = resuming.unwritten(earlier)
 
-        def add(rows: list[Row], pictures: dict[str, str]) -> None:
-            results.add([replace(row, **stamp) for row in rows if is_new(row)], pictures)
+        numbered = {contest.case.number: contest for contest in todo}
 
-        add(failures, {})
+        def stamped(row: Row) -> Row:
+            rivals = numbered[row.case].rivals if row.case else ()
+            codes = (digests.of(rival.source) for rival in rivals if rival.label == row.solver)
+            return replace(row, **stamp, code_digest=next(codes, digests.lab))
+
+        def add(rows: list[Row], pictures: dict[str, str]) -> None:
+            results.add([stamped(row) for row in rows if is_new(row)], pictures)
+
+        add(schedule.absent, {})
         for done, contest in enumerate(todo, len(contests) - len(todo)):
             watch(results.path, done, len(contests), contest)
             case = next(measured)
@@ -90,6 +110,14 @@ def run(
         watch(results.path, len(contests), len(contests), None)
         remove_note(results.path)
         return Finished(results.path, results.row_count)
+
+
+def _refuse_unknown_baseline(baseline: str, contests: list[Contest]) -> None:
+    labels = dict.fromkeys(rival.label for contest in contests for rival in contest.rivals)
+    if not any(
+        baseline == label or label.startswith((f"{baseline}(", f"{baseline} (")) for label in labels
+    ):
+        raise unknown("baseline", baseline, labels)
 
 
 def new_stamp(suite_name: str, command: str, code: Path) -> dict[str, Any]:
@@ -106,8 +134,6 @@ def new_stamp(suite_name: str, command: str, code: Path) -> dict[str, Any]:
     }
 
 
-def _code_folder(plugin_files: list[Path]) -> Path:
-    """Whose history matters: the user's solvers, else the lab's own checkout."""
-    if plugin_files:
-        return plugin_files[0].parent
+def _own_folder() -> Path:
+    """Whose history matters where users brought nothing: the lab's own checkout."""
     return ROOT if (ROOT / ".git").exists() else Path.cwd()

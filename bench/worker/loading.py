@@ -1,7 +1,6 @@
 """The requests by which a worker loads solvers, and tells which cases they would run."""
 
 import gc
-import importlib
 import pickle
 import sys
 from pathlib import Path
@@ -9,12 +8,11 @@ from pathlib import Path
 from solverlab.solvers import registry
 from solverlab.solvers.errors import InputError
 
-from .. import peers, plugins, suite
-from ..run.rivals import Rival, contests_of, own_rivals
+from .. import peers, plugins, programs, suite
+from ..run.rivals import contests_of, own_rivals, registered_rivals
 from . import protocol
 from .protocol import Message
 from .sample import timed
-from .source import Source
 
 
 def load(request: Message) -> Message:
@@ -22,20 +20,18 @@ def load(request: Message) -> Message:
 
     if request.get("peers"):
         peers.load()
-    files: dict[tuple[str, str], Path | None] = {}
-    for plugin in dict.fromkeys([*request.get("task_files", []), *request.get("plugins", [])]):
-        with timed():
-            plugins.load(Path(plugin))
-        for solver in registry.outsiders():
-            if files.setdefault((solver.task, solver.name), solver.plugin) != solver.plugin:
-                raise InputError(f"two plug-ins have a {solver.task} solver {solver.name!r}")
     if request.get("pickled"):
-        sys.path[:], packed = protocol.unpack(request["pickled"])
-        for solver in pickle.loads(packed):
-            registry.add(solver)
+        path, packed = protocol.unpack(request["pickled"])
+        sys.path[:0] = [entry for entry in path if entry not in sys.path]
+    for file in request.get("task_files", []):
+        with timed():
+            plugins.load(Path(file))
+    if request.get("pickled"):
+        for definition in pickle.loads(packed):
+            registry.add(definition)
+    _load_plugins(list(map(Path, request.get("plugins", []))), not request.get("no_tasks"))
     if request.get("program"):
-        programs = importlib.import_module("..programs", __package__)
-        programs.register(protocol.unpack(request["program"]))
+        registry.add(programs.solver_of(protocol.unpack(request["program"])))
     gc.freeze()  # so that a collection inside a sample walks the solver's objects alone
     found = [s for s in registry.outsiders() if not peers.is_peer(s)]
     told = ("task", "name", "random", "unit", "description")
@@ -45,9 +41,19 @@ def load(request: Message) -> Message:
     }
 
 
+def _load_plugins(files: list[Path], tasks: bool) -> None:
+    owners: dict[tuple[str, str], Path | None] = {}
+    for file in files:
+        with timed():
+            plugins.load(file, tasks)
+        for solver in (each for each in registry.outsiders() if each.plugin in files):
+            if owners.setdefault((solver.task, solver.name), solver.plugin) != solver.plugin:
+                raise InputError(f"two plug-ins have a {solver.task} solver {solver.name!r}")
+
+
 def cases(request: Message) -> Message:
     chosen = suite.load(request["suite"])
-    users = [Rival.of(s, Source(plugin=str(s.plugin))) for s in registry.outsiders() if s.plugin]
+    users = registered_rivals(chosen)
     found = []
     for contest in contests_of(chosen, own_rivals(chosen) + users):
         named = () if chosen.built_in else contest.case.settings.solvers or ()

@@ -16,8 +16,10 @@ class Source:
     plugin: str = ""  # a user's file
     library: str = ""  # a peer's: foreign libraries do not always get on in one process
     pickled: str = ""  # solvers defined in the calling script or notebook
-    program: Any = None  # for `programs.register`; it can be hashed and pickled
+    program: Any = None  # for `programs.solver_of`; it can be hashed and pickled
     task_files: tuple[str, ...] = ()  # these define users' tasks, and are loaded first
+    no_tasks: bool = False  # the plug-in may not define one
+    script_digest: str = ""  # names the code in `pickled`
     folders: tuple[str, ...] = ()  # to import from
     environment: tuple[tuple[str, str], ...] = ()  # on top of this process's
     echo: bool = False  # pass its standard error on to ours
@@ -37,6 +39,7 @@ class Source:
         return worker.load(
             [self.plugin] if self.plugin else [],
             task_files=self.task_files,
+            no_tasks=self.no_tasks,
             peers=bool(self.library),
             pickled=self.pickled,
             program=pack(self.program) if self.program else "",

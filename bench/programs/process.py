@@ -1,0 +1,99 @@
+"""One run of a command, whose streams are files, so that no pipe holds it up or is timed."""
+
+import contextlib
+import signal
+import subprocess
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import psutil
+
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.io.files import read_text
+
+from .. import text
+
+MAX_OUTPUT_BYTES = 64 * 2**20
+_POLL_SECONDS = 0.01
+
+
+class Run:
+    """`scratch` is an empty folder for its streams."""
+
+    def __init__(self, scratch: Path, stdin: str = "") -> None:
+        self.stdin, self.stdout, self.stderr = (scratch / name for name in ("in", "out", "err"))
+        self.stdin.write_text(stdin, encoding="utf-8")
+        self.watched = [self.stdout, self.stderr]  # for a flood
+        self._process: subprocess.Popen[bytes] | None = None
+        self._ended = threading.Event()
+
+    def wait(
+        self,
+        command: str | Sequence[str],
+        folder: str,
+        expired: Callable[[], bool],
+        timed: contextlib.AbstractContextManager[object] | None = None,
+    ) -> str:
+        """Why it failed; empty if it did not. A command in one string goes to the shell."""
+        threading.Thread(target=self._watch, args=(expired,), daemon=True).start()
+        try:
+            with (
+                open(self.stdin, "rb") as stdin,
+                open(self.stdout, "wb") as stdout,
+                open(self.stderr, "wb") as stderr,
+                timed or contextlib.nullcontext(),
+            ):
+                streams = stdin, stdout, stderr
+                shell = isinstance(command, str)
+                self._process = subprocess.Popen(
+                    command, -1, None, *streams, cwd=folder, shell=shell
+                )
+                status = self._process.wait()
+        except BaseException:
+            self._kill()
+            raise
+        finally:
+            self._ended.set()
+        if self._flooded():
+            return f"wrote more than the limit of {text.byte_count(MAX_OUTPUT_BYTES)} of output"
+        if not status:
+            return ""
+        how = (
+            f"crashed: {signal.strsignal(-status)}"
+            if status < 0
+            else f"exited with status {status}"
+        )
+        return how + (f" ({words})" if (words := self._complaint()) else "")
+
+    def _watch(self, expired: Callable[[], bool]) -> None:
+        while not self._ended.wait(_POLL_SECONDS):
+            if expired() or self._flooded():
+                self._kill()
+
+    def _flooded(self) -> bool:
+        for file in self.watched:
+            with contextlib.suppress(OSError):
+                if file.stat().st_size > MAX_OUTPUT_BYTES:
+                    return True
+        return False
+
+    def _kill(self) -> None:
+        if self._process and self._process.returncode is None:
+            with contextlib.suppress(psutil.Error):
+                top = psutil.Process(self._process.pid)
+                for process in [top, *top.children(recursive=True)]:
+                    with contextlib.suppress(psutil.Error):
+                        process.kill()
+
+    def _complaint(self) -> str:
+        """The first line that speaks of an error, else the last."""
+        for stream in (self.stderr, self.stdout):
+            with contextlib.suppress(InputError):
+                lines = read_text(stream, MAX_OUTPUT_BYTES)[-20_000:].strip().splitlines()
+                errors = (x for x in lines if any(w in x.lower() for w in ("error", "exception")))
+                if lines and not lines[0].startswith("Traceback"):
+                    return text.one_line(next(errors, lines[-1]))[:200]
+                if lines:
+                    return text.one_line(lines[-1])[:200]
+        return ""

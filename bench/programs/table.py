@@ -1,0 +1,109 @@
+"""Reading a [[program]] table, and putting a problem's values into its texts."""
+
+import glob
+import os
+import re
+import shlex
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from solverlab.solvers.errors import InputError, shown, unknown
+from solverlab.solvers.registry import MAX_NAME_LENGTH, solvers_for, task_named
+
+_KEYS = ("name", "task", "folder", "needs", "build", "run", "stdin", "output")
+_PLACE = re.compile(r"\{(\{[A-Za-z_]\w*\})\}|\{([A-Za-z_]\w*)\}")  # {{name}} is the text {name}
+_SOURCE_SUFFIXES = re.compile(
+    r"\.(c|cc|cpp|cxx|h|hpp|cs|go|hs|java|jl|js|kt|lua|ml|pl|py|rb|rs|scala|sh|swift|ts|zig)"
+)
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    task: str
+    folder: str  # it is built and run here
+    words: tuple[str, ...]
+    build: str = ""
+    stdin: str = ""
+    output: str = ""
+    submission: str = ""  # its name, if it is one of a class's folders
+    failure: str = ""  # of its build on a cluster's machine
+
+    def files(self) -> list[Path]:
+        """All in its folder that is not hidden."""
+        found: list[Path] = []
+        for place, inner, names in os.walk(self.folder):
+            inner[:] = sorted(name for name in inner if name[0] != "." and name != "results")
+            found += (Path(place, name) for name in sorted(names) if name[0] != ".")
+        return [file for file in found if file.is_file()]
+
+    def sources(self) -> list[Path]:
+        """Its code as far as names can tell: not what building or running it writes."""
+        named = [Path(self.folder, word) for word in self.words if not self.build]
+        code = [file for file in self.files() if _SOURCE_SUFFIXES.fullmatch(file.suffix)]
+        own = [
+            file for file in named if file.suffix not in (".txt", "") or os.access(file, os.X_OK)
+        ]
+        return [*code, *filter(os.path.isfile, own)]
+
+
+def programs_of(table: dict[str, Any], beside: Path) -> tuple[list[Program], list[Path]]:
+    """One program, or one for each folder that `folder` matches; and all that it matches."""
+    for key, value in table.items():
+        if key not in _KEYS:
+            raise unknown("program key", key, _KEYS)
+        if not isinstance(value, str) or "\0" in value:
+            raise InputError(f"`{key}` must be text in quotes, not {shown(value)}")
+    for key in ("task", "run", *(() if "folder" in table else ("name",))):
+        if not table.get(key, "").strip():
+            raise InputError(f"it has no `{key}`")
+    try:
+        words = tuple(shlex.split(table["run"]))
+    except ValueError as error:
+        raise InputError(f"`run` cannot be split into words: {str(error).lower()}") from None
+    texts = {key: table.get(key, "") for key in ("build", "stdin", "output")}
+    _refuse_unknown_names(table["task"], [*words, texts["stdin"], texts["output"]])
+    matched, needs = _matched(table.get("folder"), beside.absolute()), table.get("needs")
+    folders = [path for path in matched if path.is_dir()]
+    folders = [f for f in folders if not needs or glob.glob(needs, root_dir=f, recursive=True)]
+    if "name" in table and len(folders) > 1:
+        raise InputError("leave `name` out where `folder` matches several: each takes its own")
+    programs = []
+    for folder in folders:
+        name = table.get("name") or " ".join(folder.name.split())[:MAX_NAME_LENGTH]
+        submission = "" if "name" in table else folder.name
+        if (taken := solvers_for(table["task"]).get(name)) and taken.built_in:
+            if not submission:
+                raise InputError(f"{name!r} is a built-in {taken.task} solver; choose another name")
+            name += "/"
+        programs.append(
+            Program(name, table["task"], str(folder), words, **texts, submission=submission)
+        )
+    return programs, matched
+
+
+def _matched(pattern: str | None, beside: Path) -> list[Path]:
+    if not pattern:
+        return [beside]
+    spelling = glob.escape(pattern) if (beside / pattern).is_dir() else pattern
+    names = sorted(glob.glob(spelling, root_dir=beside))
+    matched = [Path(os.path.abspath(beside / name)) for name in names]
+    if not any(path.is_dir() for path in matched):
+        raise InputError(f"no folder matches {shown(pattern, 200)}")
+    return [path for path in matched if path.name != "__pycache__"]
+
+
+def _refuse_unknown_names(task_name: str, texts: list[str]) -> None:
+    task = task_named(task_name)
+    known = list(dict.fromkeys([*task.key_names, *task.program_names, "seed"]))
+    for name in (name for text in texts for _, name in _PLACE.findall(text) if name):
+        if name not in known:
+            raise InputError(
+                f"{unknown('value', name, known)} (for the text, write {{{{{name}}}}})"
+            )
+
+
+def filled(text: str, value_of: Callable[[str], str]) -> str:
+    return _PLACE.sub(lambda place: place[1] or value_of(place[2]), text)

@@ -1,0 +1,83 @@
+"""From what was asked for to the contests to measure, with all that users brought to them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from solverlab.solvers.errors import InputError
+
+from .. import plugins, suite, suite_file
+from ..plugins import Skipped
+from ..store.row import Row
+from ..suite import Suite
+from ..worker.pool import WorkerPool
+from . import discovery
+from .plan import Plan
+from .rivals import Contest, Rival, contests_of, narrow, own_rivals
+
+
+@dataclass(frozen=True)
+class Schedule:
+    suite: Suite
+    contests: list[Contest]
+    absent: list[Row]  # one for each file or folder that takes no part, with the cause
+    users_folder: Path | None  # of the first solver that a user brought
+
+
+def schedule(plan: Plan, pool: WorkerPool, *, script: bool = False, build: bool = True) -> Schedule:
+    """With `script`, the solvers that the calling script registered take part."""
+    name = plan.suite or "default"
+    document = suite_file.read(name)
+    found = plugins.search([*document.plugins, *plan.plugins])
+    plugins.load_tasks(found.plugins, document.tasks)
+    chosen = suite.load(name)
+    tasks = discovery.task_source(chosen, found.plugins)
+    files = discovery.plugin_rivals(pool, chosen, found.plugins, tasks)
+    programs = discovery.program_rivals(chosen, tasks, build)
+    users = files.rivals + programs.rivals
+    users += discovery.script_rivals(chosen, tasks) if script else []
+    taken = {Path(program.folder) for program in chosen.programs}
+    skipped = [each for each in found.skipped if each.path not in taken]
+    skipped += [Skipped(path, path.name, _NO_PROGRAM) for path in chosen.unclaimed]
+    absent = (
+        files.absent + programs.absent + list(map(discovery.skipped_row, _once(skipped, found)))
+    )
+    if not users and not programs.absent and absent:
+        raise InputError(absent[0].message if absent[0].status == "error" else _named(absent[0]))
+    lenient = any(row.status == "error" for row in absent)
+    contests = contests_of(chosen, own_rivals(chosen) + users, lenient)
+    absent += _left_out(users, contests)
+    folders = [plugin.file.parent for plugin in found.plugins] + sorted(taken)
+    return Schedule(chosen, narrow(contests, plan.only), absent, next(iter(folders), None))
+
+
+_NO_PROGRAM = "skipped: it has no file that a [[program]] needs"
+
+
+def _once(skipped: list[Skipped], found: plugins.Found) -> list[Skipped]:
+    """Without repeats, and without what a program passed over but holds a plug-in."""
+    with_plugins = {path for plugin in found.plugins for path in (plugin.folder, plugin.file)}
+    first: dict[Path, Skipped] = {}
+    for each in skipped:
+        if each.path not in with_plugins:
+            first.setdefault(each.path, each)
+    return list(first.values())
+
+
+def _named(row: Row) -> str:
+    return f"{row.instance} {row.message.removeprefix('it ')}"
+
+
+def _left_out(users: list[Rival], contests: list[Contest]) -> list[Row]:
+    """A row for each submission whose solvers are in no case."""
+    tables = {contest.case.settings: contest for contest in contests}.values()
+    racing = {rival.submission for contest in tables for rival in contest.rivals}
+    idle = {r.submission: r for r in users if r.submission and r.submission not in racing}
+    return [
+        discovery.absent_row(
+            Path(rival.source.plugin or rival.source.program.folder),
+            submission,
+            "unsupported",
+            f"skipped: no case runs its {rival.task} solver {rival.name!r}",
+        )
+        for submission, rival in idle.items()
+    ]
