@@ -12,11 +12,13 @@ __version__ = "0.2.0"
 _HOMES = {
     "solverlab._api": ("run",),
     "solverlab.bench.store.reader": ("load",),
+    "solverlab.bench.report.public": ("report",),
     "solverlab.solvers.runtime.budget": ("Budget",),
     "solverlab.solvers.core.stop": ("stopped",),
-    "solverlab.solvers.errors": ("InputError",),
+    "solverlab.solvers.errors": ("InputError", "WrongAnswer"),
     "solverlab.solvers.interface": ("Result",),
-    "solverlab.solvers.registry": ("solver",),
+    "solverlab.solvers.registry": ("solver", "task"),
+    "solverlab.solvers.runtime.trace": ("note",),
     "solverlab.solvers.solving": ("solve",),
     "solverlab.solvers.knight.problems": ("Count", "Tour"),
     "solverlab.solvers.maze.maze": ("Maze",),
@@ -36,29 +38,37 @@ __all__ = [
     "Result",
     "Route",
     "Tour",
+    "WrongAnswer",
     "load",
+    "note",
+    "report",
     "run",
     "solve",
     "solver",
     "stopped",
+    "task",
 ]
 
 if TYPE_CHECKING:
     from solverlab._api import run
+    from solverlab.bench.report.public import report
     from solverlab.bench.store.reader import load
     from solverlab.solvers.core.stop import stopped
-    from solverlab.solvers.errors import InputError
+    from solverlab.solvers.errors import InputError, WrongAnswer
     from solverlab.solvers.interface import Result
     from solverlab.solvers.knight.problems import Count, Tour
     from solverlab.solvers.maze.maze import Maze
     from solverlab.solvers.maze.problems import Braid, Carve, Route
     from solverlab.solvers.mnk.problems import Game, Match
-    from solverlab.solvers.registry import solver
+    from solverlab.solvers.registry import solver, task
     from solverlab.solvers.runtime.budget import Budget
+    from solverlab.solvers.runtime.trace import note
     from solverlab.solvers.solving import solve
 
 
 def __getattr__(name: str) -> Any:
+    if name == "note":  # so that a numba function can call it too
+        importlib.import_module("solverlab.solvers.core.trace")
     for home, names in _HOMES.items():
         if name in names:
             globals()[name] = found = getattr(importlib.import_module(home), name)

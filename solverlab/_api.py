@@ -1,19 +1,22 @@
 """The public functions that no private package offers as they stand."""
 
 import os
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
 
-from solverlab.bench.run import discovery, runner
+from solverlab.bench.run import runner
 from solverlab.bench.run.plan import Plan
 from solverlab.bench.store.reader import load
+from solverlab.bench.suite_file import SuiteName
 from solverlab.solvers.io.files import StrPath
+from solverlab.solvers.io.plain import plain
 
 
 def run(
-    suite: StrPath | None = None,
+    suite: SuiteName | None = None,
     *,
     only: str | None = None,
     plugins: StrPath | Iterable[StrPath] = (),
@@ -24,17 +27,19 @@ def run(
 ) -> pd.DataFrame:
     """Run a suite as `solverlab bench` does, and return its rows as `load` would.
 
-    Solvers that the calling script or notebook has registered take part like a plug-in's.
+    The suite is a name, a file, or a dict of what a file would hold. Tasks and solvers that the
+    calling script or notebook has registered take part like a plug-in's.
     The CSV's path is in the frame's `attrs["csv"]`.
     """
     files = [plugins] if isinstance(plugins, str | os.PathLike) else plugins
     finished = runner.run(
-        Plan(None if suite is None else str(suite), only, tuple(map(str, files))),
+        Plan(None if suite is None else plain(suite), only, tuple(map(str, files))),
         out=None if out is None else Path(out),
         resume=resume,
         jobs=jobs,
         cluster=cluster,
-        guests=discovery.script_rivals(),
+        script=True,
+        tell=lambda note: warnings.warn(note, stacklevel=4),
     )
     frame = load(finished.csv)
     frame.attrs["csv"] = str(finished.csv)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Generic, Literal, Self, TypeVar
 
 from . import parameters
+from .display import Displayed
 from .errors import InputError, WrongAnswer, shown, unknown
 from .io.plain import plain
 from .runtime import clock
@@ -26,11 +27,21 @@ Figures = dict[str, int | float]
 
 ANSWERED = ("solved", "impossible")
 # What a case in a suite may have beside its task's keys.
-CASE_KEYS = ("race", "task", "solvers", "params", "time_limit", "memory_limit", "seeds", "samples", "threshold")
+CASE_KEYS = (
+    "race",
+    "task",
+    "solvers",
+    "params",
+    "time_limit",
+    "memory_limit",
+    "seeds",
+    "samples",
+    "threshold",
+)
 
 
 @dataclass(slots=True)
-class Result:
+class Result(Displayed):
     """What a solve came to. A solver fills in the first five fields at most."""
 
     status: Status = "solved"

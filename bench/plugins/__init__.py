@@ -3,16 +3,18 @@
 from solverlab.solvers.errors import describe
 
 from .finding import Found, Plugin, Skipped, find, search
-from .importing import load, load_tasks, reach
+from .importing import as_loaded, load, load_here, load_tasks, reach
 from .neighbours import project_folders, sources
 
 __all__ = [
     "Found",
     "Plugin",
     "Skipped",
+    "as_loaded",
     "describe",
     "find",
     "load",
+    "load_here",
     "load_tasks",
     "project_folders",
     "reach",

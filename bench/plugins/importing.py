@@ -23,6 +23,7 @@ from .neighbours import imports, sources
 _NUMBA_CACHE_DIR = os.environ.get("NUMBA_CACHE_DIR")  # as it was before any plug-in
 _DEFINES_TASK = re.compile(rb"\btask\s*\(|\btask\s+as\b")
 
+_found: dict[Path, Plugin] = {}
 _loaded: dict[Path, bytes] = {}
 
 
@@ -54,10 +55,10 @@ def load_tasks(plugins: Iterable[Plugin], wanted: Iterable[str] = ()) -> None:
     named = [plugin for plugin in plugins if not plugin.submission]
     for plugin in sorted(named, key=lambda plugin: not _spells_a_task([plugin.file])):
         if _spells_a_task(plugin.sources()):
-            _load_here(plugin)
+            load_here(plugin)
     for plugin in named:
         if set(wanted) - set(registry.task_names()):
-            _load_here(plugin)
+            load_here(plugin)
 
 
 def _spells_a_task(files: list[Path]) -> bool:
@@ -65,11 +66,17 @@ def _spells_a_task(files: list[Path]) -> bool:
     return any(b"solverlab" in code and _DEFINES_TASK.search(code) for code in codes)
 
 
-def _load_here(plugin: Plugin) -> None:
+def load_here(plugin: Plugin) -> None:
+    """Load a plug-in into the user's own process, where standard output is the command's."""
+    _found[plugin.file] = plugin
     for folder in plugin.import_folders:
         reach(Path(folder))
     with contextlib.redirect_stdout(sys.stderr):
-        load(plugin.file)
+        load(plugin.file, tasks=not plugin.submission)
+
+
+def as_loaded(file: Path) -> Plugin:
+    return _found.get(file) or Plugin(file)
 
 
 def _module_name(plugin: Path) -> str:

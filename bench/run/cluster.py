@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import logging
 import queue
 import secrets
 import time
@@ -10,8 +11,10 @@ from collections.abc import Generator, Iterator
 from types import TracebackType
 from typing import Any
 
-from solverlab.solvers.errors import InputError, shown
+from solverlab.solvers.errors import InputError, describe, shown
 
+from .. import machine
+from ..store.row import Row
 from . import remote
 from .digests import lab_digest
 from .measure import Measured
@@ -30,6 +33,8 @@ class Cluster:
             import distributed
         except ImportError:
             raise InputError("--cluster needs Dask: install the `cluster` extra") from None
+        for library in ("distributed", "tornado"):  # they log a traceback for each lost message
+            logging.getLogger(library).setLevel(logging.CRITICAL + 1)
         self._run = secrets.token_hex(8)
         self._digest = lab_digest()
         try:
@@ -41,59 +46,67 @@ class Cluster:
 
     def __enter__(self) -> "Cluster":
         try:
-            self._await_workers()
-            digests = self._client.run(lab_digest, on_error="return")
+            with self._failures_named():
+                self._await_workers()
+                digests = self._client.run(lab_digest, on_error="return")
             for worker, digest in digests.items():
                 if digest != self._digest:
                     raise InputError(f"the worker {worker} {remote.OTHER_CODE}")
         except BaseException:
-            self._client.close()
+            self.__exit__()
             raise
         return self
 
     def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
         with contextlib.suppress(Exception):  # the cluster may be what failed
             self._client.run(remote.dismiss, self._run, on_error="ignore", callback_timeout=0.5)
-        self._client.close(timeout=0.5)
+        with contextlib.suppress(Exception):
+            self._client.close(timeout=0.5)
 
     def measure(self, contests: list[Contest]) -> Generator[Measured, None, None]:
         """Each case's rows as it finishes. Dask runs a dead worker's cases again elsewhere."""
         waiting = iter(contests)
-        pending: set[Any] = set()
+        pending: dict[Any, Contest] = {}
         finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         while True:
-            threads = self._await_workers()
-            room = QUEUED_PER_THREAD * sum(threads.values()) - len(pending)
-            for future in self._submit(waiting, room):
-                pending.add(future)
-                future.add_done_callback(finished.put)
-            if not pending:
-                return
-            try:
+            with self._failures_named(), contextlib.suppress(queue.Empty):
+                threads = self._await_workers()
+                free = QUEUED_PER_THREAD * sum(threads.values()) - len(pending)
+                for contest in itertools.islice(waiting, max(0, free)):
+                    pending[future := self._submit(contest)] = contest
+                    future.add_done_callback(finished.put)
+                if not pending:
+                    return
                 future = finished.get(timeout=1)
-            except queue.Empty:
-                continue
-            pending.remove(future)
-            worker, measured = self._result(future)
-            for row in measured.rows:
-                row.jobs = threads[_host(worker)] or 1
-            yield measured
+                yield self._result(future, pending.pop(future), threads)
 
-    def _submit(self, waiting: Iterator[Contest], count: int) -> Iterator[Any]:
-        for contest in itertools.islice(waiting, max(0, count)):
-            parcel = remote.pack(contest, self._run, self._digest)
-            key = f"case-{self._run}-{contest.case.number}"
-            yield self._client.submit(remote.measure_parcel, parcel, key=key, pure=False)
+    def _submit(self, contest: Contest) -> Any:
+        parcel = remote.pack(contest, self._run, self._digest)
+        key = f"case-{self._run}-{contest.case.number}"
+        return self._client.submit(remote.measure_parcel, parcel, key=key, pure=False)
 
-    def _result(self, future: Any) -> tuple[str, Measured]:
+    def _result(self, future: Any, contest: Contest, threads: Counter[str]) -> Measured:
+        from distributed import KilledWorker
+
         try:
-            return future.result()
+            worker, measured = future.result()
+        except KilledWorker:
+            return Measured([_killer_row(contest)])
+        finally:
+            future.release()
+        for row in measured.rows:
+            row.jobs = threads[_host(worker)] or 1
+        return measured
+
+    @contextlib.contextmanager
+    def _failures_named(self) -> Iterator[None]:
+        try:
+            yield
         except InputError:
             raise
         except Exception as error:
-            raise _failed(f"{type(error).__name__}: {error}") from None
-        finally:
-            future.release()
+            gone = self._client.status != "running" or "scheduler-connection-lost" in str(error)
+            raise _failed("the scheduler is gone" if gone else describe(error)) from None
 
     def _await_workers(self) -> Counter[str]:
         """How many cases each machine runs at once, as soon as there is a machine."""
@@ -109,6 +122,25 @@ class Cluster:
                 return threads
             time.sleep(0.2)
         raise _failed(f"it has had no worker for {WORKER_WAIT_SECONDS} s")
+
+
+def _killer_row(contest: Contest) -> Row:
+    """One row for all the case's solvers, since nothing tells which of them it was."""
+    case, [rival, *others] = contest.case, contest.rivals
+    return Row(
+        race=case.settings.race,
+        case=case.number,
+        task=rival.task,
+        instance=case.instance,
+        size=case.size,
+        keys=case.normal_keys,
+        solver=f"all {len(contest.rivals)} solvers" if others else rival.label,
+        status="error",
+        time_limit=case.settings.time_limit,
+        message="the case killed its Dask worker each time that it ran",
+        task_description=case.task_description,
+        **machine.facts(),
+    )
 
 
 def _host(worker: str) -> str:

@@ -25,7 +25,7 @@ class Schedule:
 
 def schedule(plan: Plan, pool: WorkerPool, *, script: bool = False, build: bool = True) -> Schedule:
     """With `script`, the solvers that the calling script registered take part."""
-    name = plan.suite or "default"
+    name = "default" if plan.suite is None else plan.suite
     document = suite_file.read(name)
     found = plugins.search([*document.plugins, *plan.plugins])
     plugins.load_tasks(found.plugins, document.tasks)

@@ -36,7 +36,7 @@ def refuse_changes(schedule: Schedule, digests: CodeDigests, earlier: Earlier) -
 
 
 def _changes(schedule: Schedule, digests: CodeDigests, earlier: Earlier) -> Iterator[str]:
-    measured = [cells for cells in earlier if cells["task"] != PLUGIN_TASK]
+    measured = [cells for cells in earlier if cells["task"] != PLUGIN_TASK and cells["seed"]]
     contests = {str(contest.case.number): contest for contest in schedule.contests}
     suite = f"the suite {schedule.suite.path.name} has changed"
     seen: defaultdict[str, set[str]] = defaultdict(set)

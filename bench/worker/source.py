@@ -5,6 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from solverlab.solvers.interface import Solver
+from solverlab.solvers.registry import task_named
+
+from .. import peers, plugins
 from .client import Worker
 from .protocol import Message, pack
 
@@ -44,3 +48,15 @@ class Source:
             pickled=self.pickled,
             program=pack(self.program) if self.program else "",
         )
+
+
+def source_of(solver: Solver) -> Source:
+    """What a worker must load to have a solver that this process has loaded from files."""
+    task_file = task_named(solver.task).plugin
+    files = [plugins.as_loaded(file) for file in (task_file, solver.plugin) if file]
+    return Source(
+        plugin=str(solver.plugin or ""),
+        library=peers.library_of(solver.name) if peers.is_peer(solver) else "",
+        task_files=(str(task_file),) if task_file else (),
+        folders=tuple(dict.fromkeys(folder for file in files for folder in file.import_folders)),
+    )

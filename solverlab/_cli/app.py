@@ -3,7 +3,6 @@
 import importlib
 import os
 import sys
-from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Group, Parameter
 
@@ -14,7 +13,7 @@ from solverlab.solvers.io.files import reason
 
 # Each module lists its commands in COMMANDS, a mapping from name to function.
 _MODULES = {
-    "Solve": ("knight", "maze", "mnk"),
+    "Solve": ("solve", "knight", "maze", "mnk"),
     "Measure": ("lab", "report", "gate"),
     "Explore": ("listing", "play"),
 }
@@ -60,10 +59,3 @@ def run(arguments: list[str]) -> int:
         output.error(f"{error.filename}: {reason(error)}" if error.filename else reason(error))
         return 2
     return status or 0
-
-
-def main() -> NoReturn:
-    sys.set_int_max_str_digits(0)  # a long board's tour count has thousands of digits
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
-    sys.exit(run(sys.argv[1:]))

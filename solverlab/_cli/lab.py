@@ -10,6 +10,7 @@ from solverlab._cli.solving import Plugins
 from solverlab.bench.text import counted, one_line
 
 if TYPE_CHECKING:
+    from solverlab.bench.run.plan import Plan
     from solverlab.bench.run.rivals import Contest
 
 Only = Annotated[
@@ -27,6 +28,8 @@ def bench(
     resume: bool = False,
     jobs: str = "1",
     cluster: str | None = None,
+    baseline: str | None = None,
+    dry_run: bool = False,
     json: output.Json = False,
 ) -> int:
     """Race solvers, check every answer, and write a CSV and a report.
@@ -36,7 +39,8 @@ def bench(
     Parameters
     ----------
     suite
-        A TOML file, or one of default, all, knight, maze, mnk, gate, peers.
+        A TOML file, a pytest-benchmark file or folder, or one of default, all, knight, maze, mnk,
+        maps, gate, peers.
     out
         The CSV to write. Default: a new file in results/.
     resume
@@ -45,11 +49,17 @@ def bench(
         How many cases to run at once. They disturb each other's times.
     cluster
         The address of a Dask scheduler to run on.
+    baseline
+        Take ratios to this solver, not to the leader.
+    dry_run
+        List what would run, and build and measure nothing.
     """
     from solverlab.bench.run import runner
     from solverlab.bench.run.plan import Plan
 
     plan = Plan(suite, only, tuple(map(str, plugin or [])))
+    if dry_run:
+        return _list_cases(plan, json)
     started: list[Path] = []
     with output.progress() as show:
 
@@ -62,30 +72,61 @@ def bench(
             )
 
         try:
-            done = runner.run(plan, out=out, resume=resume, jobs=jobs, cluster=cluster, watch=watch)
+            done = runner.run(
+                plan,
+                out=out,
+                resume=resume,
+                jobs=jobs,
+                cluster=cluster,
+                baseline=baseline,
+                tell=output.note,
+                watch=watch,
+            )
         except KeyboardInterrupt:
             for csv in started:
                 output.note(f"the finished rows are in {csv}; --resume adds the rest")
             raise
-    return _conclude(done.csv, done.rows, json)
+    return _conclude(done.csv, done.rows, baseline, json)
 
 
-def _conclude(csv: Path, rows: int, json: bool) -> int:
-    from solverlab.bench import report
-    from solverlab.bench.report.terminal import print_summary
-    from solverlab.bench.store.reader import load
+def _list_cases(plan: "Plan", json: bool) -> int:
+    from solverlab.bench.run.planning import schedule
+    from solverlab.bench.worker.pool import WorkerPool
 
-    frame = load(csv)
+    with WorkerPool() as pool:
+        planned = schedule(plan, pool, build=False)
+    for row in planned.absent:
+        output.note(f"{row.instance}: {row.message}")
+    pairs = [(contest, rival) for contest in planned.contests for rival in contest.rivals]
+    if json:
+        cases = [{"task": r.task, "instance": c.case.instance, "solver": r.label} for c, r in pairs]
+        output.print_json({"cases": cases})
+        return 0
+    for contest, rival in pairs:
+        output.say(one_line(contest.name_of(rival)))
+    solvers = len({(rival.task, rival.label) for _, rival in pairs})
+    output.say(
+        f"{counted(len(planned.contests), 'case')}, {counted(solvers, 'solver')}; nothing ran"
+    )
+    return 0
+
+
+def _conclude(csv: Path, rows: int, baseline: str | None, json: bool) -> int:
+    from solverlab.bench.report.summary import Summary
+    from solverlab.bench.store.reader import read
+
+    summary = Summary(read(csv), baseline=baseline)
     if not json:
-        print_summary(frame, output.out)
+        summary.print(output.out)
         output.say()
         output.say(f"Results: {one_line(str(csv))} ({counted(rows, 'row')})")
-    page = report.write([csv], csv.with_suffix(".html"))
+    page = summary.write(csv.with_suffix(".html"))
     if json:
-        output.print_json({"csv": str(csv), "rows": rows, "report": str(page)})
+        files = {"csv": str(csv), "rows": rows, "report": str(page)}
+        output.print_json(files | {"standings": summary.standings_json()})
     else:
         output.say(f"Report:  {one_line(str(page))}")
-    return int(frame["status"].isin(["wrong", "error"]).any())
+    return int(summary.failed)
 
 
 COMMANDS = {"bench": bench}

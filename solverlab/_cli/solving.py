@@ -1,8 +1,10 @@
 """What all solving commands share: their flags, the solve under a progress bar, and its report."""
 
 import contextlib
+import dataclasses
+import functools
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import wait
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,17 +15,17 @@ from rich.text import Text
 
 from solverlab._cli import output
 from solverlab.bench import text
+from solverlab.solvers.errors import InputError, shown
 from solverlab.solvers.io import parse
 from solverlab.solvers.runtime import clock
 
 if TYPE_CHECKING:
     from solverlab.solvers.interface import Result, Solver
-    from solverlab.solvers.problem import Problem
     from solverlab.solvers.runtime.budget import Budget
 
 Plugins = Annotated[
     list[Path] | None,
-    Parameter(name="--plugin", help="A Python file of your own solvers, or a folder of them."),
+    Parameter(name="--plugin", help="A Python file of your own solvers or tasks, or a folder."),
 ]
 
 _QUIET_SECONDS = 0.5  # before a progress bar is worth showing
@@ -44,6 +46,13 @@ class Options:
         str | None, Parameter(help="Seconds for the solve.", allow_leading_hyphen=True)
     ] = None
     memory_limit: Annotated[str | None, Parameter(help="Such as 512M or 4G.")] = None
+    param: Annotated[
+        list[str] | None,
+        Parameter(help="One of the solver's parameters, as NAME=VALUE. May be repeated."),
+    ] = None
+    trace: Annotated[
+        Path | None, Parameter(help="Write the search's steps as .json, or a replay as .html.")
+    ] = None
     plugin: Plugins = None
     json: output.Json = False
 
@@ -51,54 +60,103 @@ class Options:
         """Register the plug-ins' solvers, and the peers if one is named."""
         from solverlab.bench import peers, plugins
 
-        with contextlib.redirect_stdout(sys.stderr):
-            if self.solver and peers.library_of(self.solver):
-                peers.load()
-            for plugin in plugins.find(self.plugin or []):
-                plugins.load(plugin)
+        if self.solver and peers.library_of(self.solver):
+            peers.load()
+        for plugin in plugins.search(self.plugin or []).plugins:
+            plugins.load_here(plugin)
 
 
-def solve(problem: "Problem", options: Options) -> "Result":
-    """Solve as the flags ask, and check the answer."""
-    from solverlab.solvers.solving import new_budget
+def assignments(kind: str, texts: Iterable[str]) -> dict[str, str]:
+    values = {}
+    for name, equals, value in (text.partition("=") for text in texts):
+        if not (equals and name.strip()):
+            raise InputError(f"a {kind} is given as NAME=VALUE, not {shown(name + equals + value)}")
+        if name.strip() in values:
+            raise InputError(f"the {kind} {shown(name)} is given twice")
+        values[name.strip()] = value
+    return values
 
-    budget = new_budget(options.time_limit, options.memory_limit)
-    options.load_plugins()
-    return solve_with(problem, options.solver, budget, parse.seed(options.seed))
 
-
-def solve_with(problem: "Problem", name: str | None, budget: "Budget", seed: int) -> "Result":
-    """Solve under a progress bar. A plug-in may hang or crash, so it gets a process of its own."""
-    from solverlab.solvers.interface import Result
-    from solverlab.solvers.registry import task_of
-    from solverlab.solvers.solving import choose, solve_warm
-
-    solver = choose(problem, name)
-    try:
-        if solver.built_in:
-            result = _watched(
-                lambda: solve_warm(task_of(problem).prepare(problem, seed), solver, budget, seed),
-                solver.name,
-                budget,
-            )
-        else:
-            result = _in_worker(task_of(problem).prepare(problem, seed), solver, budget, seed)
-    except MemoryError as error:
-        result = Result("memory", message=str(error))
-    result.solver, result.seed = solver.name, seed
+def solve(problem: object, options: Options, name: str | None = None) -> "Result":
+    """Solve as the flags ask, or with the solver `name`, and check the answer."""
+    stages = Stages(options)
+    result = stages.solve(problem, name or options.solver, parse.seed(options.seed))
+    stages.save_trace()
     return result
 
 
-def _in_worker(problem: "Problem", solver: "Solver", budget: "Budget", seed: int) -> "Result":
-    from solverlab.bench import peers
+class Stages:
+    """The solves of one command, which share its limits and its trace. --param is the first's."""
+
+    def __init__(self, options: Options) -> None:
+        from solverlab.solvers.solving import new_budget
+
+        self._trace = options.trace
+        self._budget = new_budget(options.time_limit, options.memory_limit)
+        self._params = assignments("parameter", options.param or [])
+        self._solved: list[tuple[object, Solver, Result]] = []
+        if self._trace:
+            from solverlab._replay.files import check_target
+
+            check_target(self._trace)
+        options.load_plugins()
+
+    def solve(self, problem: object, name: str | None, seed: int) -> "Result":
+        from solverlab.solvers.solving import choose
+
+        params, self._params = self._params, {}
+        solver = choose(problem, name).with_params(params)
+        result = _solve_with(problem, solver, self._budget, seed)
+        self._solved += [(problem, solver, result)] if self._trace else []
+        return result
+
+    def save_trace(self) -> None:
+        if self._trace:
+            from solverlab._replay import files
+
+            solved = [files.Solved(*stage) for stage in self._solved]
+            for line in files.save_trace(self._trace, solved, self._budget):
+                output.note(line)
+
+
+def solve_with(problem: object, name: str | None, budget: "Budget", seed: int) -> "Result":
+    from solverlab.solvers.solving import choose
+
+    return _solve_with(problem, choose(problem, name), budget, seed)
+
+
+def _solve_with(problem: object, solver: "Solver", budget: "Budget", seed: int) -> "Result":
+    """Solve under a progress bar. A plug-in may hang or crash, so it gets a process of its own."""
+    from solverlab.solvers.interface import Result
+    from solverlab.solvers.registry import task_of
+    from solverlab.solvers.solving import solve_warm
+
+    def prepared() -> object:
+        with contextlib.redirect_stdout(sys.stderr):
+            return task_of(problem).prepare(problem, seed)
+
+    try:
+        if solver.built_in:
+            prepare = functools.partial(task_of(problem).prepare, problem, seed)
+            result = _watched(
+                lambda: solve_warm(prepare(), solver, budget, seed), solver.name, budget
+            )
+        else:
+            result = _in_worker(prepared(), solver, budget, seed)
+    except MemoryError as error:
+        result = Result("memory", message=str(error))
+    result.solver, result.seed = solver.label, seed
+    return result
+
+
+def _in_worker(problem: object, solver: "Solver", budget: "Budget", seed: int) -> "Result":
     from solverlab.bench.worker.one_off import Order, solve_in_worker
     from solverlab.bench.worker.pool import WorkerPool
-    from solverlab.bench.worker.source import Source
+    from solverlab.bench.worker.source import source_of
 
-    library = peers.library_of(solver.name) if peers.is_peer(solver) else ""
     order = Order(problem, solver.name, solver.params, seed, budget.seconds, budget.memory_bytes)
     with WorkerPool() as pool:
-        return solve_in_worker(pool, Source(str(solver.plugin or ""), library, echo=True), order)
+        return solve_in_worker(pool, dataclasses.replace(source_of(solver), echo=True), order)
 
 
 def _watched(work: Callable[[], "Result"], name: str, budget: "Budget") -> "Result":

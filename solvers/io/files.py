@@ -46,7 +46,7 @@ def decode(data: bytes) -> str:
     if not readings:
         raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252")
     text = str(min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset))
-    for line_end in LINE_ENDS:
+    for line_end in LINE_ENDS if "\r" in text else ():
         text = text.replace(line_end, "\n")
     return text.replace("\ufeff", "").rstrip("\x1a")
 

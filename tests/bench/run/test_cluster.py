@@ -108,8 +108,7 @@ def test_files_travel_with_their_case(project):
     parcel = remote.pack(
         rivals.Contest(suite.load(project / "suite.toml").cases[-1], (mine,)), "", ""
     )
-    sent = [list(files) for files in parcel.files.values()]
-    assert sent == [["mine.py", "neighbour.py"], ["tiny.txt"]]
+    assert sorted(map(os.path.basename, parcel.files)) == ["mine.py", "neighbour.py", "tiny.txt"]
 
 
 def test_a_worker_with_other_code_is_refused(project, tmp_path):
