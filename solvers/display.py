@@ -9,7 +9,7 @@ _SHOWN_LENGTH = 2000  # of an answer as text
 
 
 class Displayed:
-    """The base of `Result`. Its problem is no field of the result, since only a drawing needs it."""
+    """The base of `Result`. Its problem is not a field, since only a drawing needs it."""
 
     __slots__ = ("_problem",)
     _problem: object

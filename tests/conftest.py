@@ -1,5 +1,6 @@
 import signal
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 # A shell starts a background job with Ctrl-C ignored, which the tests' commands would inherit.
@@ -14,6 +15,20 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def own_registry():
+    """Forget the tasks and solvers that a test registers in this process."""
+    from solverlab.solvers import registry
+
+    tasks, solvers = set(registry._tasks), set(registry._solvers)
+    yield
+    for name in {task.name for task in registry.users_tasks()} - tasks:
+        del registry._tasks[name]
+    for key in {(each.task, each.name) for each in registry.outsiders()} - solvers:
+        if not registry._solvers[key].module.startswith("solverlab."):
+            del registry._solvers[key]
 
 
 def pytest_addoption(parser):

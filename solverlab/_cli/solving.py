@@ -68,7 +68,7 @@ class Options:
 
 def assignments(kind: str, texts: Iterable[str]) -> dict[str, str]:
     values = {}
-    for name, equals, value in (text.partition("=") for text in texts):
+    for name, equals, value in (given.partition("=") for given in texts):
         if not (equals and name.strip()):
             raise InputError(f"a {kind} is given as NAME=VALUE, not {shown(name + equals + value)}")
         if name.strip() in values:
