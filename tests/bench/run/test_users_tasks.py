@@ -126,7 +126,7 @@ def test_a_script_runs_its_own_task_from_a_dict(tmp_path):
         "import solverlab\n"
         "case = {'task': 'double', 'n': range(1, 3), 'seeds': 1, 'samples': 1}\n"
         "frame = solverlab.run({'case': [case]})\n"
-        "print(sorted(set(zip(frame.n, frame.answer, frame.status))))"
+        "print(frame[['n', 'answer', 'status']].drop_duplicates().values.tolist())"
     )
     ran = python(code, tmp_path)
-    assert ran.out == "[(1, '2', 'solved'), (2, '4', 'solved')]\n", ran.err
+    assert ran.out == "[[1, '2', 'solved'], [2, '4', 'solved']]\n", ran.err
