@@ -4,6 +4,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from solverlab._cli.solving import Plugins
 from solverlab.solvers.io import parse
 
 _DEFAULT_PORT = "8642"
@@ -15,17 +16,20 @@ def play(
         str, Parameter(help="On 127.0.0.1; 0 picks a free one.", allow_leading_hyphen=True)
     ] = _DEFAULT_PORT,
     no_browser: Annotated[bool, Parameter(help="Print the address, and open nothing.")] = False,
+    plugin: Plugins = None,
 ) -> int:
-    """Play the three puzzles in a browser, against the real solvers. Ctrl-C stops it.
+    """Play the three puzzles in a browser, and race and replay the solvers. Ctrl-C stops it.
 
     Example: `solverlab play --port 9000`
     """
     from solverlab._play.listening import listen
+    from solverlab.bench import plugins
 
+    plugin_files = plugins.find(plugin or [])
     with listen(parse.integer("the port", port, 0, 65535)) as listener:
         from solverlab._play.server import serve  # slow, so a busy port is reported first
 
-        serve(listener, open_browser=not no_browser)
+        serve(listener, not no_browser, plugin_files)
     return 0
 
 

@@ -8,11 +8,13 @@ from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from solverlab._play import knight, limits, maze, maze_files, mnk
+from solverlab._play import knight, limits, maze, maze_files, mnk, replay
 from solverlab._play.forms import Form, Reply, read_form
 from solverlab._play.guard import Guard
 from solverlab._play.jobs import Job, Jobs
 from solverlab._play.warmup import Warmup
+from solverlab._play.workers import TASKS, Workers
+from solverlab._replay.boards import PAIRS
 from solverlab.solvers.errors import InputError
 from solverlab.solvers.registry import solvers_for
 
@@ -26,6 +28,8 @@ _ACTIONS: dict[str, Callable[[Form, Job], Reply | bytes]] = {
     "maze/race": maze.race,
     "maze/open": maze_files.open_file,
     "maze/download": maze_files.download,
+    "maze/rules": maze_files.broken_rules,
+    "replay": replay.replay,
 }
 _MEDIA_TYPES = {
     ".html": "text/html",
@@ -38,7 +42,7 @@ _MEDIA_TYPES = {
 def create_app(jobs: Jobs, warmup: Warmup) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.add_middleware(Guard)
-    files, known = _own_files(), _catalogue()
+    files, known = _own_files(), _catalogue(jobs.workers)
 
     @app.exception_handler(InputError)
     async def bad_input(_: Request, error: InputError) -> Response:
@@ -82,17 +86,23 @@ def _own_files() -> dict[str, bytes]:
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
-def _catalogue() -> Reply:
+def _catalogue(workers: Workers) -> Reply:
+    solvers = {
+        task: {name: found.description for name, found in solvers_for(task).items()}
+        for task in (*TASKS, "match")
+    }
+    for task, theirs in workers.solvers.items():
+        solvers[task] |= {name: found.description for name, found in theirs.items()}
     return {
-        "solvers": {
-            task: {name: found.description for name, found in solvers_for(task).items()}
-            for task in ("tour", "game", "match", "carve", "route")
-        },
+        "solvers": solvers,
+        "plugins": {task: list(theirs) for task, theirs in workers.solvers.items()},
+        "pairs": {task: [*workers.solvers[task], *PAIRS[task]][:2] for task in TASKS},
         "limits": {
             "knightSide": limits.MAX_KNIGHT_SIDE,
             "gameSide": limits.MAX_GAME_SIDE,
             "mazeSide": limits.MAX_MAZE_SIDE,
             "fileBytes": limits.MAX_FILE_BYTES,
+            "raceSeeds": limits.RACE_SEEDS,
         },
     }
 

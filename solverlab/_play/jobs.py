@@ -7,6 +7,10 @@ from typing import TypeVar
 from starlette.exceptions import HTTPException
 
 from solverlab._play.limits import MAX_JOBS, MEMORY_BYTES
+from solverlab._play.workers import Workers
+from solverlab._replay.recording import Recording
+from solverlab.bench.worker.one_off import Order
+from solverlab.solvers.errors import InputError
 from solverlab.solvers.interface import Result
 from solverlab.solvers.problem import Problem
 from solverlab.solvers.registry import task_of
@@ -22,7 +26,8 @@ _POLL_SECONDS = 0.1
 class Job:
     """The work for one request. Once it is cancelled, its solves end as timeouts."""
 
-    def __init__(self) -> None:
+    def __init__(self, workers: Workers | None = None) -> None:
+        self._workers = workers or Workers()
         self._budgets: list[Budget] = []
         self._cancelled = False
 
@@ -33,12 +38,35 @@ class Job:
             budget.stop()
         return budget
 
-    def solve(self, problem: Problem, solver: str | None, seconds: float, seed: int = 0) -> Result:
-        """A checked solve by the named solver, or the best."""
-        chosen = choose(problem, solver)
-        return solve_warm(
-            task_of(problem).prepare(problem, seed), chosen, self.budget(seconds), seed
+    def solve(
+        self,
+        problem: Problem,
+        solver: str | None,
+        seconds: float,
+        seed: int = 0,
+        check: bool = True,
+    ) -> Result:
+        """A solve by the named solver, or the best. A plug-in's is always checked."""
+        problem = task_of(problem).prepare(problem, seed)
+        if source := self._workers.source_of(problem, solver):
+            return self._workers.solve(source, self._order(problem, str(solver), seconds, seed))
+        chosen, budget = choose(problem, solver), self.budget(seconds)
+        return (
+            solve_warm(problem, chosen, budget, seed)
+            if check
+            else chosen.solve(problem, budget, seed)
         )
+
+    def record(self, problem: Problem, solver: str | None, seconds: float, seed: int) -> Recording:
+        """The steps of a solve of a prepared problem."""
+        if not self._workers.source_of(problem, solver):
+            solver = choose(problem, solver).name
+        return self._workers.record(self._order(problem, str(solver), seconds, seed))
+
+    def _order(self, problem: Problem, solver: str, seconds: float, seed: int) -> Order:
+        if self._cancelled:  # a worker runs to its limit, so it gets nothing new to do
+            raise InputError("nobody waits for the answer")
+        return Order(problem, solver, {}, seed, seconds, MEMORY_BYTES)
 
     def cancel(self) -> None:
         self._cancelled = True
@@ -49,12 +77,13 @@ class Job:
 class Jobs:
     """The jobs under way. Kernels release the GIL, so a thread each is enough."""
 
-    def __init__(self) -> None:
+    def __init__(self, workers: Workers | None = None) -> None:
+        self.workers = workers or Workers()
         self.running: set[Job] = set()
         self.closing = False
 
     async def run(self, work: Callable[[Job], T], abandoned: Callable[[], Awaitable[bool]]) -> T:
-        job = Job()
+        job = Job(self.workers)
 
         async def check_wanted() -> None:
             if self.closing:

@@ -14,7 +14,7 @@ _RESCUE_SECONDS = 3.0
 
 def finish(form: Form, job: Job) -> Reply:
     """The whole tour, as row × columns + column; or, if there is none, how many squares to keep."""
-    problem = _problem(form)
+    problem = problem_of(form)
     result = job.solve(problem, form.get("solver"), time_limit(form, _SECONDS))
     reply = describe(result)
     if result.status == "solved":
@@ -25,10 +25,10 @@ def finish(form: Form, job: Job) -> Reply:
 
 
 def race(form: Form, job: Job) -> Reply:
-    return run_lap(_problem(form), form, job, lambda _: "a tour")
+    return run_lap(problem_of(form), form, job)
 
 
-def _problem(form: Form) -> Tour:
+def problem_of(form: Form) -> Tour:
     board = board_size(form, "8x8", MAX_KNIGHT_SIDE)
     return Tour(board, closed=form.get("closed", False), played=form.get("moves"))
 

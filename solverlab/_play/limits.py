@@ -10,3 +10,4 @@ MAX_FILE_BYTES = 2**19  # it travels as base64, within a body
 MAX_SECONDS = 5.0
 MEMORY_BYTES = 2**28
 MAX_JOBS = 8
+RACE_SEEDS = 5  # for the carvers, whose work depends on the seed

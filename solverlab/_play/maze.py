@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from solverlab._play.forms import Form, Reply, describe
 from solverlab._play.jobs import Job
-from solverlab._play.limits import MAX_MAZE_SIDE, MAX_SECONDS
+from solverlab._play.limits import MAX_MAZE_SIDE, MAX_SECONDS, RACE_SEEDS
 from solverlab._play.race import run_lap
 from solverlab.solvers.errors import InputError, shown, unknown
 from solverlab.solvers.interface import ANSWERED, Result
@@ -14,8 +14,9 @@ from solverlab.solvers.maze.amazeing.settings import parse_settings
 from solverlab.solvers.maze.drawing.scene import Scene
 from solverlab.solvers.maze.formats.reading import parse_maze
 from solverlab.solvers.maze.maze import Maze
-from solverlab.solvers.maze.problems import Carve, Route, route_between
+from solverlab.solvers.maze.problems import DEFAULT_CARVER, Braid, Carve, Route, route_between
 from solverlab.solvers.maze.sizes import parse_cell
+from solverlab.solvers.registry import task_of
 
 _MAX_GOALS = 64
 
@@ -48,14 +49,22 @@ def make(form: Form, job: Job) -> Reply:
 
 
 def race(form: Form, job: Job) -> Reply:
-    """A route solver finds the way through this maze, or a carver makes one of its size."""
-    task, route = form.get("task", "route"), build(form, job).route
-    if task == "route":
-        return run_lap(route, form, job, lambda path: f"{len(path):,} move{'s' * (len(path) != 1)}")
-    if task != "carve":
+    """A route solver finds the way through this maze, or a carver makes several of its size."""
+    if (task := form.get("task", "route")) not in ("route", "carve"):
         raise unknown("maze race", task, ("route", "carve"))
-    blank, seed = Carve(route.width, route.height, route.pattern), parse.seed(form.get("seed"))
-    return run_lap(blank, form, job, lambda maze: f"{len(maze.dead_ends()):,} dead ends", seed)
+    first = parse.seed(form.get("seed", 0))
+    seeds = [first ^ step for step in range(RACE_SEEDS if task == "carve" else 1)]
+    return run_lap(problem_of(form, job), form, job, seeds)
+
+
+def problem_of(form: Form, job: Job) -> Carve | Braid | Route:
+    """The stage of this maze that the form's `task` names, prepared."""
+    task, route = form.get("task", "route"), build(form, job).route
+    board = route.width, route.height, route.pattern
+    if task == "braid":
+        braid = Braid(*board, form.get("carver", DEFAULT_CARVER))
+        return task_of(braid).prepare(braid, parse.seed(form.get("seed", 0)))
+    return Carve(*board) if task == "carve" else route
 
 
 def build(form: Form, job: Job) -> Built:

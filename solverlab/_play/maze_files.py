@@ -8,11 +8,12 @@ from itertools import chain
 from solverlab._play.forms import Form, Reply
 from solverlab._play.jobs import Job
 from solverlab._play.limits import MAX_FILE_BYTES
-from solverlab._play.maze import build, check_size, hex_rows
+from solverlab._play.maze import Built, build, check_size, hex_rows
 from solverlab.solvers.errors import InputError, shown, unknown
 from solverlab.solvers.io import parse
 from solverlab.solvers.io.files import decode
 from solverlab.solvers.maze.amazeing.config import parse_config
+from solverlab.solvers.maze.amazeing.inspection import Check, inspect
 from solverlab.solvers.maze.drawing import pictures
 from solverlab.solvers.maze.drawing.scene import COLOURS, WALL
 from solverlab.solvers.maze.formats.hexfile import write_hex
@@ -72,8 +73,27 @@ def _from_maze(text: str, name: str) -> Reply:
         "walls": "-".join(hex_rows(read.maze())),
         "entry": cell_text(parse_cell("entry", read.entry or (0, 0), *size)),
         "exit": ";".join(cell_text(parse_cell("exit", goal, *size)) for goal in goals),
+        "findings": "\n".join(f"{check.verdict}:{_said(check)}" for check in inspect(read).checks),
     }
     return {"state": state, "notes": notes}
+
+
+def _said(check: Check) -> str:
+    return " ".join(f"{check.rule} ({check.detail})".removesuffix(" ()").split())
+
+
+def _hex_file(built: Built) -> bytes:
+    """The format has one exit: of several, the one that the path reaches."""
+    file, route = io.BytesIO(), built.route
+    x, y = built.scene(True).path_cells()[-1].tolist() if built.path else route.exit
+    write_hex(file, route.maze, route.entry, (x, y), built.path or "")
+    return file.getvalue()
+
+
+def broken_rules(form: Form, job: Job) -> Reply:
+    """What `solverlab inspect` would hold against the hex download."""
+    found = inspect(parse_maze(_hex_file(build(form, job))))
+    return {"broken": [_said(check) for check in found.broken]}
 
 
 def download(form: Form, job: Job) -> bytes:
@@ -85,11 +105,7 @@ def download(form: Form, job: Job) -> bytes:
         raise InputError(f"the wall colour must be six hex digits, not {shown(colour)}")
     built = build(form, job)
     if kind == "hex":
-        file, route = io.BytesIO(), built.route
-        # The format has one exit: of several, the one that the path reaches.
-        x, y = built.scene(True).path_cells()[-1].tolist() if built.path else route.exit
-        write_hex(file, route.maze, route.entry, (x, y), built.path or "")
-        return file.getvalue()
+        return _hex_file(built)
     scene = built.scene(parse.boolean("path", form.get("path", False)))
     if kind == "svg":
         return pictures.svg(scene, f"#{colour}").encode()

@@ -1,5 +1,6 @@
 """The tic-tac-toe page: the computer's moves, and the value of each of the user's."""
 
+from solverlab import Game
 from solverlab._play.forms import Form, Reply, board_size, describe, time_limit
 from solverlab._play.jobs import Job
 from solverlab._play.limits import MAX_GAME_SIDE
@@ -8,7 +9,6 @@ from solverlab.solvers.errors import InputError
 from solverlab.solvers.io import parse
 from solverlab.solvers.mnk.check import verdicts
 from solverlab.solvers.mnk.match.players import one_move
-from solverlab.solvers.mnk.problems.game import Game
 from solverlab.solvers.mnk.search.analysis import move_values
 
 _SECONDS = 1.0
@@ -16,14 +16,14 @@ _SECONDS = 1.0
 
 def move(form: Form, job: Job) -> Reply:
     level, seed = form.get("level", "trapper"), parse.seed(form.get("seed"))
-    result = one_move(_unfinished(form), level, time_limit(form, _SECONDS), seed)
+    result = one_move(problem_of(form), level, time_limit(form, _SECONDS), seed)
     cell, _, proved = result.answer or (None, None, False)
     return describe(result) | {"move": cell, "proved": proved}
 
 
 def values(form: Form, job: Job) -> Reply:
     """Each move's value, or None, and how many of them the checker's own search confirms."""
-    game, seconds = _unfinished(form), time_limit(form, _SECONDS)
+    game, seconds = problem_of(form), time_limit(form, _SECONDS)
     found, confirmed = move_values(game, job.budget(seconds)), 0
     with job.budget(seconds) as checking:
         for cell, value in found.items():
@@ -36,11 +36,10 @@ def values(form: Form, job: Job) -> Reply:
 
 
 def race(form: Form, job: Job) -> Reply:
-    game = _unfinished(form)
-    return run_lap(game, form, job, lambda verdict: f"{verdict.value} for {game.to_move.upper()}")
+    return run_lap(problem_of(form), form, job)
 
 
-def _unfinished(form: Form) -> Game:
+def problem_of(form: Form) -> Game:
     game = Game(
         board_size(form, "3x3", MAX_GAME_SIDE), form.get("k", 3), "", form.get("first", "o")
     )

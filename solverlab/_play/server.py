@@ -5,6 +5,8 @@ import socket
 import sys
 import threading
 import webbrowser
+from collections.abc import Sequence
+from pathlib import Path
 from types import FrameType
 
 import uvicorn
@@ -13,6 +15,7 @@ from solverlab._play.app import create_app
 from solverlab._play.jobs import Jobs
 from solverlab._play.listening import HOST
 from solverlab._play.warmup import Warmup
+from solverlab._play.workers import Workers
 
 
 class _Server(uvicorn.Server):
@@ -30,8 +33,8 @@ class _Server(uvicorn.Server):
         self.jobs.closing = self.should_exit = True
 
 
-def serve(listener: socket.socket, open_browser: bool) -> None:
-    jobs, warmup = Jobs(), Warmup()
+def serve(listener: socket.socket, open_browser: bool, plugin_files: Sequence[Path]) -> None:
+    jobs, warmup = Jobs(Workers(plugin_files)), Warmup()
     server = _Server(jobs, warmup)
     address = f"http://{HOST}:{listener.getsockname()[1]}"
     print(address, flush=True)
@@ -40,6 +43,7 @@ def serve(listener: socket.socket, open_browser: bool) -> None:
     if open_browser:  # on a thread, since some browsers return only when they are closed
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     server.run([listener])
+    jobs.workers.close()
     if jobs.running or not warmup.ready:
         # A compilation cannot be interrupted, and LLVM may crash if it is torn down during one.
         os._exit(0)

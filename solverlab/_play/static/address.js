@@ -11,16 +11,37 @@ const PAUSE_MS = 350;
 
 let recent = [];
 let waiting = null;
+const written = new Map(); // by page: its values, and those of its replay
+const chosen = new Map(); // by page: the settings that the user has changed by hand
 
 export function readAddress() {
   waiting = null;
   const [, page, query] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/s);
-  return { page, values: Object.fromEntries(new URLSearchParams(query)) };
+  const values = Object.fromEntries(new URLSearchParams(query));
+  const settings = chosen.get(page) ?? {};
+  // Only a step that we stored has a state. An address that was typed means what it says.
+  if (history.state) return { page, values: { ...values, ...settings } };
+  for (const name in settings) if (settings[name] !== (values[name] ?? "")) delete settings[name];
+  return { page, values };
+}
+
+/** The back button takes back moves, and leaves this setting as it now stands in the address. */
+export function keepSetting(page, name) {
+  chosen.set(page, { ...chosen.get(page), [name]: written.get(page).values[name] });
+}
+
+/** Store the values of a page's replay, which stay beside the page's own. */
+export function amendAddress(page, replay) {
+  const { values } = written.get(page) ?? {};
+  written.set(page, { values, replay });
+  if (values && !byId(page).hidden) writeAddress(page, values, true);
 }
 
 /** Store a page's values, as a new step for the back button unless `replace` is set. */
 export function writeAddress(page, values, replace = false) {
-  const pairs = Object.entries(values).filter(([, value]) => value);
+  const { replay } = written.get(page) ?? {};
+  written.set(page, { values, replay });
+  const pairs = Object.entries({ ...values, ...(replace && replay) }).filter(([, value]) => value);
   const query = String(new URLSearchParams(pairs)).replaceAll("%2C", ",");
   const hash = `#/${page}${query && "?"}${query}`;
   byId(`tab-${page}`).href = hash;
@@ -31,7 +52,7 @@ export function writeAddress(page, values, replace = false) {
   } else if (waiting || recent.length >= BURST) {
     if (!waiting) setTimeout(flush, PAUSE_MS);
     waiting = hash;
-  } else if (hash !== location.hash) {
+  } else if (hash !== location.hash || !history.state) {
     store("replaceState", hash);
   }
 }
@@ -43,7 +64,7 @@ function flush() {
 
 function store(method, hash) {
   recent.push(Date.now());
-  history[method](null, "", hash);
+  history[method]({}, "", hash);
 }
 
 /** `read(values)`, or the page's defaults with the reason why the address will not do. */

@@ -1,6 +1,14 @@
 // Talking to the server, so that a late reply never lands on a newer game.
 
-import { showError } from "./dom.js";
+import { byId, showError } from "./dom.js";
+
+const SILENT = "The server does not answer. Is “solverlab play” still running?";
+const RETRY_MS = 2000;
+
+let retry = null;
+
+/** Bad input, as opposed to a failure. */
+export class Refusal extends Error {}
 
 /** The reply to a GET, or to a POST of `form`. It throws once `signal` is aborted. */
 export async function ask(route, form, signal) {
@@ -10,11 +18,16 @@ export async function ask(route, form, signal) {
     body: JSON.stringify(form),
   };
   const response = await fetch(`api/${route}`, { ...post, signal }).catch(() => {
-    throw new Error("The server does not answer. Is “solverlab play” still running?");
+    signal?.throwIfAborted();
+    clearTimeout(retry);
+    retry = setTimeout(() => ask("warmup").catch(() => {}), RETRY_MS);
+    throw new Error(SILENT);
   });
+  if (byId("error").firstElementChild.textContent === SILENT) showError("");
   const isJson = response.headers.get("Content-Type") === "application/json";
   const reply = await (isJson ? response.json() : response.blob());
   signal?.throwIfAborted();
+  if (response.status === 400) throw new Refusal(reply.error);
   if (!response.ok) throw new Error(reply.error ?? `The server failed with ${response.status}.`);
   return reply;
 }

@@ -31,6 +31,10 @@ export const enable = (button, on) => button.setAttribute("aria-disabled", Strin
 
 /** A button's action, which the second half of a double click does not repeat. */
 export function onPress(button, action, { repeats = false } = {}) {
+  // Pressing ends the typing in a field, which may redraw the page and move the button away.
+  button.addEventListener("pointerdown", (event) => {
+    if (document.activeElement.matches("input")) button.setPointerCapture(event.pointerId);
+  });
   button.addEventListener("click", (event) => {
     if (button.getAttribute("aria-disabled") !== "true" && (repeats || event.detail < 2)) action();
   });
@@ -42,6 +46,8 @@ export function say(line, text, tone = "") {
   line.parentElement.dataset.tone = tone;
 }
 
+export const prefersStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
 export function flashRefusal(element) {
   element.classList.add("refused");
   setTimeout(() => element.classList.remove("refused"), 600);
@@ -50,4 +56,6 @@ export function flashRefusal(element) {
 export function showError(message) {
   byId("error").hidden = !message;
   byId("error").firstElementChild.textContent = message;
+  // On a phone it lies under the board, which may be about to change its size.
+  if (message) requestAnimationFrame(() => byId("error").scrollIntoView({ block: "nearest" }));
 }

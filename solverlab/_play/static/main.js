@@ -2,6 +2,7 @@
 
 import { readAddress } from "./address.js";
 import { ask } from "./api.js";
+import { classicAddress, offerClassics } from "./classics.js";
 import { byId, showError } from "./dom.js";
 import { knightPage } from "./knight/page.js";
 import { mazePage } from "./maze/page.js";
@@ -9,9 +10,11 @@ import { gamePage } from "./tictactoe/page.js";
 import { quoted } from "./words.js";
 
 function route(pages) {
-  const { page, values } = readAddress();
+  const asked = readAddress();
+  const classic = asked.page === "classic" && classicAddress(asked.values.race);
+  if (classic) history.replaceState(null, "", classic);
+  const { page, values } = classic ? readAddress() : asked;
   const name = Object.hasOwn(pages, page) ? page : "knight";
-  showError(page && page !== name ? `There is no puzzle called ${quoted(page)}.` : "");
   for (const other of Object.keys(pages)) {
     byId(other).hidden = other !== name;
     byId(`tab-${other}`).removeAttribute("aria-current");
@@ -19,10 +22,14 @@ function route(pages) {
   }
   byId(`tab-${name}`).setAttribute("aria-current", "page");
   document.title = `${byId(`tab-${name}`).textContent} · Solverlab`;
+  byId(name).querySelector(".status").after(byId("error"), byId("warmup"));
+  const missing = page === "classic" ? `classic race called ${quoted(values.race ?? "")}` : `puzzle called ${quoted(page)}`;
+  showError(page && page !== name ? `There is no ${missing}.` : "");
   pages[name].open(values);
 }
 
 byId("error").querySelector("button").addEventListener("click", () => showError(""));
+offerClassics(byId("classics"));
 try {
   const catalogue = await ask("catalogue");
   const pages = {

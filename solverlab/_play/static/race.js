@@ -3,7 +3,7 @@
 import { ask, Errand } from "./api.js";
 import { enable, html, onPress } from "./dom.js";
 import { warm } from "./warmup.js";
-import { duration, failure, number } from "./words.js";
+import { duration, failure, failureAndReason, number } from "./words.js";
 
 const LIMITS = [0.25, 1, 3];
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
@@ -27,10 +27,10 @@ export class Race {
     onPress(this.button, () => (this.#errand.running ? this.#stop() : this.#start()));
   }
 
-  /** The board to race on, or null and why there is none. Another board's results are dropped. */
+  /** The board to race on, or null, with a word about it. Another board's results are dropped. */
   setBoard(form, why = "") {
-    const key = JSON.stringify([form, why]);
-    if (key === this.#key) return;
+    const key = JSON.stringify(form);
+    if (key === this.#key && (this.#errand.running || this.results.firstChild)) return;
     [this.#key, this.form] = [key, form];
     this.#errand.cancel();
     this.results.replaceChildren();
@@ -88,10 +88,10 @@ function standings(heat, results) {
   );
   const heads = ["Solver", "Time", "Nodes"].map((name) => html("th", { scope: "col" }, name));
   const head = html("thead", {}, html("tr", {}, ...heads));
-  const unfit = results.filter((result) => !ran.includes(result));
+  const unfit = results.filter((result) => ["unsupported", "wrong", "error"].includes(result.status));
   return [
     html("table", {}, html("caption", {}, heat.title), head, html("tbody", {}, ...rows)),
-    ...unfit.map(({ solver, message }) => html("p", { class: "note" }, `${solver} sits out: ${message}.`)),
+    ...unfit.map((result) => html("p", { class: "note" }, `${result.solver} ${failureAndReason(result)}.`)),
   ];
 }
 

@@ -17,9 +17,12 @@ const FAILURES = {
   "gave-up": "gave up",
   timeout: "ran out of time",
   memory: "ran out of memory",
-  unsupported: "does not fit this board",
+  unsupported: "sits out",
   wrong: "gave a wrong answer",
 };
 
 /** What a solver did when it gave no answer. */
 export const failure = (result) => FAILURES[result.status] ?? "failed";
+
+/** The same, with the solver's own reason if it gave one. */
+export const failureAndReason = (result) => failure(result) + (result.message ? `: ${result.message}` : "");

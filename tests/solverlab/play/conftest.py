@@ -38,12 +38,12 @@ def browser():
 def visit(browser, address):
     """`visit(fragment)` is a fresh page, whose console must stay clean.
 
-    With `refusals`, the line that the browser itself logs for an answer of 400 is let through.
+    With `refusals`, the line that the browser itself logs for a failed request is let through.
     """
     visits = []
     with contextlib.ExitStack() as stack:
 
-        def visit(fragment, refusals=False, **options):
+        def visit(fragment, refusals=False, address=address, **options):
             opening = open_page(
                 f"{address}/#/{fragment}", origin=address, browser=browser, **options
             )
@@ -54,4 +54,5 @@ def visit(browser, address):
 
         yield visit
     for seen, refusals in visits:
-        assert [line for line in seen.problems if not (refusals and "of 400" in line)] == []
+        expected = ("Failed to load resource",) if refusals else ()
+        assert [line for line in seen.problems if not line.startswith(expected)] == []

@@ -14,6 +14,9 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True}
+
+
 def hold(page, route, act):
     """Keep the request that `act` makes waiting. Returns the function that lets it through."""
     held = []

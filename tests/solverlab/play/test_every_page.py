@@ -1,8 +1,6 @@
 import pytest
 
-from tests.solverlab.play.pages import button, expect
-
-PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True}
+from tests.solverlab.play.pages import PHONE, button, expect
 
 
 @pytest.mark.parametrize(
@@ -68,3 +66,32 @@ def test_the_warm_up_shows_until_it_is_done(visit):
     expect(page.get_by_text("Compiling the mazes")).to_be_visible()
     progress["ready"] = True
     expect(page.locator("#warmup")).to_be_hidden()
+
+
+def test_the_notice_of_a_silent_server_goes_once_it_is_back(visit):
+    page = visit("knight", refusals=True)
+    page.route("**/api/**", lambda route: route.abort())
+    button(page, "Hint").click()
+    expect(page.get_by_role("alert")).to_contain_text("The server does not answer")
+    page.unroute("**/api/**")
+    expect(page.locator("#error")).to_be_hidden()
+
+
+@pytest.mark.parametrize("fragment", ["knight?board=99", "tictactoe?k=99", "maze?colour=red"])
+def test_on_a_phone_no_notice_covers_a_control(visit, fragment):
+    page = visit("knight", **PHONE)
+    progress = {"ready": False, "done": 1, "total": 9, "doing": "the mazes"}
+    page.route("**/api/warmup", lambda route: route.fulfill(json=progress))
+    page.reload()
+    page.evaluate("fragment => location.hash = `#/${fragment}`", fragment)
+    expect(page.locator(".notice:visible")).to_have_count(2)
+    expect(page.locator("#error")).to_be_in_viewport()
+    covered = page.evaluate("""() => {
+        const boxes = (selector) =>
+            [...document.querySelectorAll(selector)].map((each) => each.getBoundingClientRect());
+        const meet = (a, b) =>
+            a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+        const controls = boxes(":is(a, button, select, input):not(.notice *)");
+        return controls.filter((box) => boxes(".notice").some((note) => meet(box, note))).length;
+    }""")
+    assert covered == 0

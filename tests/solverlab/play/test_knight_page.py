@@ -121,3 +121,44 @@ def test_the_race_runs_every_fitting_solver(visit):
     expect(page.get_by_text("construct sits out")).to_be_visible()
     square(page, "c5").click()
     expect(page.locator(".race tbody tr")).to_have_count(0)
+
+
+def test_a_solver_that_refuses_gives_its_own_reason(visit):
+    page = visit("knight?moves=a1+b3&solver=construct")
+    button(page, "Finish it for me").click()
+    status(page).to_contain_text(solve(Tour("8x8", played="a1 b3"), "construct").message)
+    status(page).not_to_contain_text("does not fit")
+
+
+def test_finishing_keeps_the_race_and_its_table(visit):
+    page = visit("knight?board=5x5&moves=a1+b3")
+    before = race(page)
+    button(page, "Finish it for me").click()
+    status(page).to_contain_text("Found by")
+    expect(page.locator("#knight-race tbody tr")).to_have_count(len(before))
+    page.reload()
+    expect(page.locator("#knight-race")).to_contain_text("from move 1, a1")
+    assert "a tour ✓" in race(page)["propagate"]
+
+
+def test_an_open_tour_is_no_win_when_a_closed_one_was_the_aim(visit):
+    moves = "+".join(f"{'abcd'[col]}{3 - row}" for row, col in solve(Tour("3x4")).answer)
+    page = visit(f"knight?board=3x4&closed=1&moves={moves}")
+    status(page).to_contain_text("the tour is not closed")
+    expect(page.locator("#knight .status")).not_to_have_attribute("data-tone", "good")
+    button(page, "Undo the move").click()
+    placed(page, 11, of=12)
+
+
+def test_going_back_keeps_the_aim_of_a_closed_tour(visit, address):
+    page = visit("knight")
+    for name in ("a1", "b3"):
+        square(page, name).click()
+    closed = page.get_by_label("Aim for a closed tour")
+    closed.check()
+    for left in (1, 0):
+        page.go_back()
+        placed(page, left)
+        expect(closed).to_be_checked()
+    page.goto(f"{address}/#/knight?board=6x6")
+    expect(closed).not_to_be_checked()

@@ -1,5 +1,9 @@
 from pathlib import Path
 
+import numpy as np
+import pytest
+from PIL import Image
+
 from tests.solverlab.play.pages import button, expect, race
 from tests.support import built_in, cli
 
@@ -114,3 +118,103 @@ def test_the_race_runs_routes_and_carvers(visit):
     assert set(rows) == {*built_in("route"), *built_in("carve")}
     assert "moves ✓" in rows["bfs"]
     assert page.locator(".bar.time").first.bounding_box()["width"] > 0
+    expect(page.locator("#maze-race")).to_contain_text("the median of 5 seeds")
+
+
+@pytest.mark.parametrize(
+    "how", ["Enter in the width", "a click on the width", "a click on the kind"]
+)
+def test_arrow_keys_walk_after_a_setting_was_touched(visit, how):
+    page = visit("maze?width=1&height=4")
+    walls(page)
+    if how == "Enter in the width":
+        page.get_by_label("Width").focus()
+        page.keyboard.press("Enter")
+    else:
+        page.get_by_label("Width" if "width" in how else "Perfect").click(position={"x": 9, "y": 9})
+    page.keyboard.press("ArrowDown")
+    expect(page.locator("#maze-counter")).to_have_text("1 step")
+    expect(page.get_by_label("Width")).to_have_value("1")
+    expect(page.get_by_label("Perfect")).to_be_checked()
+
+
+def test_whoever_comes_by_tab_keeps_the_arrow_keys_of_a_field(visit):
+    page = visit(SMALL)
+    page.get_by_label("Width").focus()
+    for key in ("Tab", "ArrowUp"):
+        page.keyboard.press(key)
+    expect(page.get_by_label("Height")).to_have_value("8")
+
+
+def test_an_exit_on_the_entry_is_refused_and_the_maze_stays(visit):
+    page = visit(SMALL, refusals=True)
+    before = walls(page)
+    button(page, "Pick the exit on the maze").click()
+    page.click(".walker")
+    expect(page.locator("#maze-status")).to_contain_text("That is the entry")
+    page.get_by_label("Exit (x,y)").fill("0,0")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("The maze stays as it was")
+    page.reload()
+    assert walls(page) == before
+
+
+def test_the_first_click_on_race_counts_after_typing_a_size(visit):
+    page = visit(SMALL)
+    walls(page)
+    page.get_by_label("Width").fill("12")
+    with page.expect_request("**/api/maze/race") as asked:
+        button(page, "Race").click(force=True)
+    assert asked.value.post_data_json["width"] == "12"
+
+
+def test_light_walls_get_a_dark_floor_and_the_path_is_a_line(visit):
+    page = visit("maze?width=5&height=1&path=1&colour=ffffff")
+    walls(page)
+    expect(page.locator("#maze-board")).to_have_css("background-color", "rgb(28, 31, 43)")
+    assert 'fill="#ffffff"' not in downloaded(page, "Download an SVG picture").read_text()
+    pixels = np.array(Image.open(downloaded(page, "Download a PNG picture")).convert("RGB"))
+    across_the_corridor = pixels[:, pixels.shape[1] // 2].astype(int)
+    assert np.mean(across_the_corridor.sum(axis=1) < 200) > 0.3
+    assert 0 < np.mean((across_the_corridor == (0xF5, 0x9E, 0x0B)).all(axis=1)) < 0.4
+
+
+def test_a_large_maze_zooms_and_the_view_follows_the_walker(visit):
+    page = visit("maze?width=200&height=200&seed=1&carver=binary-tree")
+    walls(page)
+
+    def view():
+        return [float(number) for number in page.get_attribute("#maze-board", "viewBox").split()]
+
+    assert view()[2] >= 200
+    letters = downloaded(page, "Download the hex file").read_text().split()[-1][:40]
+    for letter in letters:
+        page.keyboard.press(KEYS[letter])
+    left, top, width, height = view()
+    assert width < 40
+    assert left < letters.count("E") - letters.count("W") + 0.5 < left + width
+    assert top < letters.count("S") - letters.count("N") + 0.5 < top + height
+    button(page, "Zoom in").click()
+    assert view()[2] < width
+    button(page, "Show the whole maze").click()
+    assert view()[2] >= 200
+
+
+def test_an_opened_file_shows_its_findings_after_a_reload_too(visit):
+    page = visit(SMALL)
+    choose_file(page, "wrong.txt", b"D53\nD56\n\n0,0\n2,1\nSEE\n")
+    for _ in range(2):
+        expect(page.locator("#maze-findings")).to_contain_text("The file breaks 1 rule")
+        expect(page.locator("#maze-findings .broken")).to_contain_text("the stated path")
+        page.reload()
+    button(page, "Regenerate").click()
+    expect(page.locator("#maze-findings")).to_be_hidden()
+
+
+def test_a_hex_download_that_breaks_a_rule_says_so(visit):
+    page = visit(SMALL)
+    mouse = b"o---o---o---o\n| S   G |   |\no---o---o   o\n|           |\no---o---o---o\n"
+    choose_file(page, "mouse.txt", mouse)
+    expect(page.locator("#maze-facts")).to_contain_text("mouse.txt")
+    assert cli("inspect", downloaded(page, "Download the hex file")).status == 1
+    expect(page.locator("#maze-download-note")).to_contain_text("every open cell can be reached")

@@ -8,9 +8,9 @@ import pytest
 from starlette.exceptions import HTTPException
 
 from solverlab import Game
-from solverlab._play import limits, mnk
+from solverlab._play import limits, maze, mnk
 from solverlab._play.jobs import Job, Jobs
-from tests.support import built_in, cli
+from tests.support import DATA, built_in, cli, needs_data
 
 CONFIG = (
     "# mine\nWIDTH=12\nHEIGHT=9\nENTRY=0,0\nEXIT=11,8\nOUTPUT_FILE=a.txt\nPERFECT=True\nSEED=7\n"
@@ -82,6 +82,9 @@ def test_a_large_body_is_refused(client):
         ("maze/race", {"task": "braid"}, "unknown maze race"),
         ("maze/download", {"colour": "red"}, "six hex digits"),
         ("maze/download", {"format": "exe"}, "unknown format"),
+        ("replay", {"task": "match"}, "unknown task to replay"),
+        ("replay", {"task": "game", "solver": "magic"}, "unknown game solver"),
+        ("replay", {"task": "route", "width": 201}, "1 to 200"),
         ("maze/open", {"data": "é"}, "base64"),
     ],
 )
@@ -147,6 +150,31 @@ def test_a_micromouse_maze_keeps_all_its_goals(client):
     state = upload(client, MOUSE.encode()).json()["state"]
     made = post(client, "maze/make", **state).json()
     assert (made["goals"], made["path"]) == ([[0, 0], [1, 0]], "N")
+
+
+@needs_data
+def test_a_hex_download_is_flagged_just_when_inspect_rejects_it(client, tmp_path):
+    verdicts = set()
+    for file in sorted((DATA / "maze" / "micromouse").glob("*.txt")):
+        state = upload(client, file.read_bytes()).json()["state"]
+        (tmp_path / "maze.txt").write_bytes(post(client, "maze/download", **state).content)
+        is_flagged = bool(post(client, "maze/rules", **state).json()["broken"])
+        assert is_flagged == bool(cli("inspect", tmp_path / "maze.txt").status), file.name
+        verdicts.add(is_flagged)
+    assert verdicts == {True, False}
+
+
+def test_carvers_race_on_several_seeds(monkeypatch):
+    job, seeds = Job(), set()
+    solve = job.solve
+
+    def spy(problem, name, seconds, seed, **options):
+        seeds.update([seed] if name == "wilson" else [])
+        return solve(problem, name, seconds, seed, **options)
+
+    monkeypatch.setattr(job, "solve", spy)
+    assert maze.race({"task": "carve", "solver": "wilson", "seed": "3"}, job)["status"] == "solved"
+    assert len(seeds) == limits.RACE_SEEDS > 1
 
 
 def test_a_broken_maze_opens_with_notes(client):

@@ -97,8 +97,8 @@ def test_the_overlay_shows_each_value(visit):
 
 def test_a_larger_board(visit):
     page = visit("tictactoe")
-    for side in ("rows", "cols"):
-        page.locator(f"#game-{side}").select_option("7")
+    for name, value in (("rows", "7"), ("cols", "7"), ("k", "5")):
+        page.locator(f"#game-{name}").select_option(value)
     status(page).to_contain_text("5 in a row")
     cell(page, 48).click()
     marks(page, 1, 1)
@@ -108,3 +108,53 @@ def test_the_race_runs_every_solver(visit):
     rows = race(visit("tictactoe"))
     assert set(rows) == set(built_in("game"))
     assert all("draw for O ✓" in row for row in rows.values())
+
+
+def test_an_unproved_move_ends_the_claim_of_perfect_play(visit):
+    page = visit("tictactoe?board=4x8&k=4")
+    note = expect(page.locator("#game-level-note"))
+    note.to_contain_text("Perfect play")
+
+    def hurried(route):
+        route.continue_(post_data=route.request.post_data_json | {"seconds": 0.01})
+
+    page.route("**/api/game/move", hurried)
+    cell(page, 0).click()
+    expect(page.locator("#game-proved")).to_have_text("no")
+    page.reload()
+    note.to_contain_text("could not prove move 2 best")
+    note.not_to_contain_text("Perfect play")
+    button(page, "Undo").click()
+    note.to_contain_text("Perfect play")
+
+
+def test_values_that_fail_say_so_and_can_be_asked_for_again(visit):
+    page = visit("tictactoe?moves=0+3+1+4", refusals=True)
+    page.route("**/api/game/values", lambda route: route.abort(), times=1)
+    page.get_by_label("Show each move's value").check()
+    expect(page.locator("#game-values-note")).to_have_text("The values could not be worked out.")
+    button(page, "Ask again").click()
+    expect(page.locator(".value")).to_have_count(5)
+
+
+def test_changing_the_board_keeps_k_while_it_fits(visit):
+    page = visit("tictactoe?board=5x5&k=5")
+    page.locator("#game-rows").select_option("4")
+    expect(page.locator("#game-k")).to_have_value("5")
+    page.locator("#game-cols").select_option("4")
+    status(page).to_have_text("5 in a row do not fit, so get 4 in a row to win.")
+
+
+def test_the_page_says_how_it_and_the_command_count(visit):
+    page = visit("tictactoe?moves=0")
+    status(page).to_contain_text("row 2, column 2 (cell 4)")
+    expect(page.locator("#game-counting")).to_contain_text("solverlab game counts them from 0")
+
+
+def test_values_without_a_second_check_are_explained(visit):
+    page = visit("tictactoe")
+    reply = {"values": {"0": "draw", "1": "draw", "2": "draw"}, "confirmed": 1}
+    page.route("**/api/game/values", lambda route: route.fulfill(json=reply))
+    page.get_by_label("Show each move's value").check()
+    expect(page.locator("#game-values-note")).to_contain_text("2 of these 3 have too many games")
+    expect(page.locator("#game-values-note")).to_contain_text("rest on the solver alone")

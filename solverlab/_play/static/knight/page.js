@@ -1,11 +1,14 @@
 // The knight's tour page: the user's moves, and the solvers' help.
 
-import { readOrReset, writeAddress } from "../address.js";
+import { keepSetting, readOrReset, writeAddress } from "../address.js";
 import { ask, Errand, pause } from "../api.js";
-import { byId, enable, flashRefusal, offerNumbers, offerSolvers, onPress, say, showError } from "../dom.js";
+import {
+  byId, enable, flashRefusal, offerNumbers, offerSolvers, onPress, prefersStill, say, showError,
+} from "../dom.js";
 import { Grid } from "../grid.js";
 import { Race } from "../race.js";
-import { counted, duration, failure } from "../words.js";
+import { ReplayCard } from "../replay-card.js";
+import { counted, duration, failureAndReason } from "../words.js";
 import * as rules from "./rules.js";
 import { drawBoard, drawMoves } from "./view.js";
 
@@ -18,9 +21,11 @@ export function knightPage(catalogue) {
   const grid = new Grid(part("board"), play);
   const heat = { task: "tour", title: "Finishing this tour", solvers: catalogue.solvers.tour };
   const race = new Race(part("race"), "knight/race", [heat]);
+  const replay = new ReplayCard("knight", catalogue, { tour: heat.title });
   const help = new Errand();
   let state;
   let animating = false;
+  let raced = []; // the moves that a race starts from
 
   function change(changes, replace = false) {
     if (!replace) showError("");
@@ -32,7 +37,8 @@ export function knightPage(catalogue) {
   function show(changes, replace) {
     state = { ...state, ...changes };
     writeAddress("knight", rules.addressValues(state), replace);
-    const [finished, stuck] = [rules.isFinished(state), rules.isStuck(state)];
+    const finished = rules.isFinished(state);
+    const stuck = rules.isStuck(state) || rules.missesHome(state);
     drawBoard(grid, state);
     drawMoves(state);
     tell(...standing(state));
@@ -44,7 +50,20 @@ export function knightPage(catalogue) {
     part("back").hidden = !stuck;
     part("again").hidden = !stuck && !finished;
     part("rescue").hidden = true;
-    race.setBoard(finished ? null : rules.position(state), finished ? "The tour is finished." : "");
+    if (!animating) setRaceBoard(finished);
+  }
+
+  /** A finished tour is raced from where a solver took it over, or else from its first square. */
+  function setRaceBoard(finished) {
+    const leadsHere = raced.every((square, index) => square === state.moves[index]);
+    const byHand = raced.length === state.moves.length - 1;
+    if (!finished) raced = state.moves;
+    else if (!leadsHere || byHand || !raced.length) raced = state.moves.slice(0, 1);
+    const moves = raced.length ? raced : [0]; // where the solvers start on an empty board
+    const start = finished && `Race the solvers from move ${moves.length}, ${rules.squareName(state, moves.at(-1))}.`;
+    const form = rules.position({ ...state, moves });
+    race.setBoard(form, start || "");
+    replay.setBoard(form);
   }
 
   function play(square) {
@@ -54,6 +73,11 @@ export function knightPage(catalogue) {
     flashRefusal(grid.cells[square]);
     if (rules.isStuck(state) || rules.isFinished(state)) return;
     tell(`${objection}.`, "bad");
+  }
+
+  function choose(setting, value) {
+    change({ [setting]: value }, true);
+    keepSetting("knight", setting);
   }
 
   function keep(count) {
@@ -74,7 +98,8 @@ export function knightPage(catalogue) {
 
   function explain(result) {
     if (result.status !== "impossible") {
-      return tell(`The solver ${result.solver} ${failure(result)}, which proves nothing.`, "even");
+      const doubt = result.status === "unsupported" ? "Choose another solver." : "That proves nothing.";
+      return tell(`The solver ${result.solver} ${failureAndReason(result)}. ${doubt}`, "even");
     }
     if (!result.keep) {
       // The solvers name the start as row,column, and this board has chess names.
@@ -99,8 +124,7 @@ export function knightPage(catalogue) {
 
   async function animate(result, signal) {
     const { tour } = result;
-    const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    const first = still ? tour.length : state.moves.length + 1;
+    const first = prefersStill() ? tour.length : state.moves.length + 1;
     animating = true;
     for (let count = first; count <= tour.length; count++) {
       if (count > first) await pause(Math.min(STEP_MS, LONGEST_ANIMATION_MS / tour.length), signal);
@@ -117,11 +141,11 @@ export function knightPage(catalogue) {
     part(side).onchange = () => change({ [side]: Number(part(side).value), moves: [] });
   }
   for (const name of ["numbers", "closed"]) {
-    part(name).onchange = () => change({ [name]: part(name).checked }, true);
+    part(name).onchange = () => choose(name, part(name).checked);
   }
   part("solver").append(new Option("the best", ""));
   offerSolvers(part("solver"), catalogue.solvers.tour);
-  part("solver").onchange = () => change({ solver: part("solver").value }, true);
+  part("solver").onchange = () => choose("solver", part("solver").value);
   part("moves").onclick = (event) => {
     const button = event.target.closest("button");
     if (button && event.detail < 2) keep(Number(button.value));
@@ -141,10 +165,14 @@ export function knightPage(catalogue) {
   }
 
   return {
-    open: (values) => change(readOrReset((given) => rules.readState(given, catalogue), values), true),
+    open(values) {
+      change(readOrReset((given) => rules.readState(given, catalogue), values), true);
+      replay.open(values);
+    },
     close() {
       help.cancel();
       race.setBoard(null);
+      replay.setBoard(null);
     },
   };
 }
@@ -156,6 +184,10 @@ function standing(state) {
   const { moves } = state;
   if (!moves.length) return ["Choose any square to start, then visit every square exactly once."];
   if (rules.isClosed(state)) return ["Tour complete, and closed: one more move leads home!", "good"];
+  if (rules.missesHome(state)) {
+    const [last, first] = [moves.at(-1), moves[0]].map((square) => rules.squareName(state, square));
+    return [`Every square is visited, but the tour is not closed: no move leads from ${last} to ${first}.`, "even"];
+  }
   if (rules.isFinished(state)) return ["Tour complete! It is open: no move leads home.", "good"];
   const [here, left] = [rules.squareName(state, moves.at(-1)), state.rows * state.cols - moves.length];
   if (rules.isStuck(state)) return [`Dead end on ${here}, with ${counted(left, "square")} left.`, "bad"];

@@ -27,6 +27,9 @@ export const isFinished = (state) => state.moves.length === state.rows * state.c
 export const isClosed = (state) =>
   isFinished(state) && isJump(state, state.moves[0], state.moves.at(-1));
 
+/** Is this an open tour, where a closed one was the aim? */
+export const missesHome = (state) => state.closed && isFinished(state) && !isClosed(state);
+
 export const isStuck = (state) =>
   state.moves.length > 0 && !isFinished(state) && !candidates(state).length;
 

@@ -2,7 +2,7 @@
 
 import { byId, fill, html, setClasses } from "../dom.js";
 import { counted } from "../words.js";
-import { candidates, exits, fileName, isClosed, isFinished, isStuck, squareName } from "./rules.js";
+import { candidates, exits, fileName, isClosed, isFinished, isStuck, missesHome, squareName } from "./rules.js";
 
 export function drawBoard(grid, state, hint) {
   const { rows, cols, moves } = state;
@@ -29,7 +29,8 @@ export function drawBoard(grid, state, hint) {
     ];
     button.setAttribute("aria-label", label.filter(Boolean).join(", "));
   });
-  setClasses(grid.board, { finished: isFinished(state), stuck: isStuck(state) });
+  const missed = missesHome(state);
+  setClasses(grid.board, { finished: isFinished(state) && !missed, stuck: isStuck(state) || missed });
   drawKnight(grid, state);
 }
 

@@ -1,28 +1,33 @@
 // The maze page: the settings, the walk and the files.
 
-import { readOrReset, writeAddress } from "../address.js";
-import { ask, Errand } from "../api.js";
-import {
-  byId, enable, flashRefusal, html, offerSolvers, onPress, say, setClasses, showError,
-} from "../dom.js";
+import { keepSetting, readOrReset, writeAddress } from "../address.js";
+import { ask, Errand, Refusal } from "../api.js";
+import { byId, flashRefusal, html, offerSolvers, onPress, say, setClasses, showError } from "../dom.js";
 import { Race } from "../race.js";
+import { ReplayCard } from "../replay-card.js";
 import { counted, sentence } from "../words.js";
-import { download, openFile } from "./files.js";
+import { Camera } from "./camera.js";
+import { download, drawFindings, openFile } from "./files.js";
 import * as rules from "./rules.js";
 import { steer } from "./steering.js";
-import { cellAt, describeMaze, describePlace, drawMaze, drawProgress } from "./view.js";
+import { cellAt, describeMaze, describePlace, drawMaze, drawProgress, paintWalls } from "./view.js";
 
-export function mazePage({ solvers, limits }) {
+export function mazePage(catalogue) {
+  const { solvers, limits } = catalogue;
   const part = (name) => byId(`maze-${name}`);
   const tell = (text, tone) => say(part("status"), text, tone);
   const board = part("board");
   const race = new Race(part("race"), "maze/race", [
     { task: "route", title: "Finding the way through", solvers: solvers.route },
-    { task: "carve", title: "Carving a maze of this size", solvers: solvers.carve },
+    { task: "carve", title: `Carving this size: the median of ${limits.raceSeeds} seeds`, solvers: solvers.carve },
   ]);
+  const stages = { carve: "Carving", route: "Finding the way", braid: "Removing dead ends" };
+  const replay = new ReplayCard("maze", catalogue, stages);
+  const camera = new Camera(board, part("zoom"));
   const [making, opening] = [new Errand(), new Errand()];
   let state;
   let maze = null; // null while it is being made, and if it cannot be
+  let good = null; // the last state that had a maze
   let asked = ""; // the recipe that `maze` comes from
   let picking = ""; // "entry" or "exit", while a click on the maze places it
 
@@ -40,11 +45,13 @@ export function mazePage({ solvers, limits }) {
     [maze, asked] = [null, JSON.stringify(recipe)];
     opening.cancel();
     tell("Making the maze…", "busy");
-    part("facts").textContent = part("notes").textContent = "";
+    for (const name of ["facts", "notes", "download-note"]) part(name).textContent = "";
+    drawFindings(part("findings"), state);
     drawSettings();
     const work = async (signal) => {
       maze = await ask("maze/make", recipe, signal);
       drawMaze(board, maze);
+      camera.frame(maze);
       part("facts").textContent = describeMaze(maze, state.file);
       part("notes").textContent = [...notes, ...maze.notes].map(sentence).join(" ");
       if (maze.stages.carve) part("carver").value = maze.stages.carve.solver;
@@ -52,7 +59,19 @@ export function mazePage({ solvers, limits }) {
       part("exit").placeholder = maze.goals[0];
       draw();
     };
-    making.start(work, (error) => tell(`No maze: ${error.message}`, "bad"));
+    making.start(work, recover);
+  }
+
+  /** A setting that is refused brings back the maze from before it. */
+  function recover(error) {
+    asked = "";
+    if (!(error instanceof Refusal) || state === good) return tell(`No maze: ${error.message}`, "bad");
+    const [what, instead] = good ? ["setting", "The maze stays as it was"] : ["address", "Here is a fresh maze instead"];
+    showError(`The ${what} cannot be used: ${error.message}. ${instead}.`);
+    state = good ??= rules.readState({});
+    writeAddress("maze", rules.addressValues(state), true);
+    make([]);
+    draw();
   }
 
   /** Only when the recipe changes, so that nothing overwrites what the user is typing. */
@@ -70,15 +89,16 @@ export function mazePage({ solvers, limits }) {
   }
 
   function draw() {
-    board.style.setProperty("--wall", state.colour && `#${state.colour}`);
+    if (maze) good = state;
+    paintWalls(board, state.colour);
     part("colour").value = getComputedStyle(board).getPropertyValue("--wall").trim();
     part("path").checked = state.path;
     setClasses(board, { stale: !maze, picking });
     for (const end of ["entry", "exit"]) {
       part(`pick-${end}`).setAttribute("aria-pressed", String(picking === end));
-      enable(part(`pick-${end}`), maze);
     }
-    race.setBoard(maze && rules.recipe(state));
+    race.setBoard(rules.recipe(state));
+    replay.setBoard(rules.recipe(state));
     part("again").hidden = !maze || !state.walk;
     if (maze) drawWalk();
     const steps = state.walk.length;
@@ -92,6 +112,7 @@ export function mazePage({ solvers, limits }) {
       return change({ walk: state.walk.slice(0, cells.length - 1) }, true);
     }
     drawProgress(board, cells, state.path);
+    camera.follow(cells.at(-1), cells.length > 1);
     part("place").textContent = describePlace(maze, cells.at(-1));
     if (picking) tell(`Choose a cell of the maze as the ${picking}.`);
     else tell(...standing(maze, cells));
@@ -110,7 +131,19 @@ export function mazePage({ solvers, limits }) {
   function remake(changes) {
     const ends = state.walls ? { entry: "", exit: "" } : {};
     asked = "";
-    change({ ...changes, ...ends, walls: "", file: "", walk: "" });
+    change({ ...changes, ...ends, walls: "", file: "", findings: [], walk: "" });
+  }
+
+  function choose(setting, value) {
+    change({ [setting]: value }, true);
+    keepSetting("maze", setting);
+  }
+
+  function place(cell) {
+    const other = picking === "entry" ? "exit" : "entry";
+    const taken = picking === "entry" ? rules.isGoal(maze, cell) : String(cell) === String(maze.entry);
+    if (taken) tell(`That is the ${other}. Choose another cell as the ${picking}.`, "bad");
+    else change({ [picking]: String(cell), walk: "" });
   }
 
   const typed = (name) => part(name).value.trim();
@@ -122,13 +155,14 @@ export function mazePage({ solvers, limits }) {
       remake({ width, height, ...rules.endsWithin(state, width, height) });
     };
   }
-  offerSolvers(part("carver"), solvers.carve);
+  const isBuiltIn = ([name]) => !catalogue.plugins.carve.includes(name);
+  offerSolvers(part("carver"), Object.fromEntries(Object.entries(solvers.carve).filter(isBuiltIn)));
   part("carver").onchange = () => remake({ carver: typed("carver") });
   part("seed").onchange = () => remake({ seed: typed("seed") || rules.freshSeed() });
   part("kind").onchange = (event) => remake({ perfect: event.target.value === "1" });
   part("pattern").onchange = () => remake({ pattern: part("pattern").checked });
-  part("path").onchange = () => change({ path: part("path").checked }, true);
-  part("colour").oninput = () => change({ colour: typed("colour").slice(1) }, true);
+  part("path").onchange = () => choose("path", part("path").checked);
+  part("colour").oninput = () => choose("colour", typed("colour").slice(1));
   onPress(part("new"), () => remake({ seed: rules.freshSeed() }), { repeats: true });
   onPress(part("again"), () => {
     change({ walk: "" });
@@ -143,8 +177,8 @@ export function mazePage({ solvers, limits }) {
     });
   }
   board.onclick = (event) => {
-    const cell = picking && cellAt(board, maze, event);
-    if (cell) change({ [picking]: String(cell), walk: "" });
+    const cell = maze && picking && cellAt(board, maze, event);
+    if (cell) place(cell);
   };
   steer(byId("maze"), board, part("pad"), step);
 
@@ -163,19 +197,24 @@ export function mazePage({ solvers, limits }) {
   for (const button of part("downloads").querySelectorAll("button")) {
     onPress(button, () => {
       const form = { ...rules.recipe(state), path: state.path, colour: state.colour };
-      download(form, button.value).catch((error) => showError(error.message));
+      download(form, button.value).then(
+        (warning) => (part("download-note").textContent = warning),
+        (error) => showError(error.message),
+      );
     });
   }
 
   return {
     open(values) {
-      asked = "";
+      [asked, good] = ["", null];
       change(readOrReset(rules.readState, values), true);
+      replay.open(values);
     },
     close() {
       making.cancel();
       opening.cancel();
       race.setBoard(null);
+      replay.setBoard(null);
     },
   };
 }

@@ -48,8 +48,12 @@ export function readState(values) {
     path: readFlag("path", values.path),
     colour: colour.replace("#", ""),
     walk: walk.toUpperCase(),
+    findings: readFindings(values.findings),
   };
 }
+
+/** What `solverlab inspect` said of the file: a line each, of a verdict, a colon and words. */
+const readFindings = (text = "") => text.split("\n").filter((line) => /^(ok|note|broken):/.test(line));
 
 /** The values that decide the maze: a file's walls, or the settings to make one from. */
 export function recipe({ width, height, carver, seed, perfect, pattern, entry, exit, walls }) {
@@ -62,6 +66,7 @@ export const addressValues = (state) => ({
   ...recipe(state),
   path: state.path ? "1" : "",
   colour: state.colour,
+  findings: state.walls && state.findings.join("\n"),
   walk: state.walk,
 });
 

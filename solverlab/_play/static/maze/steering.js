@@ -1,23 +1,31 @@
 // The ways to walk: arrow keys, the buttons, and dragging over the maze.
 
 const KEYS = { ArrowUp: "N", ArrowRight: "E", ArrowDown: "S", ArrowLeft: "W" };
-const OWNS_ARROWS = 'select, input:not([type="checkbox"], [type="color"])';
+const FIELDS = 'select, input:not([type="checkbox"], [type="color"])';
 const SWIPE_PIXELS = 24;
 
 /** Call `step(letter)` for each move that the user asks for while `page` shows. */
 export function steer(page, board, pad, step) {
-  addEventListener("keydown", (event) => {
-    if (page.hidden || !KEYS[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (event.target.matches(OWNS_ARROWS)) return;
-    event.preventDefault();
-    step(KEYS[event.key]);
-  });
-  // Whoever chose a carver with the mouse means the next arrow key to walk, not to choose again.
-  let pointing = false;
-  page.addEventListener("pointerdown", () => (pointing = true));
-  page.addEventListener("keydown", () => (pointing = false));
+  // Whoever came to a field by Tab needs the arrow keys there. After a click they walk, unless
+  // they would move the caret in a text that is being typed.
+  let [tabbed, typing] = [false, false];
+  const keepsKey = ({ target, key }) =>
+    target.matches(FIELDS) && (tabbed || ((typing || target.type === "text") && /Left|Right/.test(key)));
+  const leaveField = () => board.focus({ preventScroll: true });
+  page.addEventListener("pointerdown", () => (tabbed = false));
+  page.addEventListener("input", (event) => (typing = Boolean(event.inputType)));
+  page.addEventListener("focusin", () => (typing = false));
   page.addEventListener("change", (event) => {
-    if (pointing && event.target.matches('select, [type="radio"]')) board.focus({ preventScroll: true });
+    if (!tabbed && event.target.matches('select, [type="radio"]') && !event.target.closest(".replay")) leaveField();
+  });
+  addEventListener("keydown", (event) => {
+    if (event.key === "Tab") tabbed = true;
+    if (page.hidden || event.altKey || event.ctrlKey || event.metaKey || event.target.closest(".replay")) return;
+    if (event.key === "Enter" && event.target.matches('input:not([type="color"])')) leaveField();
+    if (!KEYS[event.key] || keepsKey(event)) return;
+    event.preventDefault();
+    if (event.target.matches(FIELDS)) leaveField();
+    step(KEYS[event.key]);
   });
   for (const button of pad.children) button.onclick = () => step(button.value);
 

@@ -4,8 +4,6 @@ import { fill, svg } from "../dom.js";
 import { counted, duration } from "../words.js";
 import { ALL_WALLS, follow, isOpen, SIDES, wallsAt } from "./rules.js";
 
-const MARGIN = 0.2;
-
 const points = (cells) => cells.map(([x, y]) => `${x}.5,${y}.5`).join(" ");
 
 export function drawMaze(board, maze) {
@@ -18,19 +16,9 @@ export function drawMaze(board, maze) {
       if (wallsAt(maze, [x, y]) === ALL_WALLS) closed += `M${x} ${y}h1v1h-1z`;
     }
   }
-  // On a large maze the marks outgrow their cells, or nobody would find them.
-  const scale = Math.max(1, Math.max(width, height) / 50);
-  board.style.setProperty("--scale", scale);
-  const side = 0.72 * scale;
-  const mark = (kind, [x, y]) => {
-    const corner = { x: x + 0.5 - side / 2, y: y + 0.5 - side / 2 };
-    return svg("rect", { class: kind, ...corner, width: side, height: side, rx: side / 4 });
-  };
-  const margin = MARGIN + (scale - 1) / 2;
-  fill(board, {
-    viewBox: `${-margin} ${-margin} ${width + 2 * margin} ${height + 2 * margin}`,
-    "aria-label": `A ${width} by ${height} maze. Walk it with the arrow keys.`,
-  });
+  const mark = (kind, [x, y]) =>
+    svg("rect", { class: kind, x: x + 0.14, y: y + 0.14, width: 0.72, height: 0.72, rx: 0.18 });
+  fill(board, { "aria-label": `A ${width} by ${height} maze. Walk it with the arrow keys.` });
   board.replaceChildren(
     svg("path", { class: "closed", d: closed }),
     svg("path", { class: "walls", d: walls }),
@@ -38,7 +26,7 @@ export function drawMaze(board, maze) {
     svg("polyline", { class: "walked" }),
     mark("entry", maze.entry),
     ...maze.goals.map((goal) => mark("goal", goal)),
-    svg("circle", { class: "walker", cx: 0.5, cy: 0.5, r: 0.27 * scale }),
+    svg("circle", { class: "walker", cx: 0.5, cy: 0.5, r: 0.27 }),
   );
 }
 
@@ -47,7 +35,15 @@ export function drawProgress(board, cells, showPath) {
   const [x, y] = cells.at(-1);
   board.querySelector(".shortest").style.display = showPath ? "" : "none";
   fill(board.querySelector(".walked"), { points: points(cells) });
-  board.querySelector(".walker").style.transform = `translate(${x}px, ${y}px)`;
+  board.querySelector(".walker").style.translate = `${x}px ${y}px`;
+}
+
+/** The user's colour for the walls, or "", on a floor against which it shows. */
+export function paintWalls(board, colour) {
+  const [red, green, blue] = [0, 2, 4].map((at) => parseInt(colour.slice(at, at + 2), 16));
+  const isLight = 0.299 * red + 0.587 * green + 0.114 * blue > 150;
+  board.style.setProperty("--wall", colour && `#${colour}`);
+  board.style.background = colour && (isLight ? "#1c1f2b" : "#fff");
 }
 
 /** The cell under the pointer, or null. */

@@ -1,15 +1,17 @@
 // The tic-tac-toe page: the user's moves, the computer's replies and the moves' values.
 
-import { readOrReset, writeAddress } from "../address.js";
+import { keepSetting, readOrReset, writeAddress } from "../address.js";
 import { ask, Errand } from "../api.js";
 import { byId, enable, flashRefusal, html, offerNumbers, onPress, say, showError } from "../dom.js";
 import { Grid } from "../grid.js";
 import { Race } from "../race.js";
-import { failure } from "../words.js";
+import { ReplayCard } from "../replay-card.js";
+import { failureAndReason } from "../words.js";
 import * as rules from "./rules.js";
 import { drawBoard, drawThinking } from "./view.js";
 
 const WEAKEST_FIRST = ["random", "max", "minimax", "trapper"];
+const PERFECT = ["minimax", "trapper"];
 const ENDINGS = {
   win: ["You win!", "good"],
   loss: ["You lose: the computer wins.", "bad"],
@@ -23,6 +25,7 @@ export function gamePage(catalogue) {
   const grid = new Grid(part("board"), play);
   const heat = { task: "game", title: "Solving this position", solvers: catalogue.solvers.game };
   const race = new Race(part("race"), "game/race", [heat]);
+  const replay = new ReplayCard("tictactoe", catalogue, { game: heat.title });
   const errand = new Errand();
   const replies = new Map(); // by the position that each led to
   let state;
@@ -33,10 +36,16 @@ export function gamePage(catalogue) {
     if (!replace) showError("");
     errand.cancel();
     state = { ...state, ...changes };
+    if (state.unproved > state.moves.length) state.unproved = 0;
     writeAddress("tictactoe", rules.addressValues(state), replace);
     draw();
     if (rules.turn(state) === "x") errand.start(reply, offerRetry);
-    else if (rules.turn(state) && state.values) errand.start(showValues);
+    else if (rules.turn(state) && state.values) errand.start(showValues, offerValues);
+  }
+
+  function choose(setting, value) {
+    change({ [setting]: value }, true);
+    keepSetting("tictactoe", setting);
   }
 
   function draw() {
@@ -47,13 +56,16 @@ export function gamePage(catalogue) {
     offerNumbers(part("k"), rules.MIN_SIDE, Math.max(state.rows, state.cols));
     for (const name of ["rows", "cols", "k"]) part(name).value = state[name];
     for (const radio of part("levels").querySelectorAll("input")) radio.checked = radio.value === state.level;
-    part("level-note").textContent = levels[state.level];
+    const doubtful = state.unproved && PERFECT.includes(state.level);
+    part("level-note").textContent = doubtful ? doubt(state) : levels[state.level];
+    part("level-note").classList.toggle("warning", Boolean(doubtful));
     part("values").checked = state.values;
     part("values-note").textContent = state.values ? "Your result after each move, with perfect play." : "";
     part("again").hidden = !over;
     part("retry").hidden = true;
     enable(part("undo"), rules.undone(state));
     race.setBoard(over ? null : rules.position(state), over ? "The game is over." : "");
+    replay.setBoard(over ? null : rules.position(state), over ? "The game is over." : "");
   }
 
   function play(cell) {
@@ -66,15 +78,21 @@ export function gamePage(catalogue) {
   async function reply(signal) {
     const { level, seed } = state;
     const result = await ask("game/move", { ...rules.position(state), level, seed }, signal);
-    if (result.move === null) throw new Error(`The level ${level} ${failure(result)}.`);
+    if (result.move === null) throw new Error(`The level ${level} ${failureAndReason(result)}.`);
     const moves = [...state.moves, result.move];
     replies.set(keyOf(moves), result);
     // It shares the user's step in the history, or going back would only ask for it again.
-    change({ moves }, true);
+    const guessed = PERFECT.includes(level) && !result.proved;
+    change({ moves, unproved: state.unproved || (guessed ? moves.length : 0) }, true);
   }
 
   function offerRetry() {
     tell("The computer could not move.", "bad");
+    part("retry").hidden = false;
+  }
+
+  function offerValues() {
+    part("values-note").textContent = "The values could not be worked out.";
     part("retry").hidden = false;
   }
 
@@ -88,15 +106,15 @@ export function gamePage(catalogue) {
     note.textContent = [
       meaning,
       known < Object.keys(values).length ? "A ? was not settled in time." : "",
-      confirmed < known ? `Too deep for a second check: ${known - confirmed} of ${known}.` : "",
+      confirmed < known ? unconfirmed(known - confirmed, known) : "",
     ].join(" ");
   }
 
   function resize(changes) {
     const { rows, cols } = { ...state, ...changes };
-    // Three in a row is a trivial win on a large board, so the goal grows with it.
-    const side = Math.min(rows, cols);
-    change({ rows, cols, k: side >= 7 ? 5 : Math.min(side, 4), moves: [] });
+    const [wanted, k] = [state.k, Math.min(state.k, Math.max(rows, cols))];
+    change({ rows, cols, k, moves: [] });
+    if (k < wanted && rules.turn(state) === "o") tell(`${wanted} in a row do not fit, so get ${k} in a row to win.`);
   }
 
   for (const level of new Set([...WEAKEST_FIRST, ...Object.keys(levels)])) {
@@ -108,8 +126,8 @@ export function gamePage(catalogue) {
     part(side).onchange = () => resize({ [side]: Number(part(side).value) });
   }
   part("k").onchange = () => change({ k: Number(part("k").value), moves: [] });
-  part("levels").onchange = (event) => change({ level: event.target.value }, true);
-  part("values").onchange = () => change({ values: part("values").checked }, true);
+  part("levels").onchange = (event) => choose("level", event.target.value);
+  part("values").onchange = () => choose("values", part("values").checked);
   onPress(part("new"), () => change({ first: "o", moves: [] }));
   onPress(part("computer"), () => change({ first: "x", moves: [] }));
   onPress(part("undo"), () => change({ moves: rules.undone(state) }), { repeats: true });
@@ -120,18 +138,30 @@ export function gamePage(catalogue) {
   });
 
   return {
-    open: (values) => change(readOrReset((given) => rules.readState(given, catalogue), values), true),
+    open(values) {
+      change(readOrReset((given) => rules.readState(given, catalogue), values), true);
+      replay.open(values);
+    },
     close() {
       errand.cancel();
       race.setBoard(null);
+      replay.setBoard(null);
     },
   };
 }
+
+const doubt = ({ unproved }) =>
+  `The computer could not prove move ${unproved} best in its one second, so it may lose this game.`;
+
+const unconfirmed = (count, known) =>
+  `A second, simpler search checks each value where it can. ${count} of these ${known} have too many ` +
+  "games below them for it, so they rest on the solver alone.";
 
 /** The status line and its tone. */
 function standing(state) {
   if (rules.result(state)) return ENDINGS[rules.result(state)];
   if (rules.turn(state) === "x") return ["The computer is thinking…", "busy"];
   if (!state.moves.length) return [`Your move. Get ${state.k} in a row to win.`];
-  return [`Your move. The computer took ${rules.cellName(state, state.moves.at(-1))}.`];
+  const last = state.moves.at(-1);
+  return [`Your move. The computer took ${rules.cellName(state, last)} (cell ${last}).`];
 }

@@ -60,6 +60,7 @@ export function readState(values, { limits, solvers }) {
     values: readFlag("values", values.values),
     seed: values.seed ?? "",
     moves: [],
+    unproved: readWhole("unproved", values.unproved || "0", 0, rows * cols), // the first such move, from 1
   };
   for (const text of readList(values.moves)) {
     const cell = readWhole("a move", text, 0, rows * cols - 1);
@@ -83,4 +84,5 @@ export const addressValues = (state) => ({
   seed: state.seed,
   values: state.values ? "1" : "",
   ...position(state),
+  unproved: state.unproved,
 });

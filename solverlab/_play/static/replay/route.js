@@ -1,0 +1,93 @@
+// A search for a way through a maze or a map of tiles: its frontier spreads.
+
+import { counted } from "../words.js";
+import { aspectOf, pixel, shades } from "./paint.js";
+import { ALL_WALLS, EAST, MazePicture, NORTH, SOUTH, WEST } from "./walls.js";
+
+const SHADES = 32;
+const FRONTIER = -1;
+const MOST_DRAWN_JUMPS = 5000;
+
+export class RouteView {
+  legend = { "expanded, early to late": "seen fresh", frontier: "frontier", "being expanded": "now", "the way found": "answer" };
+
+  constructor(board, trace) {
+    Object.assign(this, { board, trace, aspect: aspectOf(board), picture: new MazePicture(board) });
+    this.order = new Int32Array(board.size); // when a cell was expanded, from 1; or FRONTIER
+    this.parent = new Int32Array(board.size);
+    this.steps = [[NORTH, -board.cols], [EAST, 1], [SOUTH, board.cols], [WEST, -1]];
+  }
+
+  reset() {
+    this.order.fill(0);
+    Object.assign(this, { query: 0, count: 0, first: 0, current: null, jumps: [] });
+  }
+
+  apply(event) {
+    const { trace, board, order } = this;
+    const [at, to] = [trace.at(event), trace.to(event)];
+    if (!board.holds(at)) return;
+    this.current = at;
+    if (trace.kind(event) !== "node") return;
+    if ((to ?? at) === at && board.tiles) this.#beginQuery(at);
+    if (order[at] <= this.first) {
+      const isReached = board.holds(to) && order[to] > this.first;
+      this.parent[at] = isReached ? to : -1;
+      order[at] = ++this.count;
+      if (isReached && this.#isJump(at, to)) this.jumps.push([to, at]);
+    }
+    if (this.jumps.length) return; // a solver that jumps has no frontier of neighbours
+    for (const [side, step] of this.steps) {
+      if (!(board.walls[at] & side) && order[at + step] <= this.first) order[at + step] = FRONTIER - this.first;
+    }
+  }
+
+  /** What earlier queries expanded is told by its order, so nothing has to be cleared. */
+  #beginQuery(start) {
+    const { queries } = this.board;
+    const next = queries.findIndex((query, index) => index >= this.query + (this.count > 0) && query[0] === start);
+    if (next >= 0) Object.assign(this, { query: next, first: this.count, jumps: [] });
+  }
+
+  #isJump(cell, other) {
+    const { cols } = this.board;
+    return Math.abs((cell % cols) - (other % cols)) > 1 || Math.abs(cell - other) > cols + 1;
+  }
+
+  draw(paper, isFinished) {
+    const { colours } = paper;
+    this.#colourFloor(colours);
+    const cells = this.picture.draw(paper, this.board.walls);
+    cells.lines(this.jumps.slice(-MOST_DRAWN_JUMPS), colours.accent, 0.1, 1);
+    if (isFinished) {
+      cells.lines(this.trace.paths, colours.answer, 0.34, 2);
+    } else if (this.current !== null) {
+      const way = [this.current];
+      while (this.order[way.at(-1)] > this.first && this.parent[way.at(-1)] >= 0) way.push(this.parent[way.at(-1)]);
+      cells.lines([way], colours.now, 0.14);
+      cells.dot(this.current, colours.now, 0.3);
+    }
+    const [start, ...goals] = this.board.queries[this.query] ?? [];
+    if (start !== undefined) cells.dot(start, colours.good, 0.32, 4);
+    for (const goal of goals) cells.dot(goal, colours.bad, 0.32, 4);
+  }
+
+  #colourFloor(colours) {
+    const { order, first, board } = this;
+    const { floor } = this.picture;
+    const [ages, scale] = [shades(colours.seen, colours.fresh, SHADES), (SHADES - 1) / (this.count - first)];
+    const [open, frontier, closed] = [colours.card, colours.frontier, board.tiles ? colours.faint : colours.sealed].map(pixel);
+    const waiting = this.jumps.length ? null : FRONTIER - first;
+    for (let cell = 0; cell < floor.length; cell++) {
+      if (order[cell] > first) floor[cell] = ages[Math.floor((order[cell] - first) * scale)];
+      else if (board.walls[cell] === ALL_WALLS) floor[cell] = closed;
+      else floor[cell] = order[cell] === waiting ? frontier : open;
+    }
+  }
+
+  describe() {
+    const { queries } = this.board;
+    const which = queries.length > 1 ? `Query ${this.query + 1} of ${queries.length}: ` : "";
+    return `${which}${counted(this.count - this.first, "cell")} reached.`;
+  }
+}

@@ -1,0 +1,91 @@
+// A knight's search: the path grows and backs up, over a heat map of visits.
+
+import { counted } from "../words.js";
+import { aspectOf, Bitmap, Cells, pixel, shades, write } from "./paint.js";
+
+const SHADES = 64;
+const COOLEST_TOP = 20; // visits: a board where each square was tried once stays cool
+const NUMBERED_PIXELS = 24;
+const MOST_DRAWN_MOVES = 20_000;
+
+export class TourView {
+  legend = { "the path": "accent", "the knight": "now", "few to many visits": "cold hot" };
+
+  constructor(board, trace) {
+    Object.assign(this, { board, trace, aspect: aspectOf(board) });
+    this.visits = new Int32Array(board.size);
+    this.stepOf = new Int32Array(board.size); // from 1, for the squares on the path
+    this.floor = new Bitmap(board.cols, board.rows);
+  }
+
+  reset() {
+    this.visits.fill(0);
+    this.stepOf.fill(0);
+    Object.assign(this, { path: [], links: new Map(), tried: null, hottest: COOLEST_TOP, backtracks: 0 });
+    for (const square of this.board.played) this.stepOf[square] = this.path.push(square);
+  }
+
+  apply(event) {
+    const { trace, board } = this;
+    const [kind, at, to] = [trace.kind(event), trace.at(event), trace.to(event)];
+    const isLink = board.holds(at) && board.holds(to);
+    if (kind === "node" && board.holds(at)) {
+      this.hottest = Math.max(this.hottest, ++this.visits[at]);
+      if (isLink && trace.depth(event) === null) this.tried = [at, to];
+      else this.#place(at, trace.depth(event));
+    } else if (kind === "backtrack") {
+      this.backtracks++;
+      this.#keep((this.stepOf[at] || this.path.length) - 1);
+    } else if (isLink) {
+      const key = Math.min(at, to) * board.size + Math.max(at, to);
+      if (kind === "wall") this.links.set(key, [at, to]);
+      if (kind === "wall-closed") this.links.delete(key);
+    }
+  }
+
+  #place(square, depth) {
+    if (this.stepOf[square]) this.#keep(this.stepOf[square] - 1);
+    if (depth !== null) this.#keep(depth);
+    this.stepOf[square] = this.path.push(square);
+  }
+
+  #keep(count) {
+    while (this.path.length > Math.max(count, 0)) this.stepOf[this.path.pop()] = 0;
+  }
+
+  draw(paper, isFinished) {
+    const { colours, pen } = paper;
+    const cells = new Cells(paper, this.board);
+    this.#heat(colours);
+    cells.cover(this.floor);
+    const tour = isFinished && this.trace.paths[0];
+    const colour = tour ? colours.good : colours.accent;
+    const path = tour || (this.links.size || this.tried ? [] : this.path);
+    const links = tour || this.links.size > MOST_DRAWN_MOVES ? [] : this.links.values();
+    cells.lines([path.slice(-MOST_DRAWN_MOVES), ...links], colour, 0.05, 0.5);
+    if (this.tried && !isFinished) cells.lines([this.tried], colours.now, 0.1);
+    const isNumbered = cells.side >= NUMBERED_PIXELS;
+    (isNumbered ? path : path.slice(-1)).forEach((square, step, shown) => {
+      const isLast = step === shown.length - 1;
+      cells.dot(square, isLast && !tour ? colours.now : colour, isLast ? 0.34 : 0.25);
+      if (isNumbered) write(pen, step + 1, cells.x(square), cells.y(square) + 0.5, Math.max(9, cells.side * 0.25), colours.card);
+    });
+  }
+
+  /** Visits differ by powers of ten, so the heat grows with their logarithm. */
+  #heat(colours) {
+    const { cols, size } = this.board;
+    const [heat, scale] = [shades(colours.cold, colours.hot, SHADES), (SHADES - 1) / Math.log(this.hottest)];
+    const squares = [pixel(colours["light-square"]), pixel(colours["dark-square"])];
+    for (let square = 0; square < size; square++) {
+      const visits = this.visits[square];
+      const untried = squares[(Math.floor(square / cols) + (square % cols)) % 2];
+      this.floor.pixels[square] = visits ? heat[Math.round(Math.log(visits) * scale)] : untried;
+    }
+  }
+
+  describe() {
+    if (this.links.size || this.tried) return `${counted(this.links.size, "link")} between squares chosen.`;
+    return `${this.path.length} of ${this.board.size} squares on the path, ${counted(this.backtracks, "move")} taken back.`;
+  }
+}

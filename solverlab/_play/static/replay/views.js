@@ -1,0 +1,23 @@
+// Which view draws which board.
+//
+// A view is made from a board and a trace. It has `reset()` and `apply(event)` for its state,
+// `draw(paper, isFinished)` and `describe()` to show that, an `aspect`, and a `legend` of
+// colours by their meaning. A plug-in may note anything, so views pass over what is off the board.
+
+import { CarveView } from "./carve.js";
+import { GameView } from "./game.js";
+import { PlainView } from "./plain.js";
+import { RouteView } from "./route.js";
+import { TourView } from "./tour.js";
+import { inflate } from "./trace.js";
+
+const VIEWS = { tour: TourView, carve: CarveView, route: RouteView, game: GameView, plain: PlainView };
+
+export const viewFor = (board) => VIEWS[board.view];
+
+/** `walls` has a byte for each cell, whose bits are its closed sides. */
+export async function readBoard(board) {
+  const size = board.rows * board.cols;
+  const holds = (cell) => Number.isInteger(cell) && cell >= 0 && cell < size;
+  return { ...board, size, holds, walls: board.walls && new Uint8Array(await inflate(board.walls)) };
+}
