@@ -30,7 +30,7 @@ peers: .venv/has-peers ## Install the other libraries and race them; takes ONLY=
 	@$(BIN)/solverlab bench peers $${ONLY:+--only "$$ONLY"}
 
 test: .venv/has-dev ## Run the tests
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 lint: .venv/has-dev ## Check style and types
 	$(BIN)/ruff check
@@ -44,7 +44,7 @@ microbench: .venv/has-dev ## Time each solver with pytest-benchmark and save a C
 baseline: .venv/has-lab ## Rewrite bench/BASELINE, which moves what `make check` compares with
 	@$(BIN)/python -m solverlab.bench.gate.baseline
 
-calibrate: .venv/has-dev ## Measure how often the check is wrong on a busy machine; takes TRIALS=
+calibrate: .venv/has-dev ## Measure how often check and bench are wrong on a busy machine; takes TRIALS=
 	@$(BIN)/python -m tools.calibrate $(TRIALS)
 
 reference: .venv/has-peers ## Measure the reference run in results/reference again
@@ -66,6 +66,14 @@ clean: ## Remove the environment and the tools' caches, never results/
 	@echo "Installing into .venv ..."
 	@$(PYTHON) -m venv .venv
 	@$(PIP) -e .
+	@touch $@
+
+# One at a time: a library with no wheel for this Python is skipped, and its races with it.
+.venv/has-peers: .venv/has-lab
+	@echo "Installing the peers ..."
+	@for peer in $$($(BIN)/python -c "import tomllib; \
+		print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies']['peers'])"); do \
+		$(PIP) "$$peer" > /dev/null 2>&1 || echo "$$peer cannot be installed here, so it will not race"; done
 	@touch $@
 
 .venv/has-%: .venv/has-lab

@@ -13,6 +13,7 @@ def list_solvers(*, plugin: Plugins = None, json: output.Json = False) -> None:
 
     Example: `solverlab list --plugin mine.py`
     """
+    from solverlab.solvers.parameters import declared
     from solverlab.solvers.registry import solvers_for, task_names
 
     Options(plugin=plugin).load_plugins()
@@ -32,7 +33,9 @@ def list_solvers(*, plugin: Plugins = None, json: output.Json = False) -> None:
     table.add_column("what it does")
     for task, solvers in tasks.items():
         for index, solver in enumerate(solvers):
-            table.add_row("" if index else task, solver.name, one_line(solver.description))
+            takes = ", ".join(declared(solver.function))
+            line = solver.description + f" Parameters: {takes}." * bool(takes)
+            table.add_row("" if index else task, solver.name, one_line(line))
     output.out.print(table)
 
 

@@ -132,3 +132,21 @@ def test_a_plug_in_that_does_not_load_is_bad_input(tmp_path, text, words):
 def test_a_script_keeps_its_own_solvers_py_beside_ours(project):
     code = "import solverlab as lab, solvers; print(lab.solve(lab.Count('3x4'), 'mine').answer)"
     assert python(code, project).out.split()[-1] == "16"
+
+
+@pytest.mark.parametrize("module", ["cyclopts", "numba"])
+def test_ctrl_c_during_an_import_prints_no_traceback(module):
+    code = f"""if True:
+        import runpy, signal, sys
+        def hook(event, arguments):
+            if event == "import" and arguments[0] == {module!r}:
+                try:
+                    signal.raise_signal(signal.SIGINT)
+                except KeyboardInterrupt:
+                    raise ImportError("initialization failed")
+        sys.addaudithook(hook)
+        sys.argv[1:] = ["count", "3x4"]
+        runpy.run_module("solverlab", run_name="__main__")
+    """
+    ran = python(code)
+    assert (ran.status, ran.err) == (130, "interrupted\n")

@@ -64,7 +64,8 @@ def dask(folder, *arguments, **environment):
 def cluster(folder, workers, **environment):
     card = folder / "scheduler.json"
     with contextlib.ExitStack() as stack:
-        stack.enter_context(dask(folder, "scheduler", "--port", "0", "--scheduler-file", str(card)))
+        flags = "--port", "0", "--scheduler-file", str(card)
+        stack.enter_context(dask(folder, "scheduler", *flags, **environment))
         wait_until(lambda: card.exists() and card.read_text().strip().endswith("}"))
         address = json.loads(card.read_text())["address"]
         flags = "--nthreads", "1", "--no-nanny", "--local-directory", str(folder)
@@ -131,3 +132,65 @@ def test_an_unreachable_scheduler_is_refused(tmp_path, monkeypatch):
         ran = cli("bench", "--cluster", address, "--out", tmp_path / "out.csv")
     assert ran.refused("no Dask scheduler answers")
     assert not list(tmp_path.iterdir())
+
+
+KILLER = """
+    from dataclasses import dataclass
+    from solverlab import task
+
+    @task("echo")
+    @dataclass(frozen=True)
+    class Echo:
+        n: int
+
+        def check(self, answer):
+            return answer == self.n
+
+    @solver("echo", "mine")
+    def mine(problem, budget, seed):
+        if problem.n == 2:
+            os.kill(os.getppid(), 9)
+        return problem.n
+"""
+ECHOES = """
+    plugins = ["echo.py"]
+
+    [[program]]
+    name = "copied"
+    task = "echo"
+    build = "cp main.sh built.sh"
+    run = "sh built.sh {n}"
+
+    [[case]]
+    task = "echo"
+    n = [1, 2]
+    seeds = 1
+    samples = 1
+"""
+
+
+def test_a_users_task_travels_and_a_case_that_kills_its_worker_costs_one_row(project, tmp_path):
+    plugin(project / "echo.py", KILLER)
+    write(project / "main.sh", "echo $1")
+    settings = {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0"}
+    with cluster(tmp_path / "dask", 2, **settings) as address:
+        ran, frame = bench(project, ECHOES, "--cluster", address)
+    assert (ran.status, ran.err) == (1, "")
+    assert sorted(frame[["instance", "solver", "status"]].values.tolist()) == [
+        ["n=1", "copied", "solved"],
+        ["n=1", "mine", "solved"],
+        ["n=2", "all 2 solvers", "error"],
+    ]
+
+
+def test_a_lost_scheduler_is_one_line(project, tmp_path):
+    trap = tmp_path / "trap"
+    with cluster(tmp_path / "dask", 1, TRAP=str(trap)) as address:
+        flags = "--plugin", "mine.py", "--cluster", address, "--only", "*/3x7/mine"
+        with start(project, "bench", "suite.toml", *flags) as run:
+            wait_until(lambda: trap.exists() or run.poll() is not None)
+            with distributed.Client(address) as client:
+                pid = client.run_on_scheduler(os.getpid)
+            os.kill(pid, signal.SIGKILL)
+            [said] = run.communicate(timeout=300)[1].splitlines()
+    assert (run.returncode, "the scheduler is gone" in said) == (2, True), said
