@@ -48,9 +48,9 @@ def _carve(cells: bytearray, steps: list[int], state: int, budget: Budget) -> in
             return nodes
 
 
-@solver("carve", "python:dfs", random=True)
+@solver("carve", "python:dfs", random=True, unit="cell carved")
 def dfs(problem: Carve, budget: Budget, seed: int) -> Result:
-    """The dfs carver in plain Python."""
+    """Our depth-first carver, line for line in plain Python."""
     grid = filled(problem, FREE, budget, extra_bytes=16)
     cells = bytearray(grid.cells.data)
     nodes = _carve(cells, grid.steps.tolist(), seed, budget)

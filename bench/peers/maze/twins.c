@@ -1,4 +1,4 @@
-/* Twins of the maze kernels dfs, kruskal and bfs, on the byte grid of solvers/maze/grid.py.
+/* Twins of the maze kernels dfs, kruskal and bfs, on the byte grid of solvers/maze/shared/grid.py.
    They take the kernels' own tables. */
 #include "../core.h"
 
@@ -93,11 +93,11 @@ int64_t kruskal(uint8_t *restrict cells, int64_t size, int64_t stride, uint32_t 
 
 /* Returns the goal or 0, and leaves the queue's head and tail in `ends`. */
 int64_t bfs(uint8_t *restrict cells, int64_t stride, uint32_t *restrict queue, int64_t tail,
-            int64_t room, const uint8_t *restrict marked, const uint8_t *restrict onward,
+            int64_t end, const uint8_t *restrict marked, const uint8_t *restrict onward,
             int64_t *restrict ends) {
     const int64_t steps[4] = {-stride, 1, stride, -1};
     int64_t head = 0, goal = 0;
-    while (head < tail && tail < room - AHEAD) {
+    while (head < tail && tail < end) {
         __builtin_prefetch(cells + (queue[head + AHEAD] >> 2));
         int64_t move = queue[head++], cell = move >> 2, byte = cells[cell];
         int64_t which = 4 * byte + (move & 3), sides = onward[which];

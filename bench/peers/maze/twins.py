@@ -6,7 +6,7 @@ import numpy as np
 
 from solverlab.solvers.interface import Result
 from solverlab.solvers.maze.problems import Carve, Route
-from solverlab.solvers.maze.route.bfs import search
+from solverlab.solvers.maze.shared.fifo import search_with_queue
 from solverlab.solvers.maze.shared.grid import PICKS, filled
 from solverlab.solvers.maze.shared.growing import FREE, carved
 from solverlab.solvers.maze.shared.trail import MARKED, ONWARD
@@ -23,17 +23,17 @@ def _limits(problem: Problem) -> str | None:
     return native.no_compiler()
 
 
-@solver("carve", "c:dfs", limits=_limits, random=True)
+@solver("carve", "c:dfs", limits=_limits, random=True, unit="cell carved")
 def dfs(problem: Carve, budget: Budget, seed: int) -> Result:
-    """The dfs carver in C."""
+    """Our depth-first carver, line for line in C."""
     grid = filled(problem, FREE, budget, extra_bytes=4)
     arguments = grid.cells, len(grid.cells), grid.steps, grid.per_cell(), seed, budget.flag
     return carved(problem, grid, native.call(_SOURCE, "dfs", *arguments, PICKS))
 
 
-@solver("carve", "c:kruskal", limits=_limits, random=True)
+@solver("carve", "c:kruskal", limits=_limits, random=True, unit="wall tried")
 def kruskal(problem: Carve, budget: Budget, seed: int) -> Result:
-    """The kruskal carver in C."""
+    """Our Kruskal's algorithm, line for line in C."""
     grid = filled(problem, FREE, budget, extra_bytes=12)
     size = len(grid.cells)
     walls, parent = np.empty(2 * problem.size, np.uint32), np.arange(size, dtype=np.uint32)
@@ -41,12 +41,13 @@ def kruskal(problem: Carve, budget: Budget, seed: int) -> Result:
     return carved(problem, grid, native.call(_SOURCE, "kruskal", *arguments))
 
 
-@solver("route", "c:bfs", limits=_limits)
+@solver("route", "c:bfs", limits=_limits, unit="move tried")
 def bfs(problem: Route, budget: Budget, seed: int) -> Result:
-    """The bfs route solver in C."""
+    """Our breadth-first search, line for line in C."""
     ends = np.empty(2, np.int64)
 
-    def advance(*arguments: Any) -> tuple[int, ...]:
-        return native.call(_SOURCE, "bfs", *arguments, MARKED, ONWARD, ends), *ends.tolist()
+    def search(*arguments: Any) -> tuple[int, int, int]:
+        goal = native.call(_SOURCE, "bfs", *arguments, MARKED, ONWARD, ends)
+        return goal, ends.item(0), ends.item(1)
 
-    return search(problem, budget, advance)
+    return search_with_queue(problem, budget, search)

@@ -8,18 +8,18 @@ import numpy as np
 
 from ...core.jit import jit
 from ...core.stop import Flag, stopped
-from ...core.types import Bits, I64s, U8s, U32s
+from ...core.types import U32s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Braid
-from ..shared.grid import is_dead_end, unpacked
+from ..shared.grid import Cells, Rng, Steps, is_dead_end, unpacked
 from ..shared.opening import braided, list_dead_ends, open_dead_end, openable, refusal
 from ..sides import S
 
 
 @jit
-def _braid(cells: U8s, size: int, steps: I64s, ends: U32s, state: Bits, flag: Flag) -> int:
+def _braid(cells: Cells, size: int, steps: Steps, ends: U32s, state: Rng, flag: Flag) -> int:
     stride, opened = steps[S], 0
     for row in range(stride, size - stride, stride):
         for index in range(list_dead_ends(cells, row, row + stride, ends)):
@@ -33,9 +33,9 @@ def _braid(cells: U8s, size: int, steps: I64s, ends: U32s, state: Bits, flag: Fl
     return opened
 
 
-@solver("braid", "pacman", random=True)
+@solver("braid", "pacman", random=True, unit="wall opened")
 def pacman(problem: Braid, budget: Budget, seed: int) -> Result:
-    """Open every avoidable dead end, in one pass."""
+    """Open every dead end that can be opened, in one pass: a Pac-Man board."""
     if verdict := refusal(problem):
         return verdict
     grid = unpacked(problem, budget)

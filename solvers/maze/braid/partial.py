@@ -5,20 +5,20 @@ opened.
 """
 
 from ...core.jit import jit
-from ...core.rng import below
 from ...core.stop import Flag, poll, stopped
-from ...core.types import Bits, I64s, U8s, U32s
+from ...core.types import U32s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Braid
-from ..shared.grid import is_dead_end, unpacked
+from ..shared.grid import Cells, Rng, Steps, is_dead_end, take_any, unpacked
 from ..shared.opening import braided, list_dead_ends, open_dead_end, openable, refusal
 from ..sides import S
 
 
 @jit
-def _list_avoidable(cells: U8s, size: int, stride: int, ends: U32s, flag: Flag) -> int:
+def _list_avoidable(cells: Cells, size: int, stride: int, ends: U32s, flag: Flag) -> int:
+    """List each row's dead ends, and keep those that can be opened. Returns their number."""
     count = 0
     for row in range(stride, size - stride, stride):
         for index in range(count, count + list_dead_ends(cells, row, row + stride, ends[count:])):
@@ -31,16 +31,13 @@ def _list_avoidable(cells: U8s, size: int, stride: int, ends: U32s, flag: Flag) 
 
 @jit
 def _braid(
-    cells: U8s, size: int, steps: I64s, ends: U32s, share: float, state: Bits, flag: Flag
+    cells: Cells, size: int, steps: Steps, ends: U32s, share: float, state: Rng, flag: Flag
 ) -> int:
     count = _list_avoidable(cells, size, steps[S], ends, flag)
     to_remove, opened = int(share * count + 0.5), 0
     while to_remove > 0 and not poll(flag, count):
-        state, index = below(state, count)
-        cell = ends[index]
-        count -= 1
-        ends[index] = ends[count]
-        if is_dead_end(cells[cell]):
+        state, cell, count = take_any(ends, count, state)
+        if is_dead_end(cells[cell]):  # a neighbour may have opened it since
             sides = openable(cells, cell, steps[S])
             state, removed = open_dead_end(cells, steps, cell, sides, state)
             to_remove -= removed
@@ -48,7 +45,7 @@ def _braid(
     return opened
 
 
-@solver("braid", "partial", random=True)
+@solver("braid", "partial", random=True, unit="wall opened")
 def partial(problem: Braid, budget: Budget, seed: int) -> Result:
     """Open dead ends in random order until a share of them is gone."""
     if verdict := refusal(problem):

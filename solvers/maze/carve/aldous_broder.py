@@ -7,38 +7,38 @@ the border included.
 
 from ...core.jit import jit
 from ...core.stop import Flag, poll
-from ...core.types import Bits, I64s, U8s
+from ...core.trace import note
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Carve
-from ..shared.grid import filled, opposite
-from ..shared.growing import FREE, carved, cell_count, random_cell
-from ..shared.walking import NO_SPARE, ROOT, random_side
+from ..shared.grid import STOPPED, Cells, Rng, Steps, filled, opposite
+from ..shared.growing import FREE, carved, cell_count, plant
+from ..shared.walking import NO_SPARE, ROOT, can_enter, random_side
 
 
 @jit
-def _carve(cells: U8s, size: int, steps: I64s, left: int, state: Bits, flag: Flag) -> int:
-    state, cell = random_cell(state, cells, size)
-    cells[cell] = ROOT
+def _carve(cells: Cells, size: int, steps: Steps, left: int, state: Rng, flag: Flag) -> int:
+    state, cell = plant(cells, size, state, ROOT)
     nodes, spare = 0, NO_SPARE
     while left:
         state, spare, side = random_side(state, spare)
-        other = cell + steps[side]
-        if cells[other]:
-            cell = other
+        if can_enter(cells, cell + steps[side]):
+            cell += steps[side]
             if cells[cell] == FREE:
                 cells[cell] = opposite(side)
                 left -= 1
+                note("wall", cell - steps[side], cell)
         nodes += 1
+        note("node", cell)
         if poll(flag, nodes):
-            return -1
+            return STOPPED
     return nodes
 
 
-@solver("carve", "aldous-broder", random=True)
+@solver("carve", "aldous-broder", random=True, unit="random step")
 def aldous_broder(problem: Carve, budget: Budget, seed: int) -> Result:
-    """One random walk over every cell: uniform like wilson, but slow."""
+    """One random walk over every cell: all mazes are equally likely, but it is slow."""
     grid = filled(problem, FREE, budget)
     left = cell_count(problem) - 1
     nodes = _carve(grid.cells, len(grid.cells), grid.steps, left, seed, budget.flag)

@@ -4,33 +4,40 @@ One random word settles 64 cells. The last row and column are single corridors, 
 drifts towards their corner. A node is a cell.
 """
 
-from ...core.bits import ALL, low_bits
+from ...core.bits import ALL
 from ...core.jit import jit
 from ...core.rng import draw
-from ...core.types import Bits, U64s
+from ...core.trace import TRACED
+from ...core.types import U64s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Carve
+from ..shared.grid import Rng
 from ..shared.rectangle import finished, new_planes
+from ..shared.words import first_cells, note_word, words_in_row
 
 
 @jit
-def _carve(east: U64s, south: U64s, width: int, height: int, state: Bits) -> None:
-    words, last_bit = (width + 63) >> 6, (width - 1) & 63
-    bottom = (height - 1) * words
-    for index in range(bottom):
+def _carve(east: U64s, south: U64s, width: int, height: int, state: Rng) -> None:
+    words = words_in_row(width)
+    bottom_row, end = (height - 1) * words, height * words
+    for word in range(bottom_row):
         state, coins = draw(state)
-        east[index], south[index] = coins, ~coins
-    for index in range(bottom, bottom + words):
-        east[index] = ALL
-    for index in range(words - 1, bottom + words, words):
-        east[index] &= low_bits(last_bit)
-        if index < bottom:
-            south[index] = ~east[index] & low_bits(last_bit + 1)
+        east[word], south[word] = coins, ~coins
+    for word in range(bottom_row, end):  # these can only open east
+        east[word] = ALL
+    inside, before_border = first_cells(width, words - 1), first_cells(width - 1, words - 1)
+    for word in range(words - 1, end, words):  # the last of a row can only open south
+        east[word] &= before_border
+        if word < bottom_row:
+            south[word] = ~east[word] & inside
+    if TRACED:
+        for word in range(end):
+            note_word(word, words, first_cells(width, word % words), east[word], south[word])
 
 
-@solver("carve", "binary-tree", random=True)
+@solver("carve", "binary-tree", random=True, unit="cell carved")
 def binary_tree(problem: Carve, budget: Budget, seed: int) -> Result:
     """Each cell opens east or south, 64 at a time: a diagonal drift."""
     east, south = new_planes(problem, budget)

@@ -6,39 +6,57 @@ a choice. It makes long winding corridors and few dead ends. Linear time; a node
 
 from ...core.jit import jit
 from ...core.stop import Flag, poll
-from ...core.types import Bits, I64s, U8s, U32s
+from ...core.trace import TRACED, note
+from ...core.types import U32s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Carve
-from ..shared.grid import filled
-from ..shared.growing import FREE, carved, flagged_sides, grow, random_cell
+from ..shared.grid import STOPPED, Cell, Cells, Rng, Sides, Steps, filled
+from ..shared.growing import FREE, NO_PARENT, carved, flagged_sides, grow, plant
 from ..sides import S
 
 
+@jit(inline=True)
+def _push_if_choice_is_left(stack: U32s, depth: int, cell: Cell, free: Sides) -> int:
+    """A cell with one way out is not worth coming back to. Returns the stack's new depth."""
+    stack[depth] = cell
+    several = free & (free - 1) != 0
+    return depth + several
+
+
 @jit
-def _carve(cells: U8s, size: int, steps: I64s, stack: U32s, state: Bits, flag: Flag) -> int:
-    stride = steps[S]
-    state, cell = random_cell(state, cells, size)
-    cells[cell] = 0
-    nodes, depth = 1, 0
+def _note_retreat(cells: Cells, steps: Steps, cell: Cell, target: Cell) -> None:
+    """For a trace: each cell on the way back, those that were never stacked too."""
+    while cell != target:
+        note("backtrack", cell)
+        cell = target if cells[cell] == NO_PARENT else cell + steps[cells[cell]]
+
+
+@jit
+def _carve(cells: Cells, size: int, steps: Steps, stack: U32s, state: Rng, flag: Flag) -> int:
+    state, cell = plant(cells, size, state, NO_PARENT)
+    note("node", cell)
+    stride, nodes, depth = steps[S], 1, 0
     while True:
         free = flagged_sides(cells, cell, stride)
         if free:
-            stack[depth] = cell
-            depth += free & (free - 1) != 0  # with one way out, it is not worth coming back to
+            depth = _push_if_choice_is_left(stack, depth, cell, free)
             state, cell = grow(cells, steps, cell, free, state)
             nodes += 1
+            note("node", cell)
             if poll(flag, nodes):
-                return -1
-        elif depth:
-            depth -= 1
-            cell = stack[depth]
-        else:
+                return STOPPED
+            continue
+        if TRACED:
+            _note_retreat(cells, steps, cell, stack[depth - 1] if depth else 0)
+        if not depth:
             return nodes
+        depth -= 1
+        cell = stack[depth]
 
 
-@solver("carve", "dfs", random=True)
+@solver("carve", "dfs", random=True, unit="cell carved")
 def dfs(problem: Carve, budget: Budget, seed: int) -> Result:
     """Depth-first walk with its own stack: long, winding corridors."""
     grid = filled(problem, FREE, budget, extra_bytes=4)

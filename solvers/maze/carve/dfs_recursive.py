@@ -5,33 +5,34 @@ Linear time; a node is a cell.
 """
 
 from ...core.jit import jit
-from ...core.types import Bits, I64s, U8s
+from ...core.trace import note
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Carve
-from ..shared.grid import filled
-from ..shared.growing import FREE, carved, cell_count, flagged_sides, grow, random_cell
+from ..shared.grid import Cell, Cells, Rng, Steps, filled
+from ..shared.growing import FREE, NO_PARENT, carved, cell_count, flagged_sides, grow, plant
 from ..sides import S
 
 MAX_CELLS = 64 * 64  # at about 100 bytes a call, this fits the 512 KiB of a macOS thread
 
 
 @jit
-def _visit(cells: U8s, steps: I64s, cell: int, state: Bits) -> Bits:
+def _visit(cells: Cells, steps: Steps, cell: Cell, state: Rng) -> Rng:
+    note("node", cell)
     while True:
         free = flagged_sides(cells, cell, steps[S])
         if not free:
+            note("backtrack", cell)
             return state
         state, child = grow(cells, steps, cell, free, state)
         state = _visit(cells, steps, child, state)
 
 
 @jit
-def _carve(cells: U8s, size: int, steps: I64s, state: Bits) -> None:
-    state, cell = random_cell(state, cells, size)
-    cells[cell] = 0
-    _visit(cells, steps, cell, state)
+def _carve(cells: Cells, size: int, steps: Steps, state: Rng) -> None:
+    state, root = plant(cells, size, state, NO_PARENT)
+    _visit(cells, steps, root, state)
 
 
 def _limits(problem: Carve) -> str | None:
@@ -40,9 +41,9 @@ def _limits(problem: Carve) -> str | None:
     return None
 
 
-@solver("carve", "dfs-recursive", limits=_limits, random=True)
+@solver("carve", "dfs-recursive", limits=_limits, random=True, unit="cell carved")
 def dfs_recursive(problem: Carve, budget: Budget, seed: int) -> Result:
-    """The same maze as dfs, by recursion."""
+    """Depth-first walk by recursion: the same maze as dfs, on the call stack."""
     grid = filled(problem, FREE, budget)
     _carve(grid.cells, len(grid.cells), grid.steps, seed)
     return carved(problem, grid, cell_count(problem))

@@ -9,16 +9,19 @@ one exactly when x + 1 follows x in its ring. Linear time; a node is a cell.
 
 import numpy as np
 
-from ...core.bits import ALL, ZERO, bit, drop_lowest, low_bits, lsb
+from ...core.bits import ALL, ZERO, bit, drop_lowest, lsb
 from ...core.jit import jit
 from ...core.rng import draw
 from ...core.stop import Flag, stopped
+from ...core.trace import TRACED
 from ...core.types import Bits, I32s, U64s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Carve
+from ..shared.grid import Rng
 from ..shared.rectangle import finished, new_planes
+from ..shared.words import first_cells, note_word, words_in_row
 
 
 @jit
@@ -27,12 +30,22 @@ def _link(after: I32s, before: I32s, left: int, right: int) -> None:
 
 
 @jit
+def _is_connected_to_next(after: I32s, x: int) -> bool:
+    return after[x] == x + 1
+
+
+@jit
+def _is_alone(after: I32s, x: int) -> bool:
+    return after[x] == x
+
+
+@jit
 def _join(after: I32s, before: I32s, first_x: int, wanted: Bits) -> Bits:
     """Join each wanted cell of one word to the next, unless they are connected. Returns those."""
     joined = ZERO
     while wanted != ZERO:
         x = first_x + lsb(wanted)
-        if after[x] != x + 1:
+        if not _is_connected_to_next(after, x):
             _link(after, before, before[x + 1], after[x])
             _link(after, before, x, x + 1)
             joined |= bit(x)
@@ -46,7 +59,7 @@ def _cut_off(after: I32s, before: I32s, first_x: int, wanted: Bits) -> Bits:
     cut = ZERO
     while wanted != ZERO:
         x = first_x + lsb(wanted)
-        cut |= bit(x) if after[x] != x else ZERO
+        cut |= ZERO if _is_alone(after, x) else bit(x)
         _link(after, before, before[x], after[x])
         _link(after, before, x, x)
         wanted = drop_lowest(wanted)
@@ -61,25 +74,29 @@ def _carve(
     height: int,
     after: I32s,
     before: I32s,
-    state: Bits,
+    state: Rng,
     flag: Flag,
 ) -> None:
-    words = (width + 63) >> 6
+    words = words_in_row(width)
     for y in range(height):
-        is_last = y == height - 1
+        row, is_last = y * words, y == height - 1
         for word in range(words):
             state, coins = draw(state)
-            wanted = (ALL if is_last else coins) & low_bits(width - 1 - 64 * word)
-            east[y * words + word] = _join(after, before, 64 * word, wanted)
+            wanted = (ALL if is_last else coins) & first_cells(width - 1, word)
+            east[row + word] = _join(after, before, 64 * word, wanted)
+            if TRACED:
+                note_word(row + word, words, first_cells(width, word), east[row + word], ZERO)
         if is_last or stopped(flag):
             return
         for word in range(words):
             state, coins = draw(state)
-            cells = low_bits(width - 64 * word)
-            south[y * words + word] = cells & ~_cut_off(after, before, 64 * word, coins & cells)
+            cells = first_cells(width, word)
+            south[row + word] = cells & ~_cut_off(after, before, 64 * word, coins & cells)
+            if TRACED:
+                note_word(row + word, words, ZERO, ZERO, south[row + word])
 
 
-@solver("carve", "eller", random=True)
+@solver("carve", "eller", random=True, unit="cell carved")
 def eller(problem: Carve, budget: Budget, seed: int) -> Result:
     """Row by row, remembering only which cells of a row are connected."""
     east, south = new_planes(problem, budget)

@@ -7,48 +7,63 @@ time is linear, not quadratic. A node is a cell.
 
 from ...core.jit import jit
 from ...core.stop import Flag, poll
-from ...core.types import Bits, I64s, U8s
+from ...core.trace import note
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Carve
-from ..shared.grid import filled, pick
+from ..shared.grid import STOPPED, Cell, Cells, Rng, Sides, Steps, filled, pick
 from ..shared.growing import FREE, carved, cell_count, flagged_sides, grow
-from ..sides import SIDES, N, S
+from ..sides import ALL_WALLS, SIDES, N, S
 
 
 @jit(inline=True)
-def _tree_sides(cells: U8s, steps: I64s, cell: int) -> int:
+def _tree_sides(cells: Cells, steps: Steps, cell: Cell) -> Sides:
+    """The sides whose neighbour is in the tree, as it has a side that leads to its parent."""
     sides = 0
     for side in SIDES:
-        sides |= side * (cells[cell + steps[side]] & 0x0F != 0)
+        sides |= side * (cells[cell + steps[side]] & ALL_WALLS != 0)
     return sides
 
 
+@jit(inline=True)
+def _next_free(cells: Cells, cell: Cell) -> Cell:
+    while cells[cell] != FREE:
+        cell += 1
+    return cell
+
+
+@jit(inline=True)
+def _hunt(cells: Cells, steps: Steps, cell: Cell) -> Cell:
+    """The next free cell beside the tree. Only behind the "42" is that not the first free one."""
+    while not (cells[cell] == FREE and _tree_sides(cells, steps, cell)):
+        cell += 1
+    return cell
+
+
 @jit
-def _carve(cells: U8s, steps: I64s, count: int, state: Bits, flag: Flag) -> int:
-    stride, first_free = steps[S], 0
-    while cells[first_free] != FREE:
-        first_free += 1
-    cell = first_free
+def _carve(cells: Cells, steps: Steps, count: int, state: Rng, flag: Flag) -> int:
+    stride = steps[S]
+    cell = first_free = _next_free(cells, 0)
     cells[cell] = N  # it is in the top row, where packing ignores this side
+    note("node", cell)
     for nodes in range(1, count):
         free = flagged_sides(cells, cell, stride)
         if free:
             state, cell = grow(cells, steps, cell, free, state)
         else:
-            while cells[first_free] != FREE:
-                first_free += 1
-            cell = first_free
-            while not (cells[cell] == FREE and _tree_sides(cells, steps, cell)):  # behind the "42"
-                cell += 1
-            state, cells[cell] = pick(state, _tree_sides(cells, steps, cell))
+            first_free = _next_free(cells, first_free)
+            cell = _hunt(cells, steps, first_free)
+            state, to_tree = pick(state, _tree_sides(cells, steps, cell))
+            cells[cell] = to_tree
+            note("wall", cell + steps[to_tree], cell)
+        note("node", cell)
         if poll(flag, nodes):
-            return -1
+            return STOPPED
     return count
 
 
-@solver("carve", "hunt-and-kill", random=True)
+@solver("carve", "hunt-and-kill", random=True, unit="cell carved")
 def hunt_and_kill(problem: Carve, budget: Budget, seed: int) -> Result:
     """Walk until stuck, then scan for a new start: long corridors."""
     grid = filled(problem, FREE, budget)

@@ -7,56 +7,22 @@ a wall looked at.
 
 import numpy as np
 
-from ...core.bits import mul_high
 from ...core.jit import jit
 from ...core.memory import prefetch
-from ...core.rng import below, draw
 from ...core.stop import Flag, poll, stopped
-from ...core.types import Bits, U8s, U32s, i64, u64
+from ...core.trace import note
+from ...core.types import U32s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Carve
-from ..shared.grid import filled
+from ..shared.grid import STOPPED, Cell, Cells, Rng, filled
 from ..shared.growing import FREE, carved
-from ..sides import E
-
-_AHEAD = 24  # walls between asking memory for something and needing it
+from ..shared.wall_list import AHEAD, Walls, cells_beside, list_walls, shuffle, side_of_wall
 
 
 @jit
-def _list_walls(cells: U8s, size: int, stride: int, walls: U32s, flag: Flag) -> int:
-    """2 * cell is a cell's east wall, and the next number its south wall. Returns the count."""
-    count = 0
-    for row in range(stride, size - stride, stride):
-        for cell in range(row, row + stride):
-            if cells[cell]:
-                walls[count] = 2 * cell
-                count += cells[cell + 1] != 0
-                walls[count] = 2 * cell + 1
-                count += cells[cell + stride] != 0
-        if stopped(flag):
-            break
-    return count
-
-
-@jit
-def _shuffle(walls: U32s, count: int, state: Bits, flag: Flag) -> None:
-    """Fisher and Yates. A second generator runs ahead, to say which places will be needed."""
-    scout = state
-    for _ in range(_AHEAD):
-        scout, _word = draw(scout)
-    for index in range(count):
-        scout, word = draw(scout)
-        prefetch(walls, i64(mul_high(word, u64(index + 1 + _AHEAD))))
-        state, place = below(state, index + 1)
-        walls[index], walls[place] = walls[place], walls[index]
-        if poll(flag, index):
-            return
-
-
-@jit
-def _root(parent: U32s, cell: int) -> int:
+def find(parent: U32s, cell: Cell) -> Cell:
     """The root of a cell's tree, halving the path. Two steps without asking spare most branches."""
     root = parent[parent[cell]]
     while parent[root] != root:
@@ -67,25 +33,42 @@ def _root(parent: U32s, cell: int) -> int:
 
 
 @jit
+def union(parent: U32s, first_root: Cell, second_root: Cell) -> None:
+    """Make one tree of two. Walls come in random order, so any rule keeps the trees shallow."""
+    parent[min(first_root, second_root)] = max(first_root, second_root)
+
+
+@jit(inline=True)
+def _look_ahead(parent: U32s, walls: Walls, index: int, count: int, stride: int) -> None:
+    """Ask memory for the cells of a wall whose turn is near."""
+    cell, _ = cells_beside(walls[min(index + AHEAD, count - 1)], stride)
+    prefetch(parent, cell)
+    prefetch(parent, cell + stride)
+
+
+@jit
 def _carve(
-    cells: U8s, size: int, stride: int, walls: U32s, parent: U32s, state: Bits, flag: Flag
+    cells: Cells, size: int, stride: int, walls: Walls, parent: U32s, state: Rng, flag: Flag
 ) -> int:
-    count = _list_walls(cells, size, stride, walls, flag)
-    _shuffle(walls, count, state, flag)
+    count = list_walls(cells, size, stride, walls, flag)
+    shuffle(walls, count, state, flag)
     for index in range(count):
         if poll(flag, index):
             break
-        coming = walls[min(index + _AHEAD, count - 1)]
-        prefetch(parent, coming >> 1)
-        prefetch(parent, (coming >> 1) + stride)
-        cell, down = walls[index] >> 1, walls[index] & 1
-        first, second = _root(parent, cell), _root(parent, cell + 1 + down * (stride - 1))
-        parent[min(first, second)] = max(first, second)
-        cells[cell] |= (first != second) * E << down  # the next bit after E is S
-    return -1 if stopped(flag) else count
+        _look_ahead(parent, walls, index, count, stride)
+        wall = walls[index]
+        cell, other = cells_beside(wall, stride)
+        note("node", cell, other)
+        first, second = find(parent, cell), find(parent, other)
+        connected = first == second
+        if not connected:
+            union(parent, first, second)
+            cells[cell] |= side_of_wall(wall)
+            note("wall", cell, other)
+    return STOPPED if stopped(flag) else count
 
 
-@solver("carve", "kruskal", random=True)
+@solver("carve", "kruskal", random=True, unit="wall tried")
 def kruskal(problem: Carve, budget: Budget, seed: int) -> Result:
     """Open walls in random order, joining trees: many short dead ends."""
     grid = filled(problem, FREE, budget, extra_bytes=12)

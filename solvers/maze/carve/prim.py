@@ -6,45 +6,49 @@ node is a cell.
 """
 
 from ...core.jit import jit
-from ...core.rng import below
 from ...core.stop import Flag, poll
-from ...core.types import Bits, I64s, U8s, U32s
+from ...core.trace import note
+from ...core.types import U32s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Carve
-from ..shared.grid import filled, pick
-from ..shared.growing import carved, flagged_sides, random_cell
+from ..shared.grid import STOPPED, Cell, Cells, Rng, Steps, filled, pick, take_any
+from ..shared.growing import carved, flagged_sides, plant
 from ..sides import SIDES, S
 
-_UNSEEN = 1  # a frontier cell is 0, like a guard
-_IN_TREE = 0xF0
+_UNSEEN, _IN_FRONTIER, _IN_TREE = 1, 0, 0xF0  # a frontier cell looks like a guard
+
+
+@jit(inline=True)
+def _add_if_unseen(cells: Cells, frontier: U32s, count: int, cell: Cell) -> int:
+    """Returns the frontier's size. No branch: the cell is written, and counted if it is new."""
+    is_new = cells[cell] == _UNSEEN
+    cells[cell] -= is_new * (_UNSEEN - _IN_FRONTIER)
+    frontier[count] = cell
+    return count + is_new
 
 
 @jit
-def _carve(cells: U8s, size: int, steps: I64s, frontier: U32s, state: Bits, flag: Flag) -> int:
-    state, frontier[0] = random_cell(state, cells, size)
+def _carve(cells: Cells, size: int, steps: Steps, frontier: U32s, state: Rng, flag: Flag) -> int:
+    state, frontier[0] = plant(cells, size, state, _IN_FRONTIER)
     nodes, count = 0, 1
     while count:
-        state, index = below(state, count)
-        cell = frontier[index]
-        count -= 1
-        frontier[index] = frontier[count]
-        state, side = pick(state, flagged_sides(cells, cell, steps[S]))
-        cells[cell] = _IN_TREE | side
+        state, cell, count = take_any(frontier, count, state)
+        state, to_tree = pick(state, flagged_sides(cells, cell, steps[S]))
+        cells[cell] = _IN_TREE | to_tree
+        note("node", cell)
+        if to_tree:  # the root has none
+            note("wall", cell + steps[to_tree], cell)
         for side in SIDES:
-            other = cell + steps[side]
-            is_new = cells[other] == _UNSEEN
-            cells[other] -= is_new
-            frontier[count] = other
-            count += is_new
+            count = _add_if_unseen(cells, frontier, count, cell + steps[side])
         nodes += 1
         if poll(flag, nodes):
-            return -1
+            return STOPPED
     return nodes
 
 
-@solver("carve", "prim", random=True)
+@solver("carve", "prim", random=True, unit="cell carved")
 def prim(problem: Carve, budget: Budget, seed: int) -> Result:
     """Grow from random frontier cells: radial, with the most dead ends."""
     grid = filled(problem, _UNSEEN, budget, extra_bytes=4)

@@ -4,40 +4,43 @@ One random word cuts 64 cells. The top row is a single corridor, and no route to
 south. Linear time; a node is a cell.
 """
 
-from ...core.bits import ALL, ZERO, drop_lowest, low_bits, lsb
+from ...core.bits import ALL, ZERO, drop_lowest, lsb
 from ...core.jit import jit
-from ...core.planes import set_cell
 from ...core.rng import below, draw
 from ...core.stop import Flag, stopped
-from ...core.types import Bits, U64s
+from ...core.trace import TRACED
+from ...core.types import U64s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Carve
+from ..shared.grid import Rng
 from ..shared.rectangle import finished, new_planes
+from ..shared.words import first_cells, note_word, open_south, words_in_row
 
 
 @jit
-def _carve(east: U64s, south: U64s, width: int, height: int, state: Bits, flag: Flag) -> None:
-    words = (width + 63) >> 6
+def _carve(east: U64s, south: U64s, width: int, height: int, state: Rng, flag: Flag) -> None:
+    words = words_in_row(width)
     for y in range(height):
         run_start = 0
         for word in range(words):
-            cells_left = width - 64 * word
             state, coins = draw(state)
-            onward = (coins if y else ALL) & low_bits(cells_left - 1)
+            onward = (coins if y else ALL) & first_cells(width - 1, word)
             east[y * words + word] = onward
-            run_ends = ~onward & low_bits(cells_left) if y else ZERO
+            if TRACED:
+                note_word(y * words + word, words, first_cells(width, word), onward, ZERO)
+            run_ends = ~onward & first_cells(width, word) if y else ZERO
             while run_ends != ZERO:
                 next_start = 64 * word + lsb(run_ends) + 1
                 state, offset = below(state, next_start - run_start)
-                set_cell(south, words, run_start + offset, y - 1)
+                open_south(south, words, run_start + offset, y - 1)
                 run_start, run_ends = next_start, drop_lowest(run_ends)
         if stopped(flag):
             return
 
 
-@solver("carve", "sidewinder", random=True)
+@solver("carve", "sidewinder", random=True, unit="cell carved")
 def sidewinder(problem: Carve, budget: Budget, seed: int) -> Result:
     """Runs along each row, each with one way north: an upward drift."""
     east, south = new_planes(problem, budget)

@@ -1,1 +1,1 @@
-"""Route solvers: each finds a shortest way from the entry to the nearest goal."""
+"""Route solvers: each finds a way from the entry to the nearest goal."""

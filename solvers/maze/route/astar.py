@@ -1,30 +1,59 @@
-"""A*: always expand the cell with the least distance so far plus estimate of the rest.
+"""A*: always expand the cell with the least distance so far plus `weight` times an estimate of the
+rest, here the Manhattan distance to the rectangle around the goals. A node is a cell expanded.
 
-The estimate is the Manhattan distance to the rectangle around the goals. A move raises that sum by
-0, 1 or 2, so three stacks stand in for the priority queue, and ties go to the newest cell. Linear
-time; a node is a cell expanded.
+With a weight of 1 a move raises that sum by 0, 1 or 2, so three stacks stand in for the priority
+queue, ties go to the newest cell, and the time is linear. Any other weight needs a heap. A weight
+of 0 is Dijkstra's algorithm; one above 1 hurries towards the goals and may miss the shortest route.
 """
+
+import functools
+from typing import Annotated
 
 import numpy as np
 
 from ...core.jit import jit
 from ...core.stop import Flag, poll
-from ...core.types import I64s, U8s, U32s, i64, u64
+from ...core.trace import TRACED, note
+from ...core.types import I64s, i64, u64
 from ...interface import Result
+from ...io import parse
 from ...registry import solver
 from ...runtime.budget import Budget
+from ...runtime.clock import untimed
 from ..problems import Route
-from ..shared.trail import GOAL, NOWHERE, SEEN, marked, passage_count, reached_by, routed
+from ..shared.grid import Cell, Cells, Steps
+from ..shared.heap import pop, push
+from ..shared.moves import Direction, Move, Moves, cell_of, direction_of, leads, move_to, side_of
+from ..shared.trail import (
+    GOAL,
+    NOWHERE,
+    SEEN,
+    any_route,
+    marked,
+    note_move,
+    passage_count,
+    reached_by,
+    routed,
+)
 from ..sides import S
 
 Box = tuple[int, int, int, int]  # the goals' top row, right column, bottom row and left column
+Weight = Annotated[float, functools.partial(parse.real, low=0, high=1000)]
 
-_WRAP = np.arange(5) % 3
+_STACKS = 3  # interleaved in one array: a stack's next item is this many places on
+_WRAP = np.arange(2 * _STACKS - 1) % _STACKS
+_MOVE_COST = 10**6  # in the heap's keys, which are whole numbers
 
 
 @jit
-def _rise(direction: int, column: int, row: int, box: Box) -> int:
-    """What a move adds to the sum: 0 towards the goals, 2 away from them, 1 alongside."""
+def _column_and_row(cell: Cell, stride: int) -> tuple[int, int]:
+    row = i64(u64(cell) // u64(stride))  # unsigned division needs no care for negative numbers
+    return cell - row * stride, row
+
+
+@jit
+def _rise(direction: Direction, column: int, row: int, box: Box) -> int:
+    """What a move adds to distance plus estimate: 0 towards the goals, 2 away, 1 alongside."""
     top, right, bottom, left = box
     if direction == 0:
         return (row <= bottom) + (row <= top)
@@ -35,45 +64,103 @@ def _rise(direction: int, column: int, row: int, box: Box) -> int:
     return (column <= right) + (column <= left)
 
 
+@jit(inline=True)
+def _stack_if(stacks: Moves, tops: I64s, stack: int, move: Move, wanted: int) -> None:
+    """There is no branch: the move is written, and the top passes it if `wanted` is 1."""
+    stacks[tops[stack]] = move
+    tops[stack] += _STACKS * wanted
+
+
+@jit(inline=True)
+def _note_expanded(steps: Steps, start: Cell, move: Move) -> None:
+    if cell_of(move) == start:
+        note("node", start)
+    else:
+        note_move(move, steps[S])
+
+
 @jit
 def _search(
-    cells: U8s, steps: I64s, start: int, box: Box, stacks: U32s, tops: I64s, flag: Flag
-) -> tuple[int, int]:
-    """The three stacks of moves are interleaved in one array."""
-    stacks[0], tops[0], tops[1], tops[2] = 4 * start, 3, 1, 2
+    cells: Cells, steps: Steps, start: Cell, box: Box, stacks: Moves, tops: I64s, flag: Flag
+) -> tuple[Cell, int]:
+    tops[0], tops[1], tops[2] = 0, 1, 2
+    _stack_if(stacks, tops, 0, move_to(start, 0), 1)
     nodes, least = 0, 0
-    while max(tops[0], tops[1], tops[2]) >= 3:
-        while tops[least] >= 3:
-            tops[least] -= 3
-            cell, came = stacks[tops[least]] >> 2, stacks[tops[least]] & 3
+    while max(tops[0], tops[1], tops[2]) >= _STACKS:
+        while tops[least] >= _STACKS:
+            tops[least] -= _STACKS
+            move = stacks[tops[least]]
+            cell = cell_of(move)
             if cells[cell] & SEEN:
                 continue
-            cells[cell] |= reached_by(came)
+            cells[cell] |= reached_by(direction_of(move))
             nodes += 1
+            if TRACED:
+                _note_expanded(steps, start, move)
             if cells[cell] & GOAL:
                 return cell, nodes
-            row = i64(u64(cell) // u64(steps[S]))
-            column = cell - row * steps[S]
-            sides = cells[cell]
+            sides, (column, row) = cells[cell], _column_and_row(cell, steps[S])
             for direction in range(4):
-                other = cell + steps[1 << direction]
+                other = cell + steps[side_of(direction)]
                 stack = _WRAP[least + _rise(direction, column, row, box)]
-                stacks[tops[stack]] = 4 * other + direction
-                tops[stack] += 3 * (sides >> direction & (cells[other] & SEEN == 0))
+                is_new = leads(sides, direction) & (cells[other] & SEEN == 0)
+                _stack_if(stacks, tops, stack, move_to(other, direction), is_new)
             if poll(flag, nodes):
                 return NOWHERE, nodes
         least = _WRAP[least + 1]
     return NOWHERE, nodes
 
 
-@solver("route", "astar")
-def astar(problem: Route, budget: Budget, seed: int) -> Result:
-    """A* with the Manhattan distance, on three stacks instead of a heap."""
-    grid = marked(problem, budget, extra_bytes=13)
+@jit
+def _search_weighted(
+    cells: Cells,
+    steps: Steps,
+    start: Cell,
+    box: Box,
+    weight: int,
+    keys: I64s,
+    moves: Moves,
+    flag: Flag,
+) -> tuple[Cell, int]:
+    nodes, size = 0, push(keys, moves, 0, 0, move_to(start, 0))
+    while size:
+        size, key, move = pop(keys, moves, size)
+        cell = cell_of(move)
+        if cells[cell] & SEEN:
+            continue
+        cells[cell] |= reached_by(direction_of(move))
+        nodes += 1
+        if TRACED:
+            _note_expanded(steps, start, move)
+        if cells[cell] & GOAL:
+            return cell, nodes
+        column, row = _column_and_row(cell, steps[S])
+        for direction in range(4):
+            other = cell + steps[side_of(direction)]
+            if leads(cells[cell], direction) and not cells[other] & SEEN:
+                rise = _MOVE_COST + weight * (_rise(direction, column, row, box) - 1)
+                size = push(keys, moves, size, key + rise, move_to(other, direction))
+        if poll(flag, nodes):
+            break
+    return NOWHERE, nodes
+
+
+@solver("route", "astar", unit="cell expanded")
+def astar(problem: Route, budget: Budget, seed: int, *, weight: Weight = 1.0) -> Result:
+    """A* search: it tries first the cells that seem nearest to the exit."""
+    if weight > 1:
+        with untimed():
+            if why := any_route(problem):
+                return Result("unsupported", message=f"with a weight above 1, {why}")
+    grid = marked(problem, budget, extra_bytes=13 if weight == 1 else 25)
     xs, ys = zip(*problem.goals, strict=True)
     box = min(ys) + 1, max(xs), max(ys) + 1, min(xs)
-    room = passage_count(problem) + 2  # a passage is stacked once at most
-    stacks = np.empty(3 * room, np.uint32)
-    start, tops = grid.at(problem.entry), np.empty(3, np.int64)
-    goal, nodes = _search(grid.cells, grid.steps, start, box, stacks, tops, budget.flag)
+    search = grid.cells, grid.steps, grid.at(problem.entry), box
+    most = passage_count(problem) + 2  # a passage is stacked once at most
+    if weight == 1:
+        stacks, tops = np.empty(_STACKS * most, np.uint32), np.empty(_STACKS, np.int64)
+        goal, nodes = _search(*search, stacks, tops, budget.flag)
+    else:
+        heap = np.empty(most, np.int64), np.empty(most, np.uint32)
+        goal, nodes = _search_weighted(*search, round(weight * _MOVE_COST), *heap, budget.flag)
     return routed(problem, grid, goal, nodes)

@@ -8,67 +8,84 @@ import numpy as np
 
 from ...core.jit import jit
 from ...core.stop import Flag, poll
-from ...core.types import I64s, U8s, U32s
+from ...core.trace import TRACED
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Route
+from ..shared.grid import Cell, Cells, Steps
+from ..shared.moves import Move, Moves, cell_of, direction_of, reverse, side_of
 from ..shared.trail import (
     GOAL,
     SEEN,
     add_moves,
     already_there,
     arrive,
-    direction_of,
     marked,
     no_route,
+    note_move,
     passage_count,
     reached_by,
     routed,
     set_out,
+    way_in,
 )
+
+_NO_MOVE = 0
+_FROM_ENTRY, _FROM_GOALS = 0, GOAL  # the mark that each wave spreads
+
+
+@jit
+def _is_in_other_wave(byte: int, mark: int) -> bool:
+    return byte & (SEEN | GOAL) == SEEN | (mark ^ GOAL)
 
 
 @jit
 def _search(
-    cells: U8s, stride: int, queue: U32s, tail: int, other: U32s, other_tail: int, flag: Flag
-) -> tuple[int, bool, int]:
-    """The move by which one wave met the other (or 0), whether that wave is the goals', and the
-    nodes. The goals' wave spreads the GOAL mark."""
-    head, other_head, mark, nodes = 0, 0, 0, 0
+    cells: Cells, stride: int, queue: Moves, tail: int, other: Moves, other_tail: int, flag: Flag
+) -> tuple[Move, bool, int]:
+    """The move by which one wave met the other, whether that wave is the goals', and the nodes."""
+    head, other_head, mark, nodes = 0, 0, _FROM_ENTRY, 0
     while head < tail and other_head < other_tail:
-        if other_tail - other_head < tail - head:
-            queue, other, mark = other, queue, mark ^ GOAL
+        if other_tail - other_head < tail - head:  # the other wave is narrower, so change sides
+            queue, other, mark = other, queue, mark ^ _FROM_GOALS
             head, tail, other_head, other_tail = other_head, other_tail, head, tail
         step_ends = tail
         while head < step_ends:
             move = queue[head]
             head, nodes = head + 1, nodes + 1
-            if cells[move >> 2] & (SEEN | GOAL) == SEEN | (mark ^ GOAL):
-                return move, mark != 0, nodes
-            tail = add_moves(queue, tail, move >> 2, arrive(cells, move), stride)
-            cells[move >> 2] |= mark
+            if TRACED:
+                note_move(move, stride)
+            cell = cell_of(move)
+            if _is_in_other_wave(cells[cell], mark):
+                return move, mark != _FROM_ENTRY, nodes
+            tail = add_moves(queue, tail, cell, arrive(cells, move), stride)
+            cells[cell] |= mark
             if poll(flag, nodes):
-                return 0, False, nodes
-    return 0, False, nodes
+                return _NO_MOVE, False, nodes
+    return _NO_MOVE, False, nodes
 
 
 @jit
-def _turn_round(cells: U8s, steps: I64s, cell: int, direction: int) -> int:
-    """Carry the entry's trail into a cell and on along the goals' trail, to a cell with no mark."""
+def _join_trails(cells: Cells, steps: Steps, meeting: Move, from_goals: bool) -> Cell:
+    """Carry the entry's trail on along the goals' trail, to a cell with no mark. Returns that."""
+    cell, direction = cell_of(meeting), direction_of(meeting)
+    if from_goals:
+        direction = reverse(direction)
+        cell += steps[side_of(direction)]
     while True:
         byte, cells[cell] = cells[cell], reached_by(direction)
         if not byte & SEEN:
             return cell
-        direction = direction_of(byte) ^ 2
-        cell += steps[1 << direction]
+        direction = reverse(way_in(byte))
+        cell += steps[side_of(direction)]
 
 
-@solver("route", "bidirectional")
+@solver("route", "bidirectional", unit="move tried")
 def bidirectional(problem: Route, budget: Budget, seed: int) -> Result:
     """Breadth-first search from both ends, until the two waves touch."""
     if problem.entry in problem.goals:
-        return already_there()
+        return already_there(problem)
     grid, goals = marked(problem, budget, extra_bytes=18), problem.goals
     cells, stride = grid.cells, grid.stride
     forward, backward = np.empty((2, 2 * passage_count(problem) + 1), np.uint32)
@@ -78,12 +95,8 @@ def bidirectional(problem: Route, budget: Budget, seed: int) -> Result:
     move, from_goals, nodes = _search(
         cells, stride, forward, forward_end, backward, backward_end, budget.flag
     )
-    if not move:
+    if move == _NO_MOVE:
         return no_route(nodes)
-    cell, direction = move >> 2, move & 3
-    if from_goals:
-        direction ^= 2
-        cell += int(grid.steps[1 << direction])
     for goal in goals:
         cells[grid.at(goal)] = 0
-    return routed(problem, grid, _turn_round(cells, grid.steps, cell, direction), nodes)
+    return routed(problem, grid, _join_trails(cells, grid.steps, move, from_goals), nodes)

@@ -13,17 +13,22 @@ from ...core.bits import ZERO, bit, has, lsb
 from ...core.jit import jit
 from ...core.planes import set_cell
 from ...core.stop import Flag, poll
+from ...core.trace import TRACED, note, note_grid
 from ...core.types import Bits, U8s, U32s, U64s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..maze import planes_of
 from ..problems import Route
-from ..shared.trail import LETTER_CODES, no_route, spelt
+from ..shared.moves import is_level
+from ..shared.trail import LETTER_CODES, NOWHERE, no_route, spelt
+from ..shared.words import BitCell, Word, word_of
+
+_WESTMOST, _EASTMOST = 0, 63  # the cells at the ends of a word
 
 
 class _Planes(NamedTuple):
-    """Each has an empty row above and below the maze. A cell is the index of its bit."""
+    """Each has an empty row above and below the maze."""
 
     words: int  # in a row
     east: U64s
@@ -36,7 +41,7 @@ class _Planes(NamedTuple):
 
 
 @jit(inline=True)
-def _wet(seen: U64s, wave: U64s, active: U32s, count: int, word: int, cells: Bits) -> int:
+def _wet(seen: U64s, wave: U64s, active: U32s, count: int, word: Word, cells: Bits) -> int:
     """Add those of a word's cells that are new to a wave. Returns how many words it is in."""
     cells &= ~seen[word]
     active[count] = word
@@ -47,61 +52,73 @@ def _wet(seen: U64s, wave: U64s, active: U32s, count: int, word: int, cells: Bit
 
 
 @jit
+def _sideways(cells: Bits, east: Bits) -> Bits:
+    """The cells of the same word that are one move east or west of these."""
+    return ((cells & east) << 1) | ((cells >> 1) & east)
+
+
+@jit
+def _has_twos_bit(distance: int) -> bool:
+    return distance & 2 != 0
+
+
+@jit
 def _flood(
-    planes: _Planes, start: int, active: U32s, next_active: U32s, flag: Flag
-) -> tuple[int, int, int]:
-    """The goal that is reached, or 0, its distance, and the nodes."""
+    planes: _Planes, start: BitCell, active: U32s, next_active: U32s, flag: Flag
+) -> tuple[BitCell, int, int]:
+    """The goal that is reached, or NOWHERE, its distance, and the nodes."""
     words, east, south, goals, seen, twos, wave, next_wave = planes
-    count = _wet(seen, wave, active, 0, start >> 6, bit(start))
+    count = _wet(seen, wave, active, 0, word_of(start), bit(start))
     distance, nodes = 0, 0
     while count:
         grown = 0
         for index in range(count):
             word = active[index]
             cells, wave[word] = wave[word], ZERO
-            twos[word] |= cells if distance & 2 else ZERO
+            twos[word] |= cells if _has_twos_bit(distance) else ZERO
             nodes += 1
+            if TRACED:
+                note("node", 64 * word + lsb(cells), depth=distance)
             if cells & goals[word] != ZERO:
                 return 64 * word + lsb(cells & goals[word]), distance, nodes
             eastward, above, below = cells & east[word], word - words, word + words
-            sideways = (eastward << 1) | ((cells >> 1) & east[word])
-            grown = _wet(seen, next_wave, next_active, grown, word, sideways)
+            grown = _wet(seen, next_wave, next_active, grown, word, _sideways(cells, east[word]))
             grown = _wet(seen, next_wave, next_active, grown, above, cells & south[above])
             grown = _wet(seen, next_wave, next_active, grown, below, cells & south[word])
-            if has(eastward, 63):
-                grown = _wet(seen, next_wave, next_active, grown, word + 1, bit(0))
-            if has(cells, 0) and has(east[word - 1], 63):
-                grown = _wet(seen, next_wave, next_active, grown, word - 1, bit(63))
+            if has(eastward, _EASTMOST):
+                grown = _wet(seen, next_wave, next_active, grown, word + 1, bit(_WESTMOST))
+            if has(cells, _WESTMOST) and has(east[word - 1], _EASTMOST):
+                grown = _wet(seen, next_wave, next_active, grown, word - 1, bit(_EASTMOST))
             if poll(flag, nodes):
-                return 0, distance, nodes
+                return NOWHERE, distance, nodes
         wave, next_wave, active, next_active = next_wave, wave, next_active, active
         count, distance = grown, distance + 1
-    return 0, distance, nodes
+    return NOWHERE, distance, nodes
 
 
 @jit
-def _at(plane: U64s, cell: int) -> bool:
-    return has(plane[cell >> 6], cell)
+def _at(plane: U64s, cell: BitCell) -> bool:
+    return has(plane[word_of(cell)], cell)
 
 
 @jit
-def _trace(planes: _Planes, cell: int, distance: int, letters: U8s) -> None:
+def _spell(planes: _Planes, cell: BitCell, distance: int, letters: U8s) -> None:
     """Spell the way to a cell, from its end, by stepping to a neighbour that is nearer."""
     offsets = (-64 * planes.words, 1, 64 * planes.words, -1)
     for nearer in range(distance - 1, -1, -1):
         for direction in range(4):
             other = cell - offsets[direction]
-            is_open = _at(planes.east if direction & 1 else planes.south, min(cell, other))
+            is_open = _at(planes.east if is_level(direction) else planes.south, min(cell, other))
             is_done = _at(planes.seen, other) & ~_at(planes.wave, other)
             is_done &= ~_at(planes.next_wave, other)
-            if is_open & is_done & (_at(planes.twos, other) == (nearer & 2 != 0)):
+            if is_open & is_done & (_at(planes.twos, other) == _has_twos_bit(nearer)):
                 letters[nearer], cell = LETTER_CODES[direction], other
                 break
 
 
-@solver("route", "flood")
+@solver("route", "flood", unit="64-cell strip moved")
 def flood(problem: Route, budget: Budget, seed: int) -> Result:
-    """Breadth-first flood on bit planes, 64 cells at a time."""
+    """Breadth-first search that moves its wave 64 cells at a time, by shifting bits."""
     east, south = planes_of(problem.maze)
     height, words = east.shape
     budget.reserve(64 * (height + 2) * words)
@@ -109,11 +126,13 @@ def flood(problem: Route, budget: Budget, seed: int) -> Result:
     planes.east[1:-1], planes.south[1:-1] = east, south
     for x, y in problem.goals:
         set_cell(planes.goals, words, x, y + 1)
+    if TRACED:
+        note_grid(problem.width, 64 * words, 64 * words)
     start = 64 * words * (problem.entry[1] + 1) + problem.entry[0]
     active, next_active = np.empty((2, height * words + 1), np.uint32)
     goal, distance, nodes = _flood(planes, start, active, next_active, budget.flag)
-    if not goal:
+    if goal == NOWHERE:
         return no_route(nodes)
     letters = np.empty(distance, np.uint8)
-    _trace(planes, goal, distance, letters)
+    _spell(planes, goal, distance, letters)
     return Result(answer=spelt(letters), nodes=nodes)

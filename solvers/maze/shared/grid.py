@@ -16,11 +16,21 @@ from numpy.typing import NDArray
 
 from ...core.jit import jit
 from ...core.rng import below
-from ...core.types import Bits, I64s, U8s, U64s, u64
+from ...core.trace import TRACED, note_grid
+from ...core.types import Bits, I64s, U8s, U32s, U64s, u64
 from ...runtime.budget import Budget
 from ..maze import Maze, from_planes, planes_of
 from ..problems import Braid, Carve, Route
-from ..sides import SIDES, STEPS, Cell, E, N, S, W
+from ..sides import SIDES, STEPS, E, N, S, W
+
+Cell = int  # its index in the grid
+Side = int  # N, E, S or W: one bit
+Sides = int  # any of those together
+Cells = U8s  # the grid's bytes
+Steps = I64s  # what a move through each side adds to a cell
+Rng = Bits  # the state of the random numbers, which each draw passes on
+
+STOPPED = -1  # a kernel's nodes, when its time ran out
 
 _LOW_BITS = u64(0x0101010101010101)
 _GATHER = u64(0x0102040810204080)  # times this, the low bits of eight bytes land in the top byte
@@ -38,7 +48,7 @@ class Grid(NamedTuple):
     steps: NDArray[np.int64]
     stride: int
 
-    def at(self, cell: Cell) -> int:
+    def at(self, cell: tuple[int, int]) -> Cell:
         return (cell[1] + 1) * self.stride + cell[0]
 
     def per_cell(self) -> NDArray[np.uint32]:
@@ -75,6 +85,8 @@ def _empty(problem: Carve | Braid | Route, budget: Budget, extra_bytes: int) -> 
     stride = (problem.width | 7) + 1
     size = stride * (problem.height + 2)
     budget.reserve(size * (1 + extra_bytes) + size // 4)
+    if TRACED:
+        note_grid(problem.width, stride, stride)
     return Grid(np.zeros(size, np.uint8), _steps(stride), stride)
 
 
@@ -88,7 +100,7 @@ def _steps(stride: int) -> NDArray[np.int64]:
 
 
 @jit
-def opposite(side: int) -> int:
+def opposite(side: Side) -> Side:
     return _OPPOSITE[side]
 
 
@@ -99,26 +111,37 @@ def is_dead_end(byte: int) -> int:
 
 
 @jit(inline=True)
-def pick(state: Bits, sides: int) -> tuple[Bits, int]:
+def pick(state: Rng, sides: Sides) -> tuple[Rng, Side]:
     """The next state, and one of these sides with equal chances."""
     state, lot = below(state, 12)
     return state, PICKS[16 * lot + sides]
 
 
 @jit(inline=True)
-def pick_step(state: Bits, sides: int, steps: I64s) -> tuple[Bits, int, int]:
+def pick_step(state: Rng, sides: Sides, steps: Steps) -> tuple[Rng, Side, int]:
     """`pick`, and that side's step. A walk waits for the step, so it is one look-up, not two."""
     state, lot = below(state, 12)
     return state, PICKS[16 * lot + sides], steps[16 * lot + 16 :][sides]
 
 
+@jit(inline=True)
+def take_any(bag: U32s, count: int, state: Rng) -> tuple[Rng, Cell, int]:
+    """The next state, a random cell of a bag, and how many are left. The last fills its place."""
+    state, index = below(state, count)
+    cell = bag[index]
+    bag[index] = bag[count - 1]
+    return state, cell, count - 1
+
+
 @jit
 def _gather(eight_cells: Bits) -> Bits:
+    """The lowest bit of each of eight bytes, as one byte. `_SPREAD` is the way back."""
     return ((eight_cells & _LOW_BITS) * _GATHER) >> 56
 
 
 @jit
 def _pack(grid: U64s, width: int, height: int, planes: U8s) -> None:
+    """A shift by 0, 1, 2 or 3 brings each byte's N, E, S or W to its lowest bit."""
     stride, row_bytes = (width >> 3) + 1, 8 * ((width + 63) >> 6)
     for y in range(height):
         row, east, south = grid[(y + 1) * stride :], y * row_bytes, (height + y) * row_bytes
@@ -131,6 +154,7 @@ def _pack(grid: U64s, width: int, height: int, planes: U8s) -> None:
 
 @jit
 def _unpack(east: U8s, south: U8s, width: int, height: int, grid: U64s) -> None:
+    """A cell's N and W are the S of the cell above and the E of the cell before."""
     stride, row_bytes = (width >> 3) + 1, 8 * ((width + 63) >> 6)
     for y in range(height):
         row, carry = grid[(y + 1) * stride :], 0

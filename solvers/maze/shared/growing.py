@@ -6,17 +6,18 @@ so a passage costs one store.
 
 from ...core.jit import jit
 from ...core.rng import below
-from ...core.types import Bits, I64s, U8s
+from ...core.trace import note
 from ...interface import Result
 from ..problems import Carve
 from ..sides import E, N, S, W
-from .grid import Grid, opposite, packed, pick_step
+from .grid import STOPPED, Cell, Cells, Grid, Rng, Sides, Steps, opposite, packed, pick_step
 
 FREE = 0xF0
+NO_PARENT = 0
 
 
 @jit
-def flagged_sides(cells: U8s, cell: int, stride: int) -> int:
+def flagged_sides(cells: Cells, cell: Cell, stride: int) -> Sides:
     """The sides whose neighbour has its high four bits set, as a FREE cell has."""
     upright = cells[cell - stride] & (N << 4) | cells[cell + stride] & (S << 4)
     level = cells[cell + 1] & (E << 4) | cells[cell - 1] & (W << 4)
@@ -24,20 +25,22 @@ def flagged_sides(cells: U8s, cell: int, stride: int) -> int:
 
 
 @jit(inline=True)
-def grow(cells: U8s, steps: I64s, cell: int, free: int, state: Bits) -> tuple[Bits, int]:
-    """Open one of a cell's `free` sides. Returns the next state and the tree's new cell."""
-    state, side, step = pick_step(state, free, steps)
-    cells[cell + step] = opposite(side)
-    return state, cell + step
-
-
-@jit
-def random_cell(state: Bits, cells: U8s, size: int) -> tuple[Bits, int]:
-    """The next state, and any cell that is neither a guard nor in the "42"."""
+def plant(cells: Cells, size: int, state: Rng, mark: int) -> tuple[Rng, Cell]:
+    """Mark the tree's root: any cell that is neither a guard nor in the "42"."""
     while True:
         state, cell = below(state, size)
         if cells[cell]:
+            cells[cell] = mark
             return state, cell
+
+
+@jit(inline=True)
+def grow(cells: Cells, steps: Steps, cell: Cell, free: Sides, state: Rng) -> tuple[Rng, Cell]:
+    """Open one of a cell's `free` sides. Returns the next state and the tree's new cell."""
+    state, side, step = pick_step(state, free, steps)
+    cells[cell + step] = opposite(side)
+    note("wall", cell, cell + step)
+    return state, cell + step
 
 
 def cell_count(problem: Carve) -> int:
@@ -46,5 +49,6 @@ def cell_count(problem: Carve) -> int:
 
 
 def carved(problem: Carve, grid: Grid, nodes: int) -> Result:
-    """The result of a kernel, which returns -1 for its nodes when it was stopped."""
-    return Result(answer=packed(problem, grid), nodes=nodes) if nodes >= 0 else Result("timeout")
+    if nodes == STOPPED:
+        return Result("timeout")
+    return Result(answer=packed(problem, grid), nodes=nodes)

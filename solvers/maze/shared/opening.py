@@ -3,17 +3,18 @@
 from itertools import islice
 
 from ...core.jit import jit
-from ...core.types import Bits, I64s, U8s, U32s
+from ...core.trace import note
+from ...core.types import U32s
 from ...interface import Result
 from ..maze import Maze
 from ..problems import Braid
-from ..sides import ALL_WALLS, E, N, S, W
+from ..sides import ALL_WALLS, E, N, S, W, beyond
 from ..sizes import MIN_PACMAN_LOOPS, why_no_pacman
-from .grid import Grid, is_dead_end, opposite, packed, pick
+from .grid import Cell, Cells, Grid, Rng, Side, Sides, Steps, is_dead_end, opposite, packed, pick
 
 
 @jit
-def list_dead_ends(cells: U8s, first: int, end: int, found: U32s) -> int:
+def list_dead_ends(cells: Cells, first: Cell, end: Cell, found: U32s) -> int:
     """List the dead ends among a range of cells, with no branch to guess. Returns their number."""
     count = 0
     for cell in range(first, end):
@@ -23,7 +24,7 @@ def list_dead_ends(cells: U8s, first: int, end: int, found: U32s) -> int:
 
 
 @jit(inline=True)
-def openable(cells: U8s, cell: int, stride: int) -> int:
+def openable(cells: Cells, cell: Cell, stride: int) -> Sides:
     """The closed sides that face an ordinary cell. Guards and the "42" have no passage."""
     upright = (cells[cell - stride] != 0) * N | (cells[cell + stride] != 0) * S
     level = (cells[cell + 1] != 0) * E | (cells[cell - 1] != 0) * W
@@ -31,13 +32,14 @@ def openable(cells: U8s, cell: int, stride: int) -> int:
 
 
 @jit
-def _toggle(cells: U8s, steps: I64s, cell: int, side: int) -> None:
+def _toggle(cells: Cells, steps: Steps, cell: Cell, side: Side) -> None:
+    """Open a closed wall or close an open one, from both sides."""
     cells[cell] ^= side
     cells[cell + steps[side]] ^= opposite(side)
 
 
 @jit
-def _is_open_block(cells: U8s, centre: int, stride: int) -> bool:
+def _is_open_block(cells: Cells, centre: Cell, stride: int) -> bool:
     """Are the four walls of this cell open, and the eight of the ring around it?"""
     return (
         cells[centre] == ALL_WALLS
@@ -47,7 +49,9 @@ def _is_open_block(cells: U8s, centre: int, stride: int) -> bool:
 
 
 @jit(inline=True)
-def open_dead_end(cells: U8s, steps: I64s, cell: int, sides: int, state: Bits) -> tuple[Bits, int]:
+def open_dead_end(
+    cells: Cells, steps: Steps, cell: Cell, sides: Sides, state: Rng
+) -> tuple[Rng, int]:
     """Open one of `sides`. Returns the next state, and how many dead ends that removed.
 
     The cell then has two passages, so the only block it can complete has it as a corner. A wall
@@ -57,9 +61,12 @@ def open_dead_end(cells: U8s, steps: I64s, cell: int, sides: int, state: Bits) -
     removed = 1 + is_dead_end(cells[cell + steps[side]])
     way_in = cells[cell]
     _toggle(cells, steps, cell, side)
+    note("node", cell)
+    note("wall", cell, cell + steps[side])
     centre = cell + steps[side] + steps[way_in]  # the cell itself, if it is now a straight
     if _is_open_block(cells, centre, steps[S]):
         _toggle(cells, steps, centre, side)
+        note("wall-closed", centre, centre + steps[side])
     return state, removed
 
 
@@ -73,11 +80,11 @@ def braided(problem: Braid, grid: Grid, opened: int) -> Result:
     """The result after `opened` walls. A Pac-Man board that needed few gets the loops it lacks."""
     maze = packed(problem, grid)
     if problem.share == 1 and opened < MIN_PACMAN_LOOPS:
-        opened += _open_first_walls(maze, MIN_PACMAN_LOOPS - opened)
+        opened += _open_first_walls(maze, grid, MIN_PACMAN_LOOPS - opened)
     return Result(answer=maze, nodes=opened)
 
 
-def _open_first_walls(maze: Maze, count: int) -> int:
+def _open_first_walls(maze: Maze, grid: Grid, count: int) -> int:
     """Two loops are too few for an open 3x3 block, so any walls will do."""
     walls = (
         (cell, side)
@@ -89,4 +96,6 @@ def _open_first_walls(maze: Maze, count: int) -> int:
     )
     for cell, side in islice(walls, count):
         maze.open_wall(cell, side)
+        note("node", grid.at(cell))
+        note("wall", grid.at(cell), grid.at(beyond(cell, side)))
     return count

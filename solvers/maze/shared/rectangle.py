@@ -14,6 +14,7 @@ import numpy as np
 from ...core.jit import jit
 from ...core.planes import Plane, get_cell
 from ...core.rng import below
+from ...core.trace import TRACED, note, note_grid
 from ...core.types import U64s, u64
 from ...interface import Result
 from ...runtime.budget import Budget
@@ -21,10 +22,13 @@ from .. import pattern
 from ..maze import Maze, from_planes, planes_of
 from ..problems import Carve
 from ..sides import SIDES, Cell, E, S, beyond
+from .moves import Direction, is_level, turned
 
 Box = tuple[int, int, int, int]  # the first and last x, then the first and last y
-Walker = tuple[int, int, int]  # x, y, and a heading from 0 to 3 for N, E, S, W
+Walker = tuple[int, int, Direction]  # x, y and heading
 
+_NORTH, _WEST = 0, 3
+_RIGHT, _LEFT = 1, -1
 _STEPS_A_TURN = 4096
 _DX, _DY = np.array([0, 1, 0, -1]), np.array([-1, 0, 1, 0])
 
@@ -33,6 +37,8 @@ def new_planes(problem: Carve, budget: Budget) -> tuple[Plane, Plane]:
     """The east and south planes, with every wall closed."""
     words = (problem.width + 63) // 64
     budget.reserve(16 * words * problem.height)
+    if TRACED:
+        note_grid(problem.width, 64 * words)
     planes = np.zeros((2, problem.height, words), np.uint64)
     return planes[0], planes[1]
 
@@ -42,6 +48,8 @@ def finished(problem: Carve, east: Plane, south: Plane, budget: Budget, seed: in
     maze = from_planes(problem.width, east, south, problem.pattern)
     if (place := pattern.place_of(problem.pattern)) and not budget.expired:
         for cell, side in product(problem.pattern, SIDES):
+            if TRACED and maze.is_open(cell, side):
+                _note_wall("wall-closed", maze, cell, side)
             maze.close_wall(cell, side)
         _join_regions(maze, place, budget, seed)
     return Result(answer=maze, nodes=problem.size)
@@ -53,13 +61,13 @@ def _join_regions(maze: Maze, place: Cell, budget: Budget, state: int) -> None:
     ys = range(max(0, place[1] - 1), min(maze.height, place[1] + pattern.HEIGHT + 1))
     parent = {cell: cell for cell in product(xs, ys) if cell not in maze.pattern}
 
-    def root(cell: Cell) -> Cell:
+    def find(cell: Cell) -> Cell:
         while parent[cell] != cell:
             cell = parent[cell]
         return cell
 
-    def join(first: Cell, second: Cell) -> bool:
-        first, second = root(first), root(second)
+    def union(first: Cell, second: Cell) -> bool:
+        first, second = find(first), find(second)
         parent[first] = second
         return first != second
 
@@ -71,7 +79,7 @@ def _join_regions(maze: Maze, place: Cell, budget: Budget, state: int) -> None:
             if closed & side:
                 walls += [(cell, side)] if other in parent and side in (E, S) else []
             elif other in parent:
-                join(cell, other)
+                union(cell, other)
             else:
                 walkers.append((cell, (*other, heading)))
 
@@ -82,21 +90,28 @@ def _join_regions(maze: Maze, place: Cell, budget: Budget, state: int) -> None:
         start, walker = walkers.pop(0)
         x, y, heading = _follow_wall(east, south, east.shape[1], box, walker)
         if (x, y) in parent:
-            join(start, (x, y))
+            union(start, (x, y))
         else:
             walkers.append((start, (x, y, heading)))
 
     while walls:
         state, index = below(u64(state), len(walls))
         cell, side = walls.pop(index)
-        if join(cell, beyond(cell, side)):
+        if union(cell, beyond(cell, side)):
             maze.open_wall(cell, side)
+            if TRACED:
+                _note_wall("wall", maze, cell, side)
+
+
+def _note_wall(kind: str, maze: Maze, cell: Cell, side: int) -> None:
+    row = 64 * planes_of(maze)[0].shape[1]
+    note(kind, *(y * row + x for x, y in (cell, beyond(cell, side))))
 
 
 @jit
-def _is_open(east: U64s, south: U64s, words: int, x: int, y: int, heading: int) -> bool:
-    x, y = x - (heading == 3), y - (heading == 0)
-    return min(x, y) >= 0 and get_cell(east if heading & 1 else south, words, x, y)
+def _is_open(east: U64s, south: U64s, words: int, x: int, y: int, heading: Direction) -> bool:
+    x, y = x - (heading == _WEST), y - (heading == _NORTH)
+    return min(x, y) >= 0 and get_cell(east if is_level(heading) else south, words, x, y)
 
 
 @jit
@@ -106,8 +121,8 @@ def _follow_wall(east: U64s, south: U64s, words: int, box: Box, walker: Walker) 
     for _ in range(_STEPS_A_TURN):
         if box[0] <= x <= box[1] and box[2] <= y <= box[3]:
             break
-        heading = (heading + 1) & 3
+        heading = turned(heading, _RIGHT)
         while not _is_open(east, south, words, x, y, heading):
-            heading = (heading - 1) & 3
+            heading = turned(heading, _LEFT)
         x, y = x + _DX[heading], y + _DY[heading]
     return x, y, heading

@@ -3,8 +3,7 @@
     bit    7      6      5 4          3 2 1 0
          GOAL   SEEN   direction     open sides
 
-The direction is the move that first reached the cell: 0 to 3 for N, E, S, W. A move in a queue
-or on a stack is 4 * the cell it leads to + its direction.
+The direction is that of the move which first reached the cell.
 """
 
 import numpy as np
@@ -12,14 +11,16 @@ from numpy.typing import NDArray
 
 from ...core.jit import jit
 from ...core.planes import count_cells
-from ...core.types import I64s, U8s, U32s
+from ...core.trace import note
+from ...core.types import U8s
 from ...interface import Result
 from ...runtime.budget import Budget
 from ..maze import planes_of
 from ..memo import once_per_problem
 from ..problems import Route, recipe_of
 from ..sides import ALL_WALLS, LETTERS
-from .grid import Grid, unpacked
+from .grid import Cell, Cells, Grid, Sides, Steps, unpacked
+from .moves import Direction, Move, Moves, cell_of, direction_of, leads, move_to, side_of
 
 GOAL, SEEN = 0x80, 0x40
 NOWHERE = 0  # a guard, so never a cell that a search ends on
@@ -41,27 +42,33 @@ def marked(problem: Route, budget: Budget, extra_bytes: int) -> Grid:
 
 
 @jit
-def reached_by(direction: int) -> int:
+def reached_by(direction: Direction) -> int:
     """The mark for a cell that a move in this direction has reached."""
     return SEEN | direction << 4
 
 
 @jit
-def direction_of(byte: int) -> int:
+def way_in(byte: int) -> Direction:
+    """The direction in a cell's mark."""
     return byte >> 4 & 3
 
 
+@jit
+def open_sides(byte: int) -> Sides:
+    return byte & ALL_WALLS
+
+
 @jit(inline=True)
-def arrive(cells: U8s, move: int) -> int:
+def arrive(cells: Cells, move: Move) -> Sides:
     """Mark the cell that a move leads to. Returns its sides onward: none, if it was seen before."""
-    cell, direction = move >> 2, move & 3
-    case = 4 * cells[cell] + direction
+    cell = cell_of(move)
+    case = 4 * cells[cell] + direction_of(move)
     cells[cell] = MARKED[case]
     return ONWARD[case]
 
 
 @jit(inline=True)
-def add_moves(todo: U32s, end: int, cell: int, sides: int, stride: int) -> int:
+def add_moves(todo: Moves, end: int, cell: Cell, sides: Sides, stride: int) -> int:
     """Add the moves through a cell's sides to a list, and return its new end.
 
     A maze's walls cannot be guessed, so there is no branch: all four moves are written, and the
@@ -69,16 +76,23 @@ def add_moves(todo: U32s, end: int, cell: int, sides: int, stride: int) -> int:
     """
     steps = (-stride, 1, stride, -1)
     for direction in range(4):
-        todo[end] = 4 * (cell + steps[direction]) + direction
-        end += sides >> direction & 1
+        todo[end] = move_to(cell + steps[direction], direction)
+        end += leads(sides, direction)
     return end
 
 
 @jit
-def set_out(cells: U8s, cell: int, stride: int, todo: U32s, end: int) -> int:
+def set_out(cells: Cells, cell: Cell, stride: int, todo: Moves, end: int) -> int:
     """Mark a cell that a search starts from, and add its moves."""
     cells[cell] |= SEEN
-    return add_moves(todo, end, cell, cells[cell] & ALL_WALLS, stride)
+    return add_moves(todo, end, cell, cells[cell], stride)
+
+
+@jit
+def note_move(move: Move, stride: int) -> None:
+    """For a trace: a move as a node, with the cell that it came from."""
+    steps = (-stride, 1, stride, -1)
+    note("node", cell_of(move), cell_of(move) - steps[direction_of(move)])
 
 
 def passage_count(problem: Route) -> int:
@@ -86,23 +100,23 @@ def passage_count(problem: Route) -> int:
 
 
 @jit
-def _trace(cells: U8s, steps: I64s, start: int, cell: int, letters: U8s, end: int) -> int:
+def _spell(cells: Cells, steps: Steps, start: Cell, cell: Cell, letters: U8s, end: int) -> int:
     """Spell the way from `start` to `cell` so that it ends at `end`. Returns where it begins."""
     while cell != start:
-        direction = direction_of(cells[cell])
+        direction = way_in(cells[cell])
         end -= 1
         letters[end] = LETTER_CODES[direction]
-        cell -= steps[1 << direction]
+        cell -= steps[side_of(direction)]
     return end
 
 
-def routed(problem: Route, grid: Grid, goal: int, nodes: int) -> Result:
+def routed(problem: Route, grid: Grid, goal: Cell, nodes: int) -> Result:
     """The result of a search that reached `goal`, or NOWHERE."""
     if goal == NOWHERE:
         return no_route(nodes)
-    room = nodes + 1  # nearly every cell on the way was a node
-    letters = np.empty(room, np.uint8)
-    first = _trace(grid.cells, grid.steps, grid.at(problem.entry), goal, letters, room)
+    longest = nodes + 1  # nearly every cell on the way was a node
+    letters = np.empty(longest, np.uint8)
+    first = _spell(grid.cells, grid.steps, grid.at(problem.entry), goal, letters, longest)
     return Result(answer=spelt(letters[first:]), nodes=nodes)
 
 
@@ -110,7 +124,8 @@ def spelt(letters: NDArray[np.uint8]) -> str:
     return str(letters.data, "ascii")
 
 
-def already_there() -> Result:
+def already_there(problem: Route) -> Result:
+    note("node", problem.entry[1] * problem.width + problem.entry[0])
     return Result(answer="", nodes=1)
 
 
@@ -125,7 +140,15 @@ def has_loops(problem: Route) -> bool:
 
 
 def only_perfect(problem: Route) -> str | None:
-    """The limit of a solver that finds some route, which is the shortest where it is the only."""
+    """The limit of a solver that needs a maze with only one route."""
     if has_loops(problem):
-        return "it finds the shortest route only in a maze without loops"
+        return "it needs a maze without loops"
     return "it cannot tell the nearest of several goals" if len(problem.goals) > 1 else None
+
+
+def any_route(problem: Route) -> str | None:
+    """The limit of a solver that finds some route in any maze, though not the shortest."""
+    if problem.shortest and only_perfect(problem):
+        where = "among loops" if has_loops(problem) else "to several goals"
+        return f"it may miss the shortest route {where}; the key shortest = false accepts any"
+    return None
