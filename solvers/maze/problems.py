@@ -113,6 +113,7 @@ class Route(_Board):
     The maze is read from `file`, or made by `carver` and then `braider`. It runs corner to corner
     unless the file or the arguments say otherwise. Only a file can name several goals; `exit` is
     the first. The answer is a string of N, E, S and W, or the list of cells from the entry on.
+    With `shortest` false any way will do, and rivals rank by its moves.
     """
 
     task = "route"
@@ -121,6 +122,7 @@ class Route(_Board):
     entry: Cell
     exit: Cell
     goals: tuple[Cell, ...]
+    shortest: bool
     _origin: Recipe | str  # a maze that was given, not made, has a title instead
 
     def __init__(
@@ -135,7 +137,9 @@ class Route(_Board):
         entry: object = None,
         exit: object = None,
         file: StrPath | None = None,
+        shortest: object = True,
     ) -> None:
+        self._set(shortest=parse.boolean("shortest", shortest))
         if file is None:
             size = parse_size(DEFAULT_WIDTH if width is None else width, height)
             recipe, ends = _parse_recipe(carver, braider, share), parse_ends(entry, exit, *size)
@@ -145,22 +149,27 @@ class Route(_Board):
             self._set(entry=ends[0], exit=ends[1], goals=ends[1:], _origin=recipe)
             return
         if any(key is not None for key in (width, height, pattern, carver, share, braider)):
-            raise InputError("a route through a file takes only the keys entry and exit")
+            raise InputError("a route through a file takes only the keys entry, exit and shortest")
         if not isinstance(file, str | Path):
             raise InputError(f"file must be a path, not {shown(file)}")
         read = read_maze(file)
         self._set(**_given(Path(file).name, read.maze(), *read.ends(entry, exit)))
 
     @classmethod
-    def through(cls, maze: Maze, entry: object = None, exit: object = None) -> "Route":
+    def through(
+        cls, maze: Maze, entry: object = None, exit: object = None, *, shortest: object = True
+    ) -> "Route":
         """The route through a maze of your own, as it is now."""
         if not isinstance(maze, Maze):
             raise InputError(f"a route goes through a Maze, not {shown(maze)}")
         start, goal = parse_ends(entry, exit, maze.width, maze.height)
-        return route_between(maze, start, (goal,))
+        return route_between(maze, start, (goal,), parse.boolean("shortest", shortest))
 
     @functools.cached_property
     def name(self) -> str:
+        return self._maze_and_ends() + ("" if self.shortest else " any path")
+
+    def _maze_and_ends(self) -> str:
         if isinstance(self._origin, str):
             content = repr((self.width, self.entry, self.goals)).encode()
             mark = digest(*planes_of(self.maze), content).removeprefix("sha256:")
@@ -182,10 +191,10 @@ def recipe_of(route: Route) -> Recipe | None:
     return route._origin if isinstance(route._origin, Recipe) else None
 
 
-def route_between(maze: Maze, entry: Cell, goals: tuple[Cell, ...]) -> Route:
+def route_between(maze: Maze, entry: Cell, goals: tuple[Cell, ...], shortest: bool = True) -> Route:
     """The route from one cell of a maze to the nearest of some others."""
     route = Route.__new__(Route)
-    vars(route).update(_given("maze", maze, entry, goals))
+    vars(route).update(_given("maze", maze, entry, goals), shortest=shortest)
     return route
 
 

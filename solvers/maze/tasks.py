@@ -3,14 +3,15 @@
 import math
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
+from pathlib import Path
 from typing import Any, TypeVar
 
 from ..core.planes import cells_of, count_cells
 from ..errors import InputError, WrongAnswer, shown
 from ..interface import Figures, Keys, Task, Verified, digest
 from ..registry import task
-from . import survey
-from .check import answers
+from . import programs, survey
+from .check import answers, small
 from .drawing.pictures import svg
 from .drawing.scene import Scene
 from .making import carving_for, make
@@ -30,6 +31,8 @@ _LETTER_OF_STEP = {STEPS[side]: letter for letter, side in SIDE_OF.items()}
 
 class _MazeTask(Task[P, Maze]):
     """A task whose answer is a maze."""
+
+    program_names = ("config", "maze")
 
     def accept(self, problem: P, answer: object) -> Maze:
         try:
@@ -56,6 +59,17 @@ class _MazeTask(Task[P, Maze]):
 
     def picture(self, problem: P, answer: Maze) -> str | None:
         return svg(Scene(answer)) if problem.size <= MAX_PICTURE_CELLS else None
+
+    def plain(self, answer: Maze) -> list[list[int]]:
+        return answer.rows()
+
+    def program_value(self, name: str, problem: P, seed: int, folder: Path) -> Path:
+        if name == "config":
+            return programs.config_file(problem, seed, folder)
+        return programs.maze_file(problem, folder)
+
+    def read(self, problem: P, text: str) -> object:
+        return programs.read_maze_answer(problem, text)
 
 
 @task("carve")
@@ -137,10 +151,11 @@ class BraidTask(_MazeTask[Braid]):
 
 @task("route")
 class RouteTask(Task[Route, str]):
-    description = "Find the shortest way through a maze."
+    description = "Find a way through a maze: the shortest, unless the case accepts any."
     problem = Route
     pair_keys = ("entry", "exit")
     file_keys = ("file",)
+    program_names = ("maze",)
     examples = ({"width": 4, "height": 3}, {"width": 5, "height": 5, "braider": "pacman"})
 
     def from_keys(self, keys: Mapping[str, Any]) -> Route:
@@ -153,6 +168,8 @@ class RouteTask(Task[Route, str]):
         keys: Keys = {"entry": cell_text(problem.entry)}
         if len(problem.goals) == 1:
             keys["exit"] = cell_text(problem.exit)
+        if not problem.shortest:
+            keys["shortest"] = False
         if recipe := recipe_of(problem):
             stages = {key: value for key, value in recipe._asdict().items() if value is not None}
             return _board_keys(problem) | stages | keys
@@ -190,7 +207,7 @@ class RouteTask(Task[Route, str]):
     def check(self, problem: Route, answer: str) -> Verified:
         if fault := answers.path_fault(problem.maze, problem.entry, problem.goals, answer):
             raise WrongAnswer(fault)
-        if len(answer) != (fewest := fewest_moves(problem)):
+        if problem.shortest and len(answer) != (fewest := fewest_moves(problem)):
             raise WrongAnswer(f"the path has {len(answer):,} moves; {fewest:,} do")
         return "certificate"
 
@@ -203,12 +220,18 @@ class RouteTask(Task[Route, str]):
         return str(len(answer))
 
     def figures(self, problem: Route, answer: str) -> Figures:
-        return {"moves": len(answer)}
+        return {"moves": len(answer)} | ({} if problem.shortest else {"cost": len(answer)})
 
     def picture(self, problem: Route, answer: str) -> str | None:
         if problem.size > MAX_PICTURE_CELLS:
             return None
         return svg(Scene(problem.maze, problem.entry, problem.goals, answer))
+
+    def program_value(self, name: str, problem: Route, seed: int, folder: Path) -> Path:
+        return programs.maze_file(problem, folder)
+
+    def read(self, problem: Route, text: str) -> object:
+        return programs.read_route_answer(problem, text)
 
 
 @once_per_problem
@@ -223,10 +246,16 @@ def _board_keys(problem: Carve | Braid | Route) -> Keys:
 
 
 def _loops_if_connected(maze: Maze) -> int:
+    if small.is_small(maze) and small.is_in_one_piece(maze):
+        return _spare_passages(maze)
     loops = maze.loop_count()
     regions = answers.region_count(maze, len(maze.pattern), loops)
     if regions > 1:
-        raise WrongAnswer(f"the maze falls into {regions:,} parts")
+        closed = count_cells(survey.sealed(*planes_of(maze), maze.width)) - len(maze.pattern)
+        hint = f'; {closed} cells are closed: for a "42", set the key pattern' * (
+            closed in (18, 20)
+        )
+        raise WrongAnswer(f"the maze falls into {regions:,} parts{hint}")
     return loops
 
 

@@ -13,6 +13,7 @@ from .. import survey
 from ..maze import Maze, planes_of
 from ..pattern import centres, corners
 from ..sides import NAMES, SIDE_OF, Cell, cell_text
+from . import small
 
 _NORTH, _EAST, _SOUTH, _WEST = b"NESW"
 
@@ -62,9 +63,12 @@ def blocked_landmarks(maze: Maze) -> Iterator[str]:
 
 def path_fault(maze: Maze, entry: Cell, goals: Sequence[Cell], path: str) -> str | None:
     """Why these letters do not lead from the entry to a goal, or None if they do."""
-    letters = np.frombuffer(path.encode("ascii", errors="replace"), np.uint8)
-    east, south = planes_of(maze)
-    moves, x, y = _walk(east, south, east.shape[1], *entry, letters, len(path))
+    if small.is_small(maze) and len(path) <= small.MAX_MOVES:
+        moves, x, y = small.walk(maze, entry, path)
+    else:
+        letters = np.frombuffer(path.encode("ascii", errors="replace"), np.uint8)
+        east, south = planes_of(maze)
+        moves, x, y = _walk(east, south, east.shape[1], *entry, letters, len(path))
     if moves == len(path):
         return None if (x, y) in goals else f"the path ends at {x},{y}, not at the exit"
     if path[moves] not in SIDE_OF:
@@ -74,6 +78,8 @@ def path_fault(maze: Maze, entry: Cell, goals: Sequence[Cell], path: str) -> str
 
 def fewest_moves(maze: Maze, entry: Cell, goals: Sequence[Cell]) -> int | None:
     """The length of a shortest route, or None where there is none."""
+    if small.is_small(maze):
+        return small.fewest_moves(maze, entry, goals)
     moves = _spread_from(maze, entry, plane_of(maze, goals), new_plane(maze.width, maze.height))
     return moves if moves >= 0 else None
 

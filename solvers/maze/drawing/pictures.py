@@ -2,6 +2,8 @@
 
 import io
 from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +15,9 @@ from .scene import CLOSED, COLOURS, FLOOR, PATH, WALL, Scene
 
 MAX_CELLS = {".svg": 1_000_000, ".png": 16_000_000}
 
+_DARK_FLOOR = "#1c1f2b"
 _CELL_PIXELS = 24
+_FINE_PIXELS = 5  # in a smaller cell, a line would be as wide as the floor
 _COMFORTABLE_PIXELS = 2400  # cells shrink to keep a picture's longer side within this
 
 
@@ -41,7 +45,7 @@ def svg(scene: Scene, wall_colour: str = COLOURS[WALL]) -> str:
         f'width="{pixels * (width + 1)}" height="{pixels * (height + 1)}" role="img" '
         f'aria-label="A {width} by {height} maze">',
         f'<rect x="-.5" y="-.5" width="{width + 1}" height="{height + 1}" '
-        f'fill="{COLOURS[FLOOR]}"/>',
+        f'fill="{_floor_under(wall_colour)}"/>',
         closed and f'<path d="{closed}" fill="{COLOURS[CLOSED]}"/>',
         f'<path d="M0 {height}V0H{width}{"".join(lines)}" fill="none" stroke-width=".16" '
         f'stroke="#{red:02x}{green:02x}{blue:02x}" stroke-linecap="square"/>',
@@ -58,21 +62,50 @@ def svg(scene: Scene, wall_colour: str = COLOURS[WALL]) -> str:
 
 
 def png(scene: Scene, wall_colour: str = COLOURS[WALL]) -> bytes:
-    from PIL import Image
+    from PIL import Image, ImageDraw
 
     width, height = scene.maze.width, scene.maze.height
     check_size(".png", width, height)
     pixels = _cell_pixels(width, height)
     wall = max(1, pixels // 6)
-    tiles = scene.tiles()
+    is_fine = pixels >= _FINE_PIXELS
+    tiles = (Scene(scene.maze) if is_fine else scene).tiles()
     for axis in (0, 1):
         tiles = tiles.repeat(np.resize([wall, pixels - wall], tiles.shape[axis]), axis)
     image = Image.fromarray(tiles)
-    colours = [wall_colour if kind == WALL else colour for kind, colour in enumerate(COLOURS)]
-    image.putpalette(b"".join(map(_rgb, colours)))
+    colours = dict(enumerate(COLOURS)) | {WALL: wall_colour, FLOOR: _floor_under(wall_colour)}
+    image.putpalette(b"".join(map(_rgb, colours.values())))
+    if is_fine:
+        _draw_route(ImageDraw.Draw(image), scene, pixels, wall)
     file = io.BytesIO()
     image.save(file, "PNG")
     return file.getvalue()
+
+
+def _draw_route(pen: Any, scene: Scene, pixels: int, wall: int) -> None:
+    """The path as a line along the middle of its cells, and the ends as dots."""
+
+    def box(first: Any, second: Any, share: float) -> list[int]:
+        margin = int((pixels - wall) * (1 - share) / 2)
+        (left, right), (top, bottom) = map(sorted, zip(first, second, strict=True))
+        near, far = wall + margin, pixels - 1 - margin
+        return [
+            left * pixels + near,
+            top * pixels + near,
+            right * pixels + far,
+            bottom * pixels + far,
+        ]
+
+    for cell, following in pairwise(scene.path_cells().tolist()):
+        pen.rectangle(box(cell, following, 0.3), PATH)
+    for cell, kind in scene.marks():
+        pen.ellipse(box(cell, cell, 0.75), kind)
+
+
+def _floor_under(wall_colour: str) -> str:
+    """A dark floor for light walls, which would vanish on the white one."""
+    red, green, blue = _rgb(wall_colour)
+    return _DARK_FLOOR if 0.299 * red + 0.587 * green + 0.114 * blue > 150 else COLOURS[FLOOR]
 
 
 def _cell_pixels(width: int, height: int) -> int:

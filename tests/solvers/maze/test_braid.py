@@ -79,6 +79,7 @@ def test_no_solver_can_change_the_maze_that_its_rivals_get():
     assert problem.maze.rows() == rows == prepare(Braid(8), 1).maze.rows()
 
 
+@pytest.mark.usefixtures("each_checker")
 def test_the_checker_rejects():
     def fault(problem, answer):
         return judge(prepare(problem, 1), Result(answer=answer)).message

@@ -14,6 +14,8 @@ from solverlab.solvers.judge import judge
 from solverlab.solvers.maze.carve.dfs_recursive import MAX_CELLS
 from solverlab.solvers.maze.maze import Maze, from_planes, walls_of
 from solverlab.solvers.maze.problems import Carve
+from solverlab.solvers.registry import solver_named
+from solverlab.solvers.runtime.budget import Budget
 from solverlab.solvers.solving import solve
 from tests.solvers.maze import reference, textbook
 from tests.support import built_in
@@ -151,6 +153,7 @@ def test_a_memory_limit_stops_it():
         ([[10**30, 1], [1, 1]], "rows"),
     ],
 )
+@pytest.mark.usefixtures("each_checker")
 def test_the_checker_rejects(answer, fault):
     result = judge(Carve(2), Result(answer=answer))
     assert result.status == "wrong"
@@ -170,3 +173,17 @@ def test_a_kernel_cannot_open_the_border(width, which, x, y):
     planes = new_plane(width, 2), new_plane(width, 2)
     planes[which][y, 0] = 1 << x
     assert "border" in judge(Carve(width, 2), Result(answer=from_planes(width, *planes))).message
+
+
+def test_newest_takes_the_growing_tree_from_many_dead_ends_to_as_few_as_dfs():
+    def grown(**params):
+        solver = solver_named("carve", "growing-tree").with_params(params)
+        return judge(Carve(300), solver.solve(Carve(300), Budget(), 1))
+
+    shares = [grown(newest=newest).figures["dead_end_share"] for newest in (0.5, 0.8, 0.95, 1)]
+    assert shares == sorted(shares, reverse=True)
+    assert shares[-1] == pytest.approx(DEAD_END_SHARES["dfs"], abs=0.005)
+    assert grown(newest=0).figures["dead_end_share"] > 0.25
+    assert grown(newest="0.5").answer == grown().answer
+    with pytest.raises(InputError, match="newest must be from 0 to 1"):
+        grown(newest=50)

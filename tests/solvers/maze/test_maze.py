@@ -158,3 +158,12 @@ def test_the_42_moves_to_the_nearest_place_that_leaves_one_region(size):
         chosen = pattern.nearest_place(*size, ends)
         assert chosen in (allowed or [None])
         assert not allowed or distance(chosen) == min(map(distance, allowed))
+
+
+@pytest.mark.parametrize("size", [(10, 8), (10, 9), (11, 8), (12, 10)])
+def test_a_moved_42_leaves_a_corridor_in_the_very_centre_of_a_pacman_board(size):
+    centre, cells = (size[0] // 2, size[1] // 2), set(product(*map(range, size)))
+    for ends in product(pattern.cells_at(pattern.middle(*size)), cells):
+        free = cells - pattern.cells_at(pattern.nearest_place(*size, ends, pacman=True))
+        assert centre in free
+        assert len(free.intersection(reference.around(centre))) > 1

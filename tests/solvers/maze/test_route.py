@@ -11,7 +11,8 @@ from solverlab.solvers.judge import judge
 from solverlab.solvers.maze.maze import Maze
 from solverlab.solvers.maze.problems import Braid, Carve, Route, route_between
 from solverlab.solvers.maze.tasks import fewest_moves
-from solverlab.solvers.registry import task_named, task_of
+from solverlab.solvers.registry import solver_named, task_named, task_of
+from solverlab.solvers.runtime.budget import Budget
 from solverlab.solvers.solving import solve
 from tests.solvers.maze import reference
 from tests.support import DATA, built_in, needs_data, reference_rows
@@ -63,7 +64,7 @@ def test_large_made_mazes(name, keys):
 
 @pytest.mark.parametrize("name", sorted(set(SOLVERS) - ONLY_PERFECT))
 def test_an_open_hall_whose_wave_outgrows_the_first_queue(name, monkeypatch):
-    monkeypatch.setattr("solverlab.solvers.maze.route.bfs._ROOM", 64)
+    monkeypatch.setattr("solverlab.solvers.maze.shared.fifo._CAPACITY", 64)
     walls = np.zeros((300, 300), np.uint8)
     for side, edge in zip(
         (1, 2, 4, 8), (walls[0], walls[:, -1], walls[-1], walls[:, 0]), strict=True
@@ -114,6 +115,7 @@ def test_a_path_may_be_letters_or_cells(answer):
         (7, "letters or"),
     ],
 )
+@pytest.mark.usefixtures("each_checker")
 def test_the_checker_rejects(answer, fault):
     result = judge(Route.through(Maze.from_rows(RING), "0,0", "2,0"), Result(answer=answer))
     assert result.status == "wrong"
@@ -131,6 +133,7 @@ def test_a_false_claim_of_no_route_is_wrong():
         (Carve("20", pattern="yes"), "20x20 with 42"),
         (Braid(9, carver="Prim's", share=0.25), "9x9 prim share 0.25"),
         (Route(9, braider="pacman"), "9x9 dfs pacman"),
+        (Route(9, shortest="no"), "9x9 dfs any path"),
         (Route(9, braider="partial"), "9x9 dfs partial share 0.5"),
         (Route(20, 15, True, entry=[7, 5]), "20x15 with 42 at 6,5 dfs 7,5 to 19,14"),
     ],
@@ -158,6 +161,7 @@ def test_a_files_name_follows_its_content_and_not_its_folder(tmp_path):
         ({"width": 2, "braider": "pacman"}, "2 loops"),
         ({"carver": "kruksal"}, "did you mean 'kruskal'"),
         ({"width": 100, "carver": "dfs-recursive"}, "stack"),
+        ({"shortest": "mostly"}, "true or false"),
         ({"share": 2}, "share"),
         ({"file": "maze.txt", "width": 3}, "only"),
         ({"file": 3}, "path"),
@@ -182,3 +186,43 @@ def test_each_seeds_maze_has_its_own_fewest_moves():
     problems = [TASK.prepare(Route(9), seed) for seed in range(5)]
     moves = [len(solve(problem).answer) for problem in problems]
     assert list(map(fewest_moves, problems)) == moves != [moves[0]] * 5
+
+
+@pytest.mark.usefixtures("each_checker")
+@given(reference.any_mazes(), st.sampled_from([0, 0.3, 1, 1.5, 1000]), st.data())
+def test_a_weight_keeps_astar_within_its_bound(maze, weight, data):
+    cells = st.sampled_from(list(maze.cells()))
+    entry, goals = data.draw(cells), data.draw(st.lists(cells, min_size=1, max_size=3, unique=True))
+    problem = route_between(maze, entry, tuple(goals), shortest=False)
+    distances = reference.distances(reference.graph_of(maze.rows()), entry)
+    fewest = min((distances[goal] for goal in goals if goal in distances), default=None)
+    assert fewest_moves(problem) == fewest
+    weighted, depth_first = weighted_astar(problem, weight), solve(problem, "dfs")
+    assert weighted.status == depth_first.status == ("impossible" if fewest is None else "solved")
+    if fewest is not None:
+        assert fewest <= weighted.figures["cost"] <= max(1, weight) * fewest
+
+
+def weighted_astar(problem, weight):
+    solver = solver_named("route", "astar").with_params({"weight": weight})
+    return judge(problem, solver.solve(problem, Budget(), 0))
+
+
+def test_a_weight_above_1_trades_moves_for_nodes_only_where_the_case_allows():
+    keys = {"width": 100, "carver": "kruskal", "braider": "pacman"}
+    exact, loose = (TASK.prepare(Route(**keys, shortest=asked), 1) for asked in (True, False))
+    assert "shortest = false" in weighted_astar(exact, 2).message
+    assert weighted_astar(TASK.prepare(Route(9), 1), 2).status == "solved"
+    dijkstra, plain, greedy = (weighted_astar(loose, weight) for weight in (0, 1, 3))
+    assert dijkstra.nodes > plain.nodes > 4 * greedy.nodes
+    assert dijkstra.figures["cost"] == plain.figures["cost"] < greedy.figures["cost"]
+    with pytest.raises(InputError, match="weight must be from 0"):
+        weighted_astar(loose, -1)
+
+
+def test_any_legal_path_will_do_at_the_cost_of_its_moves():
+    problem = Route.through(Maze.from_rows(RING), "0,0", "2,0", shortest=False)
+    assert judge(problem, Result(answer="SEEN")).figures == {"moves": 4, "cost": 4}
+    assert judge(problem, Result(answer="SEE")).status == "wrong"
+    assert judge(problem, Result("impossible")).status == "wrong"
+    assert "cost" not in solve(Route(3)).figures
