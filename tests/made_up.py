@@ -29,7 +29,7 @@ RUN = {
 
 def timed(solver, seconds, instance="small", *, samples=8, noise=0.01, seed=1, **fields):
     """A solver's samples for one seed, scattered around `seconds`."""
-    fields = RUN | {"task": "sort", "size": 10, "status": "solved"} | fields
+    fields = RUN | {"task": "sort", "size": 10, "status": "solved", "unit": "step"} | fields
     chance = random.Random(f"{solver} {instance} {seed} {fields['run']}")
     return [
         Row(

@@ -8,8 +8,8 @@ import pandas as pd
 from solverlab.solvers.interface import ANSWERED
 
 from ..store.reader_cells import numbers_in
-from . import statistics
-from .statistics import margin
+from . import paired, statistics, turns
+from .statistics import margin, margin_of_sum
 
 OVERHEAD_SECONDS = 10e-6  # below this, a time is mostly the call from Python
 OUTCOMES = ["wins", "draws", "losses"]  # figures by these names make a score
@@ -18,17 +18,37 @@ STATUSES = ["wrong", "error", "memory", "timeout", "gave-up", "solved", "impossi
 
 CASE = ["machine", "task", "instance", "solver"]
 _ATTEMPT = ["race", "order", "case", "seed"]
+_DESCRIBED = [
+    *("size", "keys", "status", "seed", "message", "time_limit", "remembers", "calls_lab"),
+    *("params", "submission", "unit", "description", "random", "chancy"),
+]
+_MEASURED = [
+    *("sample", "worker", "round", "seconds", "startup_seconds", "nodes", "peak_bytes"),
+    *("answer", "verified", "unverified", "figures"),
+]
 
 
 def attempts(rows: pd.DataFrame) -> pd.DataFrame:
     """One line for each seed that a solver tried: its outcome, and an estimate of its log time."""
+    return _attempts(_samples(rows))
+
+
+def _samples(rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows in the suite's order, with their `attempt`, and the `value` of the log time where
+    all of that attempt's rows are answers."""
+    rows = rows[list(dict.fromkeys([*CASE, *_ATTEMPT, *_DESCRIBED, *_MEASURED]))]
+    rows = rows.sort_values(["order", "case"], kind="stable")
     attempt = rows.groupby([*CASE, *_ATTEMPT], dropna=False, sort=False).ngroup()
-    severity = rows["status"].map({status: place for place, status in enumerate(STATUSES)})
-    worst = rows.assign(attempt=attempt, severity=severity).sort_values("severity", kind="stable")
-    table = worst.drop_duplicates("attempt").set_index("attempt").sort_index()
-    table["answered"] = table["status"].isin(ANSWERED)
-    times = np.log(rows["seconds"].clip(lower=1e-12)).where(attempt.map(table["answered"]))
-    table = table.join(medians(pd.Series(times), attempt))
+    severity = pd.Series(pd.Index(STATUSES).get_indexer(pd.Index(rows["status"])), rows.index)
+    answered = severity.groupby(attempt).transform("min").isin(map(STATUSES.index, ANSWERED))
+    value = pd.Series(np.log(rows["seconds"].clip(lower=1e-12))).where(answered)
+    return rows.assign(attempt=attempt, severity=severity, answered=answered, value=value)
+
+
+def _attempts(rows: pd.DataFrame) -> pd.DataFrame:
+    attempt = rows["attempt"]
+    worst = rows.sort_values("severity", kind="stable").drop_duplicates("attempt")
+    table = worst.set_index("attempt").sort_index().join(medians(rows["value"], attempt))
     table["exact_nodes"] = table["nodes"]  # a float would hide a small change in a large count
     for column in ("nodes", "peak_bytes"):
         table[column] = as_float(rows[column]).groupby(attempt).median()
@@ -52,41 +72,87 @@ def as_float(column: "pd.Series[int]") -> "pd.Series[float]":
     return pd.Series(column.to_numpy(dtype=float, na_value=np.nan), index=column.index)
 
 
-def cases(rows: pd.DataFrame, by_race: bool = False) -> pd.DataFrame:
+def cases(rows: pd.DataFrame, by_race: bool = False, baseline: str | None = None) -> pd.DataFrame:
     """One line for each solver on each instance, in the order of the suite.
 
     `success` is the share of seeds answered, and `status`, `seed` and `message` are those of the
     worst. `seconds`, `low` and `high` are the median over the answered seeds and its interval.
-    `ratio` is to the best time of the solvers that were most successful on the instance.
+    A line `counts` in rankings unless its solver remembers, or its answer is `unverified`.
     With `by_race`, an instance that is in several races has lines for each.
     """
     case = [*CASE, "race"] if by_race else CASE
-    tried = attempts(rows.sort_values(["order", "case"], kind="stable"))
-    tried["line"] = tried.groupby(case, sort=False).ngroup()
-    described = [*case, "size", "keys", "status", "seed", "message", "time_limit", "remembers"]
+    samples = _samples(rows)
+    samples["line"] = samples.groupby(case, sort=False).ngroup()
+    tried = _attempts(samples)
     worst = tried.sort_values("severity", kind="stable").drop_duplicates("line")
-    table = worst.set_index("line").sort_index()[described]
+    table = worst.set_index("line").sort_index()[[*case, *_DESCRIBED]]
     accepted = tried[tried["status"] != "unsupported"].groupby("line")["answered"]
     table["seeds"] = accepted.size().reindex(table.index, fill_value=0)
     table["success"] = accepted.mean().astype(float)
+    table["unverified"] = samples.groupby("line")["unverified"].any()
+    doubtful = table["unverified"] & (table["status"] != "wrong")
+    table["counts"] = table["success"].notna() & ~table["remembers"] & ~doubtful
 
     answered = tried[tried["answered"]]
+    answered = answered.join(_ranking_figures(answered))
+    lines = answered.groupby("line")
     table = table.join(_over_seeds(answered))
     half_width = margin(table["error"], table["degrees"])
     table["seconds"] = np.exp(table["centre"])
     table["low"] = np.exp(table["centre"] - half_width)
     table["high"] = np.exp(table["centre"] + half_width)
-    table["nodes"] = answered.groupby("line")["nodes"].median()
-    table["peak_bytes"] = answered.groupby("line")["peak_bytes"].max()
-    table["node_seconds"] = table["seconds"] / table["nodes"].where(table["nodes"] > 0)
-    table[OUTCOMES] = _outcomes(answered)
+    table["nodes"] = lines["nodes"].median()
+    table["peak_bytes"] = lines["peak_bytes"].max()
+    table["startup"] = lines["startup_seconds"].median()
+    table["brief"] = table["seconds"] < np.fmax(OVERHEAD_SECONDS, 2 * table["startup"])
+    table["node_seconds"] = table["seconds"] / table["nodes"].where(
+        table["nodes"].gt(0) & ~table["brief"]
+    )
+    table["cost"] = lines["cost"].mean()
+    table[OUTCOMES] = lines[OUTCOMES].sum(min_count=1)
+    table["checked"] = table.index.isin(answered.loc[answered["verified"] != "none", "line"])
+    table["turns"] = pd.Series(turns.of_times(samples, len(table)), dtype=object)
+    table["costs"] = pd.Series(turns.of_costs(answered, len(table)), dtype=object)
+    table = table.reset_index(drop=True)
+    contest = table.groupby([name for name in case if name != "solver"], sort=False).ngroup()
+    return table.join(_ratios(table, contest, baseline))
 
-    rivals = [table[column] for column in case if column != "solver"]
-    success = table["success"].where(~table["remembers"])
-    reliable = success == success.groupby(rivals).transform("max")
-    best = table["seconds"].where(reliable).groupby(rivals).transform("min")
-    table["ratio"] = (table["seconds"] / best).where(reliable)
-    return table.reset_index(drop=True)
+
+def _ratios(table: pd.DataFrame, contest: "pd.Series[int]", baseline: str | None) -> pd.DataFrame:
+    """Each line's `ratio` to the `reference` solver on its instance: the baseline, or else the
+    best of the most successful. One `leads` if it is the best, and clearly."""
+    timed = table["counts"] & table["centre"].notna()
+    success = table["success"].where(timed)
+    reliable = success == success.groupby(contest).transform("max")
+    gap = _gaps(table, contest, table[reliable].sort_values(["cost", "centre"]))["gap"]
+    ranked = table.assign(gap=gap)[reliable].sort_values(["cost", "gap"])
+    found = _gaps(table, contest, ranked)
+    is_best = found["to"] == table.index
+    costlier = table["cost"] > found["to"].map(table["cost"])
+    behind = costlier | (found["gap"] > np.fmax(found["margin"], np.log(paired.LEAST_LEAD)))
+    leads = is_best & (is_best | behind | ~reliable).groupby(contest).transform("all")
+    if (named := timed & (table["solver"] == baseline)).any():
+        found = _gaps(table, contest, pd.concat([table[named], ranked]))
+    reference = found["to"].map(table["solver"])
+    ratio = pd.Series(np.exp(found["gap"])).where(reliable | (timed & (reference == baseline)))
+    return pd.DataFrame({"ratio": ratio, "reference": reference, "leads": leads})
+
+
+def _gaps(table: pd.DataFrame, contest: "pd.Series[int]", choices: pd.DataFrame) -> pd.DataFrame:
+    """Each line's log time over that of its contest's first choice, paired where it can be."""
+    to = contest.map(choices.index.to_series().groupby(contest).first())
+    terms = variances(table).assign(centre=table["centre"])
+    theirs = terms.reindex(to).set_axis(table.index)
+    gap = (terms["centre"] - theirs["centre"]).to_numpy(copy=True)
+    variance, doubt = (terms + theirs)[["variance", "doubt"]].to_numpy(copy=True).T
+    met = turns.meetings(table["turns"], (to == table.index).to_numpy())
+    if len(met["gap"]):
+        lines, duel = np.unique(met["a"], return_inverse=True)
+        found = paired.estimate(
+            met["gap"], duel, duel * 0, met["seed"], met["worker"], met["round"]
+        )
+        gap[lines], variance[lines], doubt[lines] = found[:3]
+    return pd.DataFrame({"to": to, "gap": gap, "margin": margin_of_sum(variance, doubt)})
 
 
 def _over_seeds(answered: pd.DataFrame) -> pd.DataFrame:
@@ -109,12 +175,16 @@ def _over_seeds(answered: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _outcomes(answered: pd.DataFrame) -> pd.DataFrame:
-    played = answered[answered["figures"].str.contains("wins", regex=False)]
-    codes, spellings = pd.factorize(played["figures"])
-    parsed = pd.DataFrame([numbers_in(each) for each in spellings], columns=OUTCOMES, dtype=float)
-    outcomes = parsed.take(codes).set_axis(played["line"]).dropna(subset=["wins", "losses"])
-    return outcomes.clip(lower=0).groupby("line").sum()
+def _ranking_figures(answered: pd.DataFrame) -> pd.DataFrame:
+    """Each attempt's cost, and its wins, draws and losses."""
+    codes, spellings = pd.factorize(answered["figures"])
+    parsed = [
+        numbers_in(each) if '"cost"' in each or '"wins"' in each else {} for each in spellings
+    ]
+    table = pd.DataFrame(parsed, columns=["cost", *OUTCOMES], dtype=float)
+    played = table["wins"].notna() & table["losses"].notna()
+    table[OUTCOMES] = table[OUTCOMES].fillna(0).clip(lower=0).where(played, axis=0)
+    return table.take(codes).set_axis(answered.index)
 
 
 def figures(rows: pd.DataFrame) -> pd.DataFrame:
@@ -127,6 +197,13 @@ def figures(rows: pd.DataFrame) -> pd.DataFrame:
     )
     by_seed = table.set_axis(index).groupby(level=[0, 1, 2], sort=False).median()
     return by_seed.groupby(level=[0, 1], sort=False).mean()
+
+
+def best_first(cases: pd.DataFrame) -> pd.DataFrame:
+    """Each instance's lines together, in the order of the suite."""
+    ordered = cases.assign(first=pd.factorize(cases["instance"])[0])
+    columns = ["first", "counts", "success", "cost", "ratio", "seconds"]
+    return ordered.sort_values(columns, ascending=[True, False, False, True, True, True])
 
 
 def showcases(cases: pd.DataFrame) -> pd.DataFrame:

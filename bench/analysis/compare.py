@@ -44,10 +44,13 @@ def compare(old_frame: pd.DataFrame, new_frame: pd.DataFrame) -> pd.DataFrame:
     faulty = table["status"].isin(["wrong", "error"])
     unpaired = table["lost"].isna() & (table["success_old"] == 1)
     lost = table["lost"].eq(True) | (unpaired & table["status"].notna() & (table["success"] != 1))
+    remembers = table["remembers"].eq(True) & table["remembers_old"].eq(False)
     more_nodes = table["extra_nodes"] > 0
     unanswered = ~table["success"].gt(0) & ~table["success_old"].gt(0)
     rules = [
         (faulty | lost, "broken", "now " + table["status"].fillna("")),
+        (table["changed"].eq(True), "broken", "its answer changed, and nothing vouches for it"),
+        (remembers, "broken", "now remembers its answers"),
         (table["status_old"].isna(), "added", ""),
         (table["status"].isna(), "removed", ""),
         (more_nodes, "slower", "more nodes"),
@@ -68,6 +71,8 @@ def compare(old_frame: pd.DataFrame, new_frame: pd.DataFrame) -> pd.DataFrame:
             "unlike": ~alike & table["machine"].notna() & table["machine_old"].notna(),
             "more_nodes": more_nodes,
             "node_ratio": table["node_ratio"],
+            "memory_ratio": table["peak_bytes"].clip(lower=1)
+            / table["peak_bytes_old"].clip(lower=1),
         }
     ).reset_index()
 
@@ -92,11 +97,18 @@ def _seed_by_seed(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
         sides.append(tried.drop_duplicates([*KEY, "seed"]).set_index([*KEY, "seed"]))
     before, after = sides[0].align(sides[1], "inner", axis=0)
     both = before["answered"] & after["answered"]
-    counted = both & before["nodes"].notna() & after["nodes"].notna()
+    one_unit = (before["unit"] == after["unit"]) | (before["unit"] == "") | (after["unit"] == "")
+    counted = both & one_unit & before["nodes"].notna() & after["nodes"].notna()
+    differs = (before["status"] != after["status"]) | (
+        (before["answer"] != after["answer"]) & (before["answer"] != "") & (after["answer"] != "")
+    )
+    # Rivals that agree on a new answer do not outweigh whatever confirmed the old one.
+    disputed = (after["verified"] == "agreement") & (before["verified"] != "none")
     gap = after["centre"] - before["centre"]
     pairs = pd.DataFrame(
         {
             "lost": before["answered"] & ~after["answered"],
+            "changed": both & differs & ((after["verified"] == "none") | disputed),
             "gap": gap,
             "variance": (before["variance"] + after["variance"]).where(gap.notna()),
             "doubt": (before["doubt"] + after["doubt"]).where(gap.notna()),
@@ -114,6 +126,7 @@ def _seed_by_seed(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "lost": pairs["lost"].any(),
+            "changed": pairs["changed"].any(),
             "gap": pairs["gap"].mean(),
             "half_width": np.fmax(noise, between),
             "extra_nodes": total["extra_nodes"],

@@ -23,7 +23,7 @@ def fits(points: pd.DataFrame, measure: str) -> pd.DataFrame:
     Only sizes at which the solver always answered count: `smallest` to `largest`.
     """
     usable = points[(points["success"] == 1) & (points[measure] >= FLOORS[measure])]
-    usable = usable[usable.groupby(["series", "solver"])["size"].transform("size") >= 3]
+    usable = usable[usable.groupby(["series", "solver"])["size"].transform("nunique") >= 3]
     found = []
     for (series, solver), own in usable.groupby(["series", "solver"], sort=False):
         sizes = own["size"].to_numpy()
@@ -40,13 +40,14 @@ def _law(sizes: Any, logs: Any) -> tuple[str, float, float] | None:
     rate, rate_start, rate_misses = _line(sizes, logs)
     tolerated = (1 - MIN_EXPLAINED) * logs.var()
     power_error, rate_error = np.mean(power_misses**2), np.mean(rate_misses**2)
+    distinct = len(np.unique(sizes))
     span = sizes.max() / sizes.min()
     # A constant plus a linear term also bends upwards on log axes, but never this steeply.
     order = np.argsort(sizes)[[len(sizes) // 2 - 1, -1]]
     steep = np.diff(logs[order])[0] > MIN_BEND * np.diff(np.log(sizes[order]))[0]
-    if len(sizes) >= 4 and steep and rate_error <= min(tolerated, power_error / 2):
+    if distinct >= 4 and steep and rate_error <= min(tolerated, power_error / 2):
         return "exponential", rate, rate_start
-    enough = span >= (4 if len(sizes) >= 4 else 16)
+    enough = span >= (4 if distinct >= 4 else 16)
     close = power_error <= min(tolerated, rate_error) and abs(power_misses).max() <= MAX_MISS
     return ("power", power, power_start) if enough and close and 0 < power <= MAX_POWER else None
 

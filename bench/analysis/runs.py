@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from solverlab.solvers.interface import ANSWERED
+
 from ..store.row import COLUMNS
 from ..text import counted
 
@@ -10,8 +12,16 @@ _CASE = ["machine", "task", "instance", "solver"]
 
 
 def labelled(frame: pd.DataFrame) -> pd.DataFrame:
-    """The distinct rows, with `machine` (a description) and `order` (of runs, oldest first)."""
-    rows = frame[list(COLUMNS)].drop_duplicates()
+    """The rows, with `machine` (a description), `order` (of runs, oldest first) and `unverified`.
+
+    A sample of ours counts once, however many files hold it. Other programs' rows have nothing
+    that tells two samples apart, so all of them count, and their answers are taken on trust.
+    """
+    rows = frame[list(COLUMNS)]
+    ours = (rows["solverlab"] != "") & (rows["run"] != "")
+    suspects = rows[ours & rows.duplicated(["run", "instance", "solver", "seconds"], keep=False)]
+    rows = rows.drop(suspects.index[suspects.duplicated()])
+    claimed = (rows["answer"] != "") | (ours.reindex(rows.index) & (rows["status"] == "impossible"))
     machine = rows.groupby(MACHINE, dropna=False, sort=False).ngroup()
     names = [_machine(*kind) for kind in rows[MACHINE].drop_duplicates().to_numpy(dtype=object)]
     runs = rows[["run", "commit", "started"]].drop_duplicates(["run", "commit"])
@@ -22,7 +32,29 @@ def labelled(frame: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(
         machine=machine.map(dict(enumerate(names))).astype("str"),
         order=order.to_numpy(dtype=int)[run],
+        solver=_told_apart(rows),
+        unverified=rows["status"].isin(ANSWERED) & claimed & (rows["verified"] == "none"),
     )
+
+
+def _told_apart(rows: pd.DataFrame) -> "pd.Series[str]":
+    """The solvers' names, with the file after each that several files use."""
+    who = ["task", "solver", "plugin", "submission"]
+    own = rows.loc[rows["plugin"] != "", who].drop_duplicates()
+    if own.empty:
+        return rows["solver"]
+    own["name"] = own["solver"].str.replace(r" \([^()]+\)$", "", regex=True)
+    alike = own.groupby(["task", "name", "plugin"])["submission"].transform("nunique") > 1
+    own["file"] = own["plugin"].mask(alike, own["submission"] + "/" + own["plugin"])
+    shared = own.groupby(["task", "name"])["file"].transform("nunique") > 1
+    # A run that met namesakes has named them, and that stands unless it now fits two files.
+    given = own[own["solver"] != own["name"]]
+    given = given[given.groupby(["task", "solver"])["file"].transform("nunique") == 1]
+    given = given.drop_duplicates(["task", "name", "file"]).set_index(["task", "name", "file"])
+    own = own.join(given["solver"].rename("label"), on=["task", "name", "file"])[shared]
+    label = own["label"].fillna(own["name"] + " (" + own["file"] + ")")
+    labels = label.set_axis(pd.MultiIndex.from_frame(own[who]))
+    return rows.join(labels, on=who)["label"].fillna(rows["solver"]).astype("str")
 
 
 def _machine(cpu: str, cores: object, system: str, jobs: int) -> str:
@@ -37,9 +69,19 @@ def _machine(cpu: str, cores: object, system: str, jobs: int) -> str:
 
 def latest(rows: pd.DataFrame) -> pd.DataFrame:
     """For each machine, race, solver and instance, the last run. What this leaves out is history.
-    `remembers` spreads to all of a solver's rows."""
+
+    `remembers` and `calls_lab` spread to all of a solver's rows. It is `chancy` if it says that it
+    is random, or if it answered a case on some seeds and not on others.
+    """
     rows = rows[rows["order"] == rows.groupby([*_CASE, "race"])["order"].transform("max")]
-    return rows.assign(remembers=rows.groupby(["task", "solver"])["remembers"].transform("any"))
+    case = rows.groupby([*_CASE, "race"]).ngroup()
+    answered, missed = (
+        rows["status"].isin(statuses).groupby(case).transform("any")
+        for statuses in (ANSWERED, ("gave-up", "timeout", "memory"))
+    )
+    rows = rows.assign(chancy=rows["random"] | (answered & missed))
+    marks = rows.groupby(["task", "solver"])[["remembers", "calls_lab", "chancy"]].transform("any")
+    return rows.assign(**dict(marks.items()))
 
 
 def current(rows: pd.DataFrame) -> pd.DataFrame:
@@ -48,10 +90,10 @@ def current(rows: pd.DataFrame) -> pd.DataFrame:
     return latest(rows[rows["commit"] == commit.reindex(rows.index)])
 
 
-def rememberers(rows: pd.DataFrame) -> set[tuple[str, str]]:
-    """The tasks and solvers that were caught remembering an answer on any row."""
-    caught = rows[rows["remembers"]]
-    return set(zip(caught["task"], caught["solver"], strict=True))
+def marked(rows: pd.DataFrame, mark: str) -> pd.DataFrame:
+    """For each solver with rows that are `remembers`, `calls_lab` or `unverified`: the first, and
+    on how many `instances`."""
+    return _firsts(rows[rows[mark]], ["task", "solver"])
 
 
 def faults(rows: pd.DataFrame) -> pd.DataFrame:

@@ -76,14 +76,16 @@ def _square_keys(keys: list[Keys]) -> set[str]:
 
 
 def by_size(cases: pd.DataFrame) -> pd.DataFrame:
-    """One line for each series, solver and size, over the instances that differ only in a square.
+    """One line for each series, solver and instance. Those that differ only in a square share
+    one, which has the middle time.
 
     `cases` are by race. `stopped` is the time limit, where a try ran into it.
     Where some instances have an answer, those that have none are left out of the times.
     """
     ran = cases[cases["success"].notna() & cases["size"].gt(0).fillna(False) & ~cases["remembers"]]
     ran = ran.assign(series=series(ran), size=ran["size"].astype(float))
-    point = ["series", "solver", "size"]
+    ran["shape"] = _shapes(ran)
+    point = ["series", "solver", "size", "shape"]
     refuted = ran["status"] == "impossible"
     aside = refuted & ~refuted.groupby([ran["series"], ran["size"]]).transform("all")
     ran = ran.assign(
@@ -91,14 +93,26 @@ def by_size(cases: pd.DataFrame) -> pd.DataFrame:
         peak_bytes=ran["peak_bytes"].mask(aside),
         stopped=ran["time_limit"].where(ran["status"] == "timeout"),
     )
-    table = ran.groupby(point, sort=False).agg(
-        seconds=("seconds", "median"),
+    points = ran.groupby(point, sort=False)
+    table = points.agg(
         peak_bytes=("peak_bytes", "max"),
         instances=("instance", "size"),
         success=("success", "mean"),
         stopped=("stopped", "max"),
     )
-    return table.reset_index()
+    return table.assign(seconds=points["seconds"].quantile(0.5, "lower")).reset_index()
+
+
+def _shapes(cases: pd.DataFrame) -> "pd.Series[str]":
+    """The same for instances that differ only in a square, and not for 3x8 and 4x6."""
+    keys = {text: json.loads(text) for text in cases["keys"].unique()}
+    squares = _square_keys(list(keys.values()))
+    others = {
+        text: str([item for item in each.items() if item[0] not in squares])
+        for text, each in keys.items()
+        if squares & each.keys()
+    }
+    return cases["keys"].map(others).astype("str").fillna(cases["instance"])
 
 
 def maps(cases: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:

@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from solverlab.solvers.errors import InputError
 from solverlab.solvers.io.files import StrPath
 
 
@@ -13,23 +12,11 @@ def write(
     out_path: StrPath,
     warn: Callable[[str], None] = warnings.warn,
 ) -> Path:
-    """Write a report on some results. The suffix, `.html` or `.md`, chooses the format."""
-    out = Path(out_path)
-    is_markdown = out.suffix.lower() in (".md", ".markdown")
-    if not is_markdown and out.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"a report's name must end in .html or .md, and {out} does not")
-
-    # Imported here, so that the terminal's summary does not wait for the charting library.
+    """Write a report on some results."""
     from ..store.reader import read
+    from .summary import Summary
 
     results = read(csv_paths)
     for note in results.notes:
         warn(note)
-    if results.frame.empty:
-        raise InputError("the results have no rows, so there is nothing to report")
-
-    from . import build, formats
-
-    report = build.build(results, race_charts=is_markdown)
-    (formats.write_markdown if is_markdown else formats.write_html)(report, out)
-    return out
+    return Summary(results).write(out_path)

@@ -1,5 +1,6 @@
 """What the charts share: axes with readable units, solvers' styles, and the frame around them."""
 
+import itertools
 import json
 import math
 import textwrap
@@ -35,6 +36,10 @@ def count_label(count: float) -> str:
     return _in_units(count, 1000, ["", "k", "M", "G", "T"])
 
 
+def number_label(value: float) -> str:
+    return count_label(value) if value >= 1e4 else f"{value:g}"
+
+
 def bytes_label(size: float) -> str:
     return _in_units(size, 1024, [" B", " KiB", " MiB", " GiB", " TiB"])
 
@@ -49,13 +54,17 @@ def log_axis(
     title: str | None,
     label: Callable[[float], str],
     most_ticks: int = 6,
+    ticks: Iterable[float] = (),
 ) -> dict[str, Any]:
-    """The arguments of a logarithmic channel that holds all of `values`."""
+    """The arguments of a logarithmic channel that holds all of `values`. It has round ticks,
+    unless those given are few and far enough apart."""
     known = [value for value in values if value > 0]
     low, high = min(known), max(known)
     room = max((high / low) ** 0.05, 1.08 if high > 1.2 * low else 1.3)
     low, high = low / room, high * room
-    ticks = _ticks(low, high, most_ticks, binary=label is bytes_label)
+    ticks = sorted(set(ticks))
+    if not ticks or any(b / a < (high / low) ** 0.12 for a, b in itertools.pairwise(ticks)):
+        ticks = _ticks(low, high, most_ticks, binary=label is bytes_label)
     labels = f"{json.dumps([label(tick) for tick in ticks])}[indexof({ticks}, datum.value)]"
     return {
         "field": field,
@@ -80,6 +89,15 @@ def _ticks(low: float, high: float, most: int, binary: bool) -> list[float]:
         choices.append([float(base) ** power for power in powers if power % stride == 0])
     inside = ([tick for tick in ticks if low <= tick <= high] for ticks in choices)
     return next((ticks for ticks in inside if len(ticks) <= most), [])
+
+
+def linear_axis(field: str, values: Iterable[float], title: str | None) -> dict[str, Any]:
+    known = list(values)
+    low, high = min(known), max(known)
+    room = (high - low) * 0.06 or abs(high) * 0.1 or 1
+    scale = {"domain": [low - room, high + room], "nice": False, "zero": False}
+    axis = {"tickCount": 5, "labelFlush": False, "format": "~s" if high - low > 1e5 else ",~g"}
+    return {"field": field, "type": "quantitative", "title": title, "scale": scale, "axis": axis}
 
 
 def share_axis(field: str) -> dict[str, Any]:

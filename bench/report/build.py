@@ -1,4 +1,4 @@
-"""From results to a Report. It knows no task and no race by name."""
+"""From results to a Report. It goes by the rows alone, and knows no task by name."""
 
 import itertools
 import re
@@ -9,45 +9,45 @@ import pandas as pd
 from ..analysis import growth, runs, series
 from ..analysis.cases import cases, figures
 from ..analysis.history import history
-from ..analysis.ranking import standings
+from ..analysis.scopes import Analysis, Scope
 from ..store.reader import Results
 from ..store.row import PLUGIN_TASK
 from ..text import counted
-from . import charts, run_tables, svg, tables
+from . import charts, rank_tables, replays, run_tables, svg, tables
 from .document import MAX_ROWS, Drawing, Report, Section
 from .findings import finding, history_finding
 from .palette import Palette
 from .pictures import Gallery
 from .task_charts import task_charts
-from .words import clipped, listed, records
+from .tradeoff_charts import tradeoff_charts
+from .words import MARKED, clipped, listed, records
 
 # A report stays small and quick whatever it is given, and says what it left out.
 MAX_RACES = 40
 MAX_TASKS = 30
 MAX_CHART_SOLVERS = 20
+MAX_INTRODUCED = 6  # solvers described on a race's card
 MAX_CHARTS = 60
 MAX_CHART_BYTES = 1_500_000
 MAX_CASE_LINES = 2000
 _CHARTS_IN_HAND = 6
 
 
-def build(results: Results, race_charts: bool) -> Report:
-    every_row = runs.labelled(results.frame)
-    rows = runs.current(every_row).sort_values(["order", "case"], kind="stable")
+def build(results: Results, race_charts: bool, analysis: Analysis | None = None) -> Report:
+    analysis = analysis or Analysis(results.frame)
+    every_row, rows = analysis.every_row, analysis.rows
     maker = _Maker(results, every_row)
-    ran = rows[rows["task"] != PLUGIN_TASK]
-    raced = runs.latest(every_row).sort_values(["order", "case"], kind="stable")
-    races = maker.first(raced[raced["race"] != ""], ["machine", "race", "task"], MAX_RACES, "race")
-    tasks = maker.first(ran, ["machine", "task"], MAX_TASKS, "task")
-    race_sections = [maker.race(own, race_charts) for own in races]
-    sections = [maker.task(own, MAX_CASE_LINES // len(tasks)) for own in tasks]
+    races = maker.first(analysis.races, MAX_RACES, "race")
+    tasks = maker.first(analysis.tasks, MAX_TASKS, "task")
+    race_sections = [maker.race(scope, race_charts) for scope in races]
+    sections = [maker.task(scope, MAX_CASE_LINES // len(tasks)) for scope in tasks]
     for _, own in itertools.islice(every_row.groupby("machine", sort=False), MAX_TASKS):
         sections += maker.history(own)
-    alerts = [run_tables.faults(rows), run_tables.rememberers(rows)]
+    alerts = [run_tables.faults(rows), *(run_tables.marked(rows, mark) for mark in MARKED)]
     suites = [clipped(suite) for suite in rows["suite"].unique() if suite]
     return Report(
         title="Solverlab report" + (f": {listed(suites)}" if suites else ""),
-        subtitle=_totals(ran),
+        subtitle=_totals(analysis.ran),
         alerts=[table for table in alerts if table.rows],
         notes=[*_notes(every_row), *maker.notes],
         races=race_sections,
@@ -71,9 +71,10 @@ def _notes(rows: pd.DataFrame) -> list[str]:
     if cut := [clipped(f"{row.task}/{row.instance}") for row in records(runs.cut_short(rows))]:
         notes.append(f"Some rows are missing from {listed(cut)}.")
     idle = rows[(rows["task"] == PLUGIN_TASK) & (rows["status"] == "unsupported")]
-    if files := [clipped(name) for name in idle["solver"].unique()]:
-        notes.append(f"No solver is registered in {listed(files, 20)}.")
-    return notes
+    for why, files in idle.groupby("message", sort=False)["solver"]:
+        names = listed([clipped(name) for name in files.unique()], 100)
+        notes.append(f"Skipped {names}: {clipped(str(why), 200).removesuffix('.')}.")
+    return notes[:MAX_ROWS]
 
 
 class _Maker:
@@ -94,24 +95,31 @@ class _Maker:
                 "memory. Run `solverlab report` without it to add them."
             )
 
-    def first(self, rows: pd.DataFrame, by: list[str], limit: int, noun: str) -> list[pd.DataFrame]:
-        groups = rows.groupby(by, sort=False)
-        if groups.ngroups > limit:
-            self.notes.append(
-                f"Only the first {limit} of {counted(groups.ngroups, noun)} are shown."
-            )
-        return [own for _, own in itertools.islice(groups, limit)]
+    def first(self, scopes: list[Scope], limit: int, noun: str) -> list[Scope]:
+        if len(scopes) > limit:
+            self.notes.append(f"Only the first {limit} of {counted(len(scopes), noun)} are shown.")
+        return scopes[:limit]
 
-    def race(self, rows: pd.DataFrame, with_chart: bool) -> Section:
-        table = cases(rows)
-        fields = standings(table)
-        title = rows["race"].iloc[0]
-        section = self._section(title, rows, clipped(rows["task"].iloc[0]), "race-")
-        section.finding = finding(table, fields)
+    def _introduced(self, scope: Scope, subtitle: str) -> Section:
+        """A section that says what the task and the solvers are, and who wins."""
+        prefix = "race-" * bool(scope.race)
+        section = self._section(scope.race or scope.task, scope.rows, subtitle, prefix)
+        section.about = clipped(scope.rows["task_description"].iloc[-1], 300)
+        section.solvers = tables.descriptions(scope.cases, self.palette)
+        section.finding = finding(scope.cases, scope.fields)
+        return section
+
+    def race(self, scope: Scope, with_chart: bool) -> Section:
+        rows, table, fields, title = scope.rows, scope.cases, scope.fields, scope.race or ""
+        section = self._introduced(scope, clipped(scope.task))
+        section.replay = replays.address(title, scope.task)
+        if len(section.solvers) > MAX_INTRODUCED:
+            section.solvers = []  # the task's section has them
+        if table["success"].notna().any():
+            section.tables = rank_tables.race(table, fields, self.palette)
         if fields:
-            section.tables = tables.race(table, fields, self.palette)
             top = fields[0].head(MAX_CHART_SOLVERS)
-            timed = top["ratio"].count() > 1 and top["wins"].isna().all()
+            timed = top["shown_ratio"].count() > 1 and top[["wins", "cost"]].isna().all(axis=None)
             if with_chart and timed and self._can_draw:
                 self.race_drawings.append(charts.race(title, top, self.palette))
         skipped = runs.refusals(rows)
@@ -122,22 +130,23 @@ class _Maker:
         ]
         return section
 
-    def task(self, rows: pd.DataFrame, max_lines: int) -> Section:
-        table = cases(rows)
-        fields = standings(table)
-        section = self._section(rows["task"].iloc[0], rows, _totals(rows))
-        section.finding = finding(table, fields)
+    def task(self, scope: Scope, max_lines: int) -> Section:
+        rows, table, fields = scope.rows, scope.cases, scope.fields
+        section = self._introduced(scope, _totals(rows))
         own_figures = figures(rows)
         section.pictures = self.gallery.pick(rows)
-        if fields:
-            ranked = pd.concat(fields)["solver"]
+        section.tables = [rank_tables.ranking(table, fields, self.palette)]
+        # With no answer that counts, the unverified times are all that there is to show.
+        contested = table.loc[table["counts"], "success"].any()
+        unverified = table.loc[table["unverified"] & ~table["remembers"] & ~contested, "solver"]
+        shown = pd.concat([*(field["solver"] for field in fields), unverified]).drop_duplicates()
+        if len(shown):
             warmups = rows.groupby("solver")["warmup_seconds"].max()
-            section.tables = [
-                tables.ranking(table, fields, self.palette),
+            section.tables += [
                 tables.games(table, own_figures, self.palette),
-                tables.costs(table, ranked, warmups, own_figures, self.palette),
+                tables.costs(table, shown, warmups, own_figures, self.palette),
             ]
-            self._add_charts(section, rows, table, ranked)
+            self._add_charts(section, rows, table, shown)
         if not own_figures.empty:
             section.tables.append(tables.figures(table, own_figures, self.palette))
         every_case = tables.every_case(table, self.palette, min(max_lines, MAX_ROWS))
@@ -160,7 +169,9 @@ class _Maker:
         points = series.by_size(best(by_race))
         fits = {measure: growth.fits(points, measure) for measure in growth.FLOORS}
         section.tables.append(tables.growth(fits["seconds"], fits["peak_bytes"], self.palette))
-        section.drawings = self._within_room(task_charts(best(table), points, fits, self.palette))
+        usual = task_charts(best(table), points, fits, self.palette)
+        drawings = itertools.chain(tradeoff_charts(table, self.palette), usual)
+        section.drawings = self._within_room(drawings)
 
     def history(self, rows: pd.DataFrame) -> list[Section]:
         """A machine's history, if it ran another commit or the same suite again."""

@@ -17,7 +17,7 @@ _CROSS = "M-1,-1L1,1M-1,1L1,-1"
 _ANSWERED, _FAILED = "#0072b2", "#e69f00"
 
 
-def _lines(rivals: Rivals, points: pd.DataFrame, **style: Any) -> Any:
+def joined(rivals: Rivals, points: pd.DataFrame, **style: Any) -> Any:
     """Joined markers, or bare lines where there are too many points to tell apart."""
     lines = rivals.chart(points).mark_line(**{"strokeWidth": 1.5} | style)
     ends = points.groupby("solver").tail(1)
@@ -28,7 +28,7 @@ def _crosses(rivals: Rivals, points: pd.DataFrame) -> Any:
     return rivals.chart(points).mark_point(shape=_CROSS, size=70, strokeWidth=2, opacity=1)
 
 
-def _titled(title: str, series: str) -> str:
+def titled(title: str, series: str) -> str:
     return f"{title}: {clipped(series, 110)}" if series else title
 
 
@@ -36,7 +36,8 @@ def against_size(
     points: pd.DataFrame, fits: pd.DataFrame, measure: str, series: str, palette: Palette
 ) -> Drawing:
     is_time = measure == "seconds"
-    measured = points.loc[points[measure] > 0, ["solver", "size", measure]].sort_values("size")
+    measured = points.loc[points[measure] > 0, ["solver", "size", measure]]
+    measured = measured.sort_values(["size", measure])
     stopped = points.loc[(points["stopped"] > 0) & is_time, ["solver", "size", "stopped"]]
     stopped = stopped.rename(columns={"stopped": measure})
     everything = pd.concat([measured, stopped])
@@ -50,7 +51,7 @@ def against_size(
     )
     layers = [
         rivals.chart(curves).mark_line(strokeWidth=6, opacity=0.2, strokeCap="round"),
-        _lines(rivals, measured, strokeWidth=1),
+        joined(rivals, measured, strokeWidth=1),
         _crosses(rivals, stopped),
     ]
     label = axes.seconds_label if is_time else axes.bytes_label
@@ -61,7 +62,7 @@ def against_size(
     )
     legend = ["Log axes.", "Pale bands are fits." * (not curves.empty)]
     legend.append("× is a timeout." * (not stopped.empty))
-    title = _titled("Time against size" if is_time else "Peak memory against size", series)
+    title = titled("Time against size" if is_time else "Peak memory against size", series)
     return framed(title, " ".join(filter(None, legend)), chart)
 
 
@@ -94,20 +95,26 @@ def by_case(cases: pd.DataFrame, measure: str, palette: Palette) -> Drawing:
     )
     legend = f"{clipped(instances[0][:same], 24)}… " * (same > 0) + "Log axis."
     legend += " × is a timeout." * (not stopped.empty)
+    legend += " Units differ." * (not is_time and cases["unit"].nunique() > 1)
     height = max(axes.PLOT_HEIGHT, 18 * len(labels))
     return framed("Time by case" if is_time else "Nodes by case", legend, chart, 220, height)
 
 
 def split(cases: pd.DataFrame, palette: Palette) -> Drawing:
-    """Nodes against time a node, on one instance."""
+    """Nodes against time a node, on one instance, of solvers that count the same thing."""
     points = cases[["solver", "nodes", "node_seconds"]]
     chart = Rivals(points["solver"], palette).markers(points)
     chart = encoded(
         chart,
-        x=log_axis("nodes", points["nodes"], "nodes", axes.count_label),
+        x=log_axis(
+            "nodes",
+            points["nodes"],
+            f"nodes ({clipped(cases['unit'].iloc[0], 30)})",
+            axes.count_label,
+        ),
         y=log_axis("node_seconds", points["node_seconds"], None, axes.seconds_label),
     )
-    title = _titled("Time per node", cases["instance"].iloc[0])
+    title = titled("Time per node", cases["instance"].iloc[0])
     return framed(title, "Further left is less search; lower is faster code.", chart)
 
 
@@ -149,11 +156,11 @@ def outcomes(cases: pd.DataFrame) -> Drawing:
 def success_by_size(points: pd.DataFrame, series: str, palette: Palette) -> Drawing:
     rivals = Rivals(points["solver"], palette)
     chart = encoded(
-        _lines(rivals, points[["solver", "size", "success"]].sort_values("size")),
+        joined(rivals, points[["solver", "size", "success"]].sort_values("size")),
         x=log_axis("size", points["size"], "size", axes.count_label),
         y=share_axis("success"),
     )
-    return framed(_titled("Success against size", series), "The share of tries answered.", chart)
+    return framed(titled("Success against size", series), "The share of tries answered.", chart)
 
 
 def success_map(key: str, label: str, board: pd.DataFrame, palette: Palette) -> Drawing:
@@ -180,7 +187,7 @@ def success_map(key: str, label: str, board: pd.DataFrame, palette: Palette) -> 
     legend = "Blue: answered. Orange: failed." + " Grey: no answer exists." * bool(
         board["refuted"].any()
     )
-    title = _titled(f"Success by {clipped(key, 20)}", label)
+    title = titled(f"Success by {clipped(key, 20)}", label)
     return svg.draw(title, chart.properties(title=axes.heading(title, legend)))
 
 
@@ -195,20 +202,28 @@ def history(task: str, points: pd.DataFrame, palette: Palette) -> Drawing:
         run.order: (clipped(run.commit)[:7] or "run") + "+" * (run.dirty is True) + " " * (1 + n)
         for n, run in enumerate(words.records(runs.astype({"dirty": object})))
     }
-    named = points[["solver", "ratio"]].assign(run=points["order"].map(labels))
+    named = points.sort_values("order").assign(step=points["order"].map(labels))
+    subtitle = "Time as a factor of the first run's; lower is faster."
+    return ratio_lines(clipped(task), subtitle, named, palette)
+
+
+def ratio_lines(title: str, subtitle: str, points: pd.DataFrame, palette: Palette) -> Drawing:
+    """A line for each `solver`, through its `ratio` at each `step`, in the order of the points."""
     chart = encoded(
-        _lines(Rivals(named["solver"], palette), named),
-        x={"field": "run", "type": "ordinal", "title": None, "axis": {"labelAngle": -45}}
-        | {"scale": {"domain": list(labels.values())}},
-        y=log_axis("ratio", named["ratio"], None, axes.factor_label),
+        joined(Rivals(points["solver"], palette), points[["solver", "step", "ratio"]]),
+        x={"field": "step", "type": "ordinal", "title": None}
+        | {"axis": {"labelAngle": -45, "labelOverlap": True}}
+        | {"scale": {"domain": list(points["step"].unique())}},
+        y=log_axis("ratio", points["ratio"], None, axes.factor_label),
     )
-    return framed(clipped(task), "Time as a factor of the first run's; lower is faster.", chart)
+    return framed(title, subtitle, chart)
 
 
 def race(title: str, field: pd.DataFrame, palette: Palette) -> Drawing:
-    """A bar for each solver that has a ratio to the leader."""
-    bars = field.dropna(subset="ratio")
-    bars = bars[bars["against"] == field["solver"].iloc[0]]
+    """A bar for each solver that has a ratio to the leader, or to the baseline."""
+    reference = field["shown_against"].iloc[0]
+    bars = field.assign(ratio=field["shown_ratio"]).dropna(subset="ratio")
+    bars = bars[bars["shown_against"] == reference]
     rivals = Rivals(bars["solver"], palette)
     failures = [f", answers {words.percent(s)}" * (s < 1) for s in bars["success"]]
     points = bars[["solver", "ratio"]].assign(label=bars["ratio"].map(words.times) + failures)
@@ -231,5 +246,5 @@ def race(title: str, field: pd.DataFrame, palette: Palette) -> Drawing:
         ),
         base.mark_text(align="left", dx=5).encode(text="label:N", color=alt.value(svg.INK)),
     )
-    heading = axes.heading(clipped(title, 140), "Time as a factor of the winner's.")
+    heading = axes.heading(clipped(title, 140), f"Time as a factor of {clipped(reference, 30)}'s.")
     return svg.draw(title, chart.properties(title=heading, width=200, height=20 * len(points)))

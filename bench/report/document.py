@@ -79,6 +79,9 @@ class Section:
     title: str
     name: str  # unique, and safe in a file name and an anchor
     subtitle: str = ""
+    about: str = ""  # the task's line
+    solvers: list[tuple[Cell, str]] = field(default_factory=list)  # each with its line
+    replay: str = ""  # an address
     finding: list[str] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
@@ -89,9 +92,10 @@ class Section:
 class Report:
     title: str
     subtitle: str
-    alerts: list[Table]
-    notes: list[str]
-    races: list[Section]
-    sections: list[Section]
-    runs: Table
-    race_drawings: list[Drawing]  # for Markdown, whose tables can hold no bars
+    alerts: list[Table] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    races: list[Section] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
+    runs: Table = field(default_factory=lambda: Table("", []))
+    race_drawings: list[Drawing] = field(default_factory=list)  # Markdown's tables hold no bars
+    method: str = ""  # in place of the text on how solvers are ranked

@@ -1,16 +1,16 @@
 """What a set of cases shows, in sentences: who wins, by how much, why, and where that changes."""
 
-import statistics
 from typing import Any
 
 import pandas as pd
 
-from ..analysis.cases import OVERHEAD_SECONDS
-from ..analysis.ranking import LEAST_LEAD, crossing, head_to_head, twins
+from ..analysis.ranking import crossing, head_to_head, twins
 from ..text import counted, duration
+from .causes import why
 from .words import (
     SAME_ALGORITHM,
     clipped,
+    cost,
     kinship,
     listed,
     outcomes,
@@ -28,9 +28,23 @@ _MAX_CHALLENGERS = 8  # how many rivals are tried for a change of lead
 
 def finding(cases: pd.DataFrame, fields: list[pd.DataFrame]) -> list[str]:
     """Sentences, with the verdict first. `fields` are the cases' standings."""
+    doubted = [clipped(name) for name in cases.loc[cases["unverified"], "solver"].unique()]
+    counted_cases = cases[cases["counts"]]
+    if doubted and not counted_cases["success"].any():
+        return [f"Nobody wins: nothing confirms what {listed(doubted)} answered."]
     if not fields:
         cause = "remembers its answers or " * bool(cases["remembers"].any())
         return [f"No result: every solver {cause}was skipped."]
+    unverified = counted(cases.loc[cases["unverified"], "instance"].nunique(), "case")
+    doubts = (
+        [f"Answers of {listed(doubted)} on {unverified} are unverified, and do not count."]
+        if doubted
+        else []
+    )
+    return [*_verdicts(counted_cases, fields), *doubts]
+
+
+def _verdicts(cases: pd.DataFrame, fields: list[pd.DataFrame]) -> list[str]:
     contests = [field for field in fields if len(field) > 1]
     sentences = [each for field in contests[:_MAX_FIELDS] for each in _contest(cases, field)]
     sentences += _same_algorithm(cases, contests)
@@ -86,7 +100,8 @@ def _contest(cases: pd.DataFrame, field: pd.DataFrame) -> list[str]:
     if not field["success"].any():
         return ["Nobody wins: no solver gave an answer."]
     if leader.wrong:
-        return ["Nobody wins: every solver gave a wrong answer."]
+        but = " that answered" * (not field["wrong"].all())
+        return [f"Nobody wins: every solver{but} gave a wrong answer."]
     met = [line for line in others if line.against == leader.solver]
     if not met or met[0].wrong:
         behind = listed([clipped(line.solver) for line in others if line.wrong])
@@ -95,22 +110,35 @@ def _contest(cases: pd.DataFrame, field: pd.DataFrame) -> list[str]:
     if second.clear and second.ahead:
         names = listed([clipped(line.solver) for line in (leader, second)])
         return [f"Nobody wins throughout: {names} lead on different cases."]
+    tied = listed([clipped(line.solver) for line in (leader, *met) if line.rank == 1])
+    if second.basis == "success" and second.rank == 1:
+        return [
+            f"{tied} are too close to call: {_rates(leader, second)}, which luck could explain."
+        ]
     if second.basis == "success":
         return _by_success(cases, leader, second)
+    if not second.success:
+        return [f"{clipped(leader.solver)} wins: {clipped(second.solver)} gave no answer."]
+    if second.basis == "cost":
+        return _by_cost(leader, second, tied)
     if pd.notna(leader.wins) and pd.notna(second.wins):
         return _by_score(leader, second)
     change = _lead_change(cases, leader, met)
-    if not second.clear:
-        tied = [leader, second, *(line for line in met[1:] if line.rank == 1)]
-        names = listed([clipped(line.solver) for line in tied])
+    if second.rank == 1:
         ratio = f": {_takes(second)}" if second.timed else ""
-        close = f"{names} are too close to call{' overall' * bool(change)}{ratio}."
+        close = f"{tied} are too close to call{' overall' * bool(change)}{ratio}."
         return [*change, close, *_last(leader, met)]
     verdict = (
         f"{clipped(leader.solver)} wins{' overall' * bool(change)}: {times(second.ratio)} as fast "
         f"as {clipped(second.solver)}{_scope(leader, second)} ({_evidence(second)})."
     )
-    return [verdict, *(change or _why(cases, leader, second)), *_last(leader, met)]
+    same_cost = ["Their costs are equal."] * bool(second.shared_cost == second.their_cost)
+    return [
+        verdict,
+        *same_cost,
+        *(change or why(cases, leader.solver, second.solver)),
+        *_last(leader, met),
+    ]
 
 
 def _evidence(line: Any) -> str:
@@ -128,21 +156,46 @@ def _scope(leader: Any, line: Any) -> str:
     return f" over {line.timed:,} cases" if line.timed > 1 else ""
 
 
-def _by_success(cases: pd.DataFrame, leader: Any, second: Any) -> list[str]:
-    ours, theirs = percent(second.their_success), percent(second.shared_success)
-    name, rival = clipped(leader.solver), clipped(second.solver)
+def _rates(leader: Any, second: Any) -> str:
     what = f"of the {second.shared:,} cases that both ran" if second.shared > 1 else "of its tries"
-    verdict = f"{name} wins: it answers {ours} {what}, against {theirs} for {rival}."
+    name = clipped(leader.solver) if second.rank == 1 else "it"
+    return (
+        f"{name} answers {percent(second.their_success)} {what}, against "
+        f"{percent(second.shared_success)} for {clipped(second.solver)}"
+    )
+
+
+def _by_success(cases: pd.DataFrame, leader: Any, second: Any) -> list[str]:
+    verdict = f"{clipped(leader.solver)} wins: {_rates(leader, second)}."
     if not second.timed:
         return [verdict, *_least_ratio(cases, leader.solver, second.solver)]
+    return [verdict, f"Where both answer, {_speeds(leader, second)}."]
+
+
+def _speeds(leader: Any, second: Any) -> str:
     if second.low <= 1 <= second.high:
-        speed = _takes(second)
-    elif second.ratio > 1:
-        speed = f"{name} is {times(second.ratio)} as fast ({_evidence(second)})"
+        return _takes(second)
+    if second.ratio > 1:
+        return f"{clipped(leader.solver)} is {times(second.ratio)} as fast ({_evidence(second)})"
+    kin = kinship(leader.solver, second.solver)
+    return f"{clipped(second.solver)} is {times(1 / second.ratio)} as fast{f' ({kin})' * bool(kin)}"
+
+
+def _by_cost(leader: Any, second: Any, tied: str) -> list[str]:
+    name, rival = clipped(leader.solver), clipped(second.solver)
+    mean = "mean " * (second.timed > 1)
+    costs = (
+        f"{mean}cost is {cost(second.their_cost)}, against {cost(second.shared_cost)} for {rival}"
+    )
+    if second.rank == 1:
+        verdict = f"{tied} are too close to call: {name}'s {costs}, which luck could explain."
+    elif second.their_cost < second.shared_cost:
+        verdict = f"{name} wins: its {costs}."
     else:
-        kin = kinship(leader.solver, second.solver)
-        speed = f"{rival} is {times(1 / second.ratio)} as fast{f' ({kin})' * bool(kin)}"
-    return [verdict, f"Where both answer, {speed}."]
+        verdict = (
+            f"{name} wins: its costs are nearer the best than {rival}'s, taking all cases alike."
+        )
+    return [verdict, *[f"In time, {_speeds(leader, second)}."] * bool(second.timed)]
 
 
 def _least_ratio(cases: pd.DataFrame, winner: str, loser: str) -> list[str]:
@@ -212,27 +265,4 @@ def _lead_change(cases: pd.DataFrame, leader: Any, met: list[Any]) -> list[str]:
     return [
         f"The lead changes: {clipped(rival)} is faster on {len(theirs):,} of "
         f"{counted(len(duel), 'case')}, most of all on {clipped(best)}."
-    ]
-
-
-def _why(cases: pd.DataFrame, leader: Any, second: Any) -> list[str]:
-    """The ratio of times as its two factors: nodes, and time a node."""
-    pair = cases[cases["solver"].isin([leader.solver, second.solver])]
-    if pair["seconds"].max() < OVERHEAD_SECONDS:
-        return ["These times are so short that they are mostly the call."]
-    duel = head_to_head(pair, leader.solver, second.solver)
-    if duel.empty or duel["node_ratio"].isna().any():
-        return []
-    if duel["node_ratio"].between(1 / LEAST_LEAD, LEAST_LEAD).all():
-        about = "about " * bool((duel["node_ratio"] != 1).any())
-        return [f"Both visit {about}the same number of nodes, so the gain comes from faster code."]
-    nodes = statistics.geometric_mean(duel["node_ratio"])
-    each = statistics.geometric_mean(duel["ratio"]) / nodes
-    cause = "less search" if nodes > each else "faster code"
-    search = f"{times(nodes)} as many nodes" if nodes >= 1 else f"{times(1 / nodes)} fewer nodes"
-    pace = f"takes {times(each)} as long" if each >= 1 else f"is {times(1 / each)} as fast"
-    return [
-        f"The gain comes {'mostly ' * (min(nodes, each) > 1.05)}from {cause}: "
-        f"{clipped(second.solver)} visits {search}, {'and' if min(nodes, each) >= 1 else 'but'} "
-        f"{pace} on each."
     ]

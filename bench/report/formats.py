@@ -7,17 +7,19 @@ from typing import Any
 
 import jinja2
 
-from solverlab.solvers.errors import InputError
-from solverlab.solvers.io.files import reason, writing
-
 from .. import text
 from . import svg
 from .document import Report
+from .saving import save
+
+
+def html_page(report: Report, framed: bool = False) -> str:
+    template = _template("report.html", autoescape=True)
+    return template.render(report=report, dark=svg.DARK_STYLE, framed=framed)
 
 
 def write_html(report: Report, out: Path) -> None:
-    page = _template("report.html", autoescape=True).render(report=report, dark=svg.DARK_STYLE)
-    _save(out, page)
+    save(out, html_page(report))
 
 
 def write_markdown(report: Report, out: Path) -> None:
@@ -31,11 +33,11 @@ def write_markdown(report: Report, out: Path) -> None:
     links = {}
     for name, sheet in sheets.items():
         path = out.with_name(f"{out.stem}-{name}.svg")
-        _save(path, sheet)
+        save(path, sheet)
         links[name] = _Markdown(urllib.parse.quote(path.name, errors="surrogateescape"))
     template = _template("report.md", finalize=_escaped)
     page = template.render(report=report, links=links, code=_code, raw=_Markdown)
-    _save(out, re.sub(r"\n{3,}", "\n\n", page).strip() + "\n")
+    save(out, re.sub(r"\n{3,}", "\n\n", page).strip() + "\n")
 
 
 class _Markdown(str):
@@ -63,12 +65,3 @@ def _template(name: str, **options: Any) -> jinja2.Template:
         lstrip_blocks=True,
         **options,
     ).get_template(name)
-
-
-def _save(path: Path, content: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {reason(error)}") from None
-    with writing(path) as file:
-        file.write(content.encode(errors="replace"))

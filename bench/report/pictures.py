@@ -1,6 +1,7 @@
 """The pictures of answers that a run saved. Their names and contents come from outside."""
 
 import base64
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ _CAPTION_FIGURES = 3
 
 
 class Gallery:
-    def __init__(self, folders: list[Path]) -> None:
+    def __init__(self, folders: Sequence[Path | None]) -> None:
         self._folders = folders
         self._room = MAX_TOTAL_BYTES
 
@@ -33,7 +34,7 @@ class Gallery:
         best = saved.sort_values(["rivals", "size"], ascending=False, kind="stable")
         found: dict[bytes, list[Any]] = {}
         for row in records(best.drop_duplicates("solver").head(MAX_PICTURES)):
-            data = _read(row.folder, row.picture)
+            data = _read(row.folder, row.picture) if row.folder else None
             if data and (data in found or len(data) <= self._room):
                 self._room -= len(data) * (data not in found)
                 found.setdefault(data, []).append(row)

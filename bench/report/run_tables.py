@@ -14,7 +14,7 @@ def _incidents(title: str, found: pd.DataFrame, folded: bool = False) -> Table:
     rows: list[Line] = [
         {
             "solver": Cell(clipped(row.solver), aside=clipped(row.task)),
-            "what": words.FAULTS.get(row.status, ""),
+            "what": "did not load" if row.task == PLUGIN_TASK else words.FAULTS.get(row.status, ""),
             "first on": words.failing_input(row) if row.task != PLUGIN_TASK else "",
             "cases": f"{row.instances:,}",
             "why": clipped(row.message, 300),
@@ -34,11 +34,21 @@ def skipped(rows: pd.DataFrame) -> Table:
     return _incidents(f"Skipped: {counted(len(refusals), 'solver')}", refusals, folded=True)
 
 
-def rememberers(rows: pd.DataFrame) -> Table:
-    caught = sorted(runs.rememberers(rows))[:MAX_ROWS]
-    lines: list[Line] = [{"solver": clipped(name), "task": clipped(task)} for task, name in caught]
-    note = "Their repeats were implausibly faster than their first solve of an instance."
-    return Table("Not ranked: solvers that remember their answers", lines, ("solver", "task"), note)
+def marked(rows: pd.DataFrame, mark: str) -> Table:
+    title, note = words.MARKED[mark]
+    found = runs.marked(rows, mark)
+    by_case = mark == "unverified"
+    lines: list[Line] = [
+        {
+            "solver": clipped(row.solver),
+            "task": clipped(row.task),
+            "first on": clipped(row.instance) * by_case,
+            "cases": f"{row.instances:,}" * by_case,
+        }
+        for row in records(found.head(MAX_ROWS))
+    ]
+    note = f"{note} {left_out(len(found), len(lines))}".strip()
+    return Table(title, lines, ("solver", "task", "first on"), note)
 
 
 def provenance(rows: pd.DataFrame) -> Table:

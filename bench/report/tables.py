@@ -1,75 +1,54 @@
-"""The tables that compare solvers. Each takes frames from bench.analysis and only spells them."""
+"""The tables of cases and figures. Each takes frames from bench.analysis and only spells them."""
 
+import json
 import math
 from typing import Any
 
 import pandas as pd
 
-from ..analysis.cases import OUTCOMES, OVERHEAD_SECONDS, showcases
-from ..text import byte_count, counted, duration
+from solverlab.solvers.parameters import label
+
+from ..analysis.cases import OUTCOMES, OVERHEAD_SECONDS, best_first, showcases
+from ..text import byte_count, duration
 from . import words
 from .document import MAX_ROWS, Cell, Line, Table, left_out
 from .palette import Palette
 from .words import clipped, records
 
-MAX_RACE_ROWS = 48
-MAX_OPEN_RACE_ROWS = 16  # with more, a race's cases are folded away
 MAX_FIGURE_ROWS = 48
 MAX_FIGURE_COLUMNS = 12
 
 
-def _solver(name: str, palette: Palette, aside: str = "") -> Cell:
+def solver_cell(name: str, palette: Palette, aside: str = "") -> Cell:
     return Cell(clipped(name), palette.colour(name), aside=aside, swatch=True)
 
 
-def _note(*sentences: str) -> str:
-    return " ".join(filter(None, sentences))
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))
 
 
-def _measures(case: Any) -> Line:
+def measures(case: Any) -> Line:
+    startup = "" if pd.isna(case.startup) else f"start-up {duration(case.startup)}"
     return {
-        "time": Cell(words.median(case), bad=not case.success),
+        "cost": "" if pd.isna(case.cost) else words.cost(case.cost),
+        "time": Cell(words.median(case), aside=startup, bad=not case.success),
         "nodes": "" if pd.isna(case.nodes) else words.amount(case.nodes),
         "per node": "" if pd.isna(case.node_seconds) else duration(case.node_seconds),
         "memory": "" if pd.isna(case.peak_bytes) else byte_count(case.peak_bytes),
     }
 
 
-def ranking(cases: pd.DataFrame, fields: list[pd.DataFrame], palette: Palette) -> Table:
-    """The standings, with the first instance on which each solver failed."""
-    failed = cases[cases["success"] < 1].drop_duplicates("solver")
-    failures = {case.solver: case for case in records(failed)}
-    ranked = [(line, field) for field in fields for line in records(field)][:MAX_ROWS]
-    rows = [_standing(line, field, palette) for line, field in ranked]
-    for row, (line, _) in zip(rows, ranked, strict=True):
-        if failure := failures.get(line.solver):
-            row["first failure"] = f"{failure.status} on {words.failing_input(failure)}"
-    note = left_out(sum(map(len, fields)), len(rows))
-    breaks = [n for n, (line, _) in enumerate(ranked) if n and line.against == line.solver]
-    wordy = ("solver", "relative time", "first failure")
-    return Table("", rows, wordy, note, breaks=frozenset(breaks))
-
-
-def race(cases: pd.DataFrame, fields: list[pd.DataFrame], palette: Palette) -> list[Table]:
-    """A race's standings and cases: in one table where one says it all."""
-    ran = cases[cases["success"].notna()]
-    standings = ranking(cases, fields, palette).without("first failure")
-    one_instance = ran["instance"].nunique() == 1
-    if ran["success"].isin([0, 1] if one_instance else [1]).all():
-        standings = standings.without("success")
-    if one_instance:
-        own = {case.solver: case for case in records(ran)}
-        shown = [own[solver] for field in fields for solver in field["solver"]]
-        for row, case in zip(standings.rows, shown, strict=False):
-            row |= _measures(case)
-        standings.note = _note(f"On {clipped(shown[0].instance)}.", _overhead(shown))
-        return [standings.without("per node", "memory")]
-    each = every_case(cases, palette, MAX_RACE_ROWS).without("per node", "memory", "success")
-    each.title, each.folded = "Case by case", len(ran) > MAX_OPEN_RACE_ROWS
-    if len(standings.rows) == 1:
-        return [each.without("ratio")]
-    told_by_task = len(ran) > MAX_RACE_ROWS or ran["wins"].notna().any()
-    return [standings] if told_by_task else [standings, each.without("interval")]
+def descriptions(cases: pd.DataFrame, palette: Palette) -> list[tuple[Cell, str]]:
+    """Each solver's line and unit of work, once for all values of its parameters."""
+    known = cases[cases["success"].notna() & (cases["description"] + cases["unit"] != "")]
+    lines: dict[tuple[str, str], Cell] = {}
+    for case in records(known.drop_duplicates("solver").head(MAX_ROWS)):
+        name = case.solver.replace(label("", json.loads(case.params)), "")
+        line = clipped(case.description, 200).removesuffix(".")
+        unit = f"A node is one {clipped(case.unit)}" * bool(case.unit)
+        cell = solver_cell(name, palette) if name == case.solver else Cell(clipped(name))
+        lines[name, " ".join(f"{part}." for part in (line, unit) if part)] = cell
+    return [(cell, line) for (_, line), cell in lines.items()]
 
 
 def costs(
@@ -86,21 +65,21 @@ def costs(
     telling = _distinguishing(own_figures, shown[0].instance) if one_instance else pd.DataFrame()
     rows: list[Line] = [
         {
-            "solver": _solver(case.solver, palette),
+            "solver": solver_cell(case.solver, palette),
             "on": "" if one_instance else clipped(case.instance),
-            **_measures(case),
+            **measures(case),
             **(_spelt(telling.loc[case.solver]) if case.solver in telling.index else {}),
             "compile": duration(warmups[case.solver]) if warmups[case.solver] > 0 else "",
         }
         for case in shown
     ]
     compiling = "Compiling (or loading from the cache) is in no other time."
-    note = _note(compiling * any(row["compile"] for row in rows), _overhead(shown))
+    note = sentences(compiling * any(row["compile"] for row in rows), overhead(shown))
     title = "Where the time goes" + f", on {clipped(shown[0].instance)}" * one_instance
     return Table(title, rows, ("solver", "on"), note)
 
 
-def _overhead(shown: list[Any]) -> str:
+def overhead(shown: list[Any]) -> str:
     return words.OVERHEAD_NOTE * any(case.seconds < OVERHEAD_SECONDS for case in shown)
 
 
@@ -109,7 +88,7 @@ def _distinguishing(table: pd.DataFrame, instance: str) -> pd.DataFrame:
     if set(OUTCOMES) & set(table.columns):
         return pd.DataFrame()
     own = table[table.index.get_level_values(0) == instance].droplevel(0)
-    differing = [name for name in own if own[name].nunique() > 1]
+    differing = [name for name in own if name != "cost" and own[name].nunique() > 1]
     return own[sorted(differing, key=lambda name: not str(name).endswith("share"))[:2]]
 
 
@@ -118,59 +97,29 @@ def _spelt(values: Any) -> Line:
     return {f"{words.figure_name(name)} ": words.figure(name, v) for name, v in values.items()}
 
 
-def _standing(line: Any, field: pd.DataFrame, palette: Palette) -> Line:
-    leader, contested = field["solver"].iloc[0], len(field) > 1
-    direct = line.against == leader
-    longest = field.loc[field["against"] == leader, "ratio"].max()
-    scope = [
-        f"of {clipped(line.against, 30)}" * (not direct),
-        f"on {counted(line.timed, 'case')}" * bool(line.timed < field["timed"].iloc[0]),
-    ]
-    relative = Cell(
-        words.times(line.ratio) if contested else "",
-        palette.colour(line.solver),
-        bar=line.ratio / longest if direct and contested and pd.notna(line.ratio) else None,
-        aside=_note(*scope) if pd.notna(line.ratio) else "",
-    )
-    kinship = words.kinship(line.solver, line.against) if pd.notna(line.ratio) else ""
-    return {
-        "#": str(line.rank) if contested else "",
-        "solver": _solver(line.solver, palette, kinship),
-        **(words.outcomes(line) if field["wins"].notna().any() else {}),
-        "success": Cell(
-            words.percent(line.success),
-            aside=f"of {line.cases:,}" if field["cases"].nunique() > 1 else "",
-            bad=line.success < 1,
-        ),
-        "relative time": relative,
-        "interval": "" if line.against == line.solver else words.ratio_range(line.low, line.high),
-    }
-
-
 def every_case(cases: pd.DataFrame, palette: Palette, limit: int) -> Table:
     ran = cases[cases["success"].notna()]
-    ran = ran.assign(first=pd.factorize(ran["instance"])[0])
-    ran = ran.sort_values(["first", "success", "seconds"], ascending=[True, False, True])
+    ran = best_first(ran)
     shown = records(ran.head(limit))
     starts = _starts(shown)
-    best = ran[ran["ratio"] == 1].drop_duplicates("instance").set_index("instance")["solver"]
     rows: list[Line] = []
     for n, case in enumerate(shown):
-        measures = _measures(case)
-        kinship = words.kinship(case.solver, best[case.instance]) if pd.notna(case.ratio) else ""
+        own = measures(case)
+        kinship = words.kinship(case.solver, case.reference) if pd.notna(case.ratio) else ""
         partly = case.status if 0 < case.success < 1 or case.status == "impossible" else ""
         rows.append(
             {
                 "instance": clipped(case.instance) if n in starts else "",
-                "solver": _solver(case.solver, palette, kinship),
-                "time": measures.pop("time"),
+                "solver": solver_cell(case.solver, palette, kinship),
+                "cost": own.pop("cost"),
+                "time": own.pop("time"),
                 "interval": words.interval(case),
-                "ratio": "unranked" if case.remembers else words.times(case.ratio),
-                **measures,
+                "ratio": words.ratio(case),
+                **own,
                 "success": Cell(words.percent(case.success), aside=partly, bad=case.success < 1),
             }
         )
-    note = _note(_overhead(shown), left_out(len(ran), len(rows)))
+    note = sentences(overhead(shown), left_out(len(ran), len(rows)))
     return Table("Every case", rows, ("instance", "solver"), note, True, starts - {0})
 
 
@@ -188,9 +137,11 @@ def figures(cases: pd.DataFrame, table: pd.DataFrame, palette: Palette) -> Table
         starts.add(len(rows))
         for solver in own["solver"]:
             values = table.iloc[table.index.get_loc((instance, solver))].head(MAX_FIGURE_COLUMNS)
-            label = clipped(str(instance)) if len(rows) in starts else ""
-            rows.append({"instance": label, "solver": _solver(solver, palette), **_spelt(values)})
-    note = _note("Means over the seeds.", left_out(len(telling), len(rows)))
+            name = clipped(str(instance)) if len(rows) in starts else ""
+            rows.append(
+                {"instance": name, "solver": solver_cell(solver, palette), **_spelt(values)}
+            )
+    note = sentences("Means over the seeds.", left_out(len(telling), len(rows)))
     return Table("Figures", rows, ("instance", "solver"), note, True, frozenset(starts - {0}))
 
 
@@ -207,7 +158,7 @@ def games(cases: pd.DataFrame, table: pd.DataFrame, palette: Palette) -> Table:
     rows: list[Line] = [
         {
             "instance": clipped(case.instance) if n in starts else "",
-            "solver": _solver(case.solver, palette),
+            "solver": solver_cell(case.solver, palette),
             **words.outcomes(case),
             **_spelt(timings.iloc[table.index.get_loc((case.instance, case.solver))]),
         }
@@ -227,7 +178,7 @@ def growth(times: pd.DataFrame, memory: pd.DataFrame, palette: Palette) -> Table
     lines: dict[tuple[str, str], Line] = {}
     for column, fitted in (("time", times), ("memory", memory)):
         for fit in records(fitted):
-            start: Line = {"cases": clipped(fit.series), "solver": _solver(fit.solver, palette)}
+            start: Line = {"cases": clipped(fit.series), "solver": solver_cell(fit.solver, palette)}
             sizes = f"{words.amount(fit.smallest)} to {words.amount(fit.largest)}"
             line = lines.setdefault((fit.series, fit.solver), start)
             line[f"{column} grows as"] = Cell(_law(fit), aside=f"sizes {sizes}")

@@ -45,8 +45,9 @@ def task_charts(
             if few[measure].gt(0).any() and few["instance"].nunique() > 1:
                 yield charts.by_case(few, measure, palette)
 
-    counted = telling[telling["node_seconds"].notna()]
+    counted = telling[telling["node_seconds"].notna() & (telling["unit"] != "")]
     example = counted[counted["instance"].isin(counted["instance"].head(1))]
+    example = example[example["unit"].isin(example["unit"].mode().head(1))]
     if len(example) > 2:  # two are plain enough in the table
         yield charts.split(example, palette)
 

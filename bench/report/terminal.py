@@ -1,6 +1,7 @@
 """The summary that a run ends with. It fits 80 columns, and stays short for a huge sweep."""
 
-import itertools
+from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -10,8 +11,8 @@ from rich.table import Table
 from rich.text import Text
 
 from ..analysis import runs
-from ..analysis.cases import OUTCOMES, OVERHEAD_SECONDS, cases
-from ..analysis.ranking import standings
+from ..analysis.cases import OUTCOMES, OVERHEAD_SECONDS, best_first
+from ..analysis.scopes import Analysis, Scope
 from ..store.row import PLUGIN_TASK
 from ..text import counted, duration
 from . import words
@@ -23,26 +24,43 @@ MAX_ITEMS = 30  # in any other list
 
 
 def print_summary(frame: pd.DataFrame, console: Console) -> None:
-    """Print a table for each task, then each race's winner, then wrong answers and crashes."""
-    rows = runs.current(runs.labelled(frame))
+    print_analysis(Analysis(frame), console)
+
+
+def print_analysis(analysis: Analysis, console: Console) -> None:
+    """Print a table for each task, then who wins, then what must be doubted and what failed."""
+    rows = analysis.rows
     if rows.empty:
         console.print(Text("No results."))
         return
-    machines = list(rows.groupby("machine", sort=False))
-    for machine, own in machines[:MAX_ITEMS]:
-        if len(machines) > 1:
+    for machine in rows["machine"].unique()[:MAX_ITEMS]:
+        if analysis.several_machines:
             console.print(Text(f"\nOn {clipped(str(machine), 200)}", "bold underline"))
-        _print_tasks(cases(own), console)
-        _print_races(own, console)
-    skipped = [
-        Text(f"{_who(row)}, {counted(row.instances, 'case')}: {clipped(row.message, 150)}", "dim")
-        for row in records(runs.refusals(rows))
-    ]
+        tasks, races = (
+            [s for s in each if s.machine == machine] for each in (analysis.tasks, analysis.races)
+        )
+        _print_tasks(tasks[:MAX_ITEMS], console)
+        _print_verdicts(races, tasks[:MAX_ITEMS], console)
+    skipped = [Text(_refusal(row), "dim") for row in records(runs.refusals(rows))]
     _print_list(Text("Skipped", "bold"), skipped, console)
-    flagged = [Text(clipped(f"{task}/{name}")) for task, name in sorted(runs.rememberers(rows))]
-    _print_list(Text("Not ranked, since they remember answers", "bold yellow"), flagged, console)
+    for mark, (title, _) in words.MARKED.items():
+        marked = [
+            Text(_who(row) + _where(row) * (mark == "unverified"))
+            for row in records(runs.marked(rows, mark).assign(seed=None))
+        ]
+        _print_list(Text(title, "bold yellow"), marked, console)
     faults = [_fault(row) for row in records(runs.faults(rows))]
     _print_list(Text("Wrong answers and crashes", "bold red"), faults, console)
+
+
+def _refusal(row: Any) -> str:
+    who = f"{_who(row)}, {counted(row.instances, 'case')}"
+    return f"{clipped(row.solver) if row.task == PLUGIN_TASK else who}: {clipped(row.message, 150)}"
+
+
+def _where(row: Any) -> str:
+    more = f" and {row.instances - 1:,} more" if row.instances > 1 else ""
+    return f" on {words.failing_input(row)}{more}"
 
 
 def _who(row: Any) -> str:
@@ -52,8 +70,7 @@ def _who(row: Any) -> str:
 def _fault(row: Any) -> Text:
     if row.task == PLUGIN_TASK:
         return Text(clipped(row.message, 300), "red")
-    more = f" and {row.instances - 1:,} more" if row.instances > 1 else ""
-    what = f": {words.FAULTS[row.status]} on {words.failing_input(row)}{more}"
+    what = f": {words.FAULTS[row.status]}{_where(row)}"
     why = f": {clipped(row.message, 300)}" * bool(row.message)
     return Text.assemble((_who(row), "red"), what, why)
 
@@ -73,87 +90,110 @@ def _print_list(title: Text, items: list[Text], console: Console) -> None:
     console.print(grid)
 
 
-def _print_races(rows: pd.DataFrame, console: Console) -> None:
-    titled = rows[rows["race"] != ""].sort_values(["order", "case"], kind="stable")
-    races = titled.groupby(["race", "task"], sort=False)
-    items = []
-    for (race, task), own in itertools.islice(races, MAX_ITEMS):
-        table = cases(own)
-        several = titled.loc[titled["race"] == race, "task"].nunique() > 1
-        title = clipped(str(race), 100) + f" ({clipped(str(task))})" * several
-        items.append(
-            Text.assemble((title, "cyan"), "\n", " ".join(finding(table, standings(table))))
+def _print_verdicts(races: list[Scope], tasks: list[Scope], console: Console) -> None:
+    """Of each race, and of each task whose rivals met in no race."""
+    raced = {race.task for race in races}
+    contests = [t for t in tasks if t.task not in raced and any(len(f) > 1 for f in t.fields)]
+    scopes, titles = [*races, *contests], Counter(race.race for race in races)
+    items = [
+        Text.assemble(
+            (clipped(scope.race or scope.task, 100), "cyan"),
+            (f" ({clipped(scope.task)})" * (titles[scope.race] > 1), "cyan"),
+            "\n" + " ".join(finding(scope.cases, scope.fields)),
         )
-    _print_list(Text("Races", "bold"), items + [Text()] * (races.ngroups - len(items)), console)
+        for scope in scopes[:MAX_ITEMS]
+    ]
+    _print_list(Text("Races", "bold"), items + [Text()] * (len(scopes) - len(items)), console)
 
 
-def _print_tasks(table: pd.DataFrame, console: Console) -> None:
-    ran = table[table["success"].notna() & (table["task"] != PLUGIN_TASK)]
+def _print_tasks(tasks: list[Scope], console: Console) -> None:
     marked = False
-    for task, own in itertools.islice(ran.groupby("task", sort=False), MAX_ITEMS):
+    for scope in tasks:
+        own = scope.cases[scope.cases["success"].notna()]
+        if own.empty:
+            continue
         console.print()
         if len(own) + own["instance"].nunique() <= MAX_LINES:
-            console.print(_each_case(str(task), own))
+            console.print(_each_case(scope.task, own))
             marked |= bool((own["seconds"] < OVERHEAD_SECONDS).any())
         else:
-            console.print(_ranking(str(task), own))
+            console.print(_ranking(scope, own))
     if marked:
         console.print(Text("\n" + words.OVERHEAD_NOTE, "dim"))
+    if baseline := next((scope.baseline for scope in tasks), None):
+        console.print(Text(f"\nRatios are to {clipped(baseline)}, where it answered.", "dim"))
 
 
 def _table(title: str, *columns: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    table.add_column(Text(title, "cyan"), overflow="fold", min_width=20)
+    table.add_column(Text(title, "cyan"), overflow="fold", min_width=14)
     for column in columns:
         table.add_column(column, justify="right", no_wrap=True)
     return table
 
 
+def _extras(own: pd.DataFrame) -> dict[str, tuple[str, Callable[[float], str]]]:
+    """The columns that only some tasks need, each with its measure and its spelling."""
+    columns = {
+        "start-up": ("startup", _time),
+        "cost": ("cost", words.cost),
+        "nodes": ("nodes", words.amount),
+    }
+    needed = {name: each for name, each in columns.items() if own[each[0]].notna().any()}
+    return needed or {"nodes": columns["nodes"]}
+
+
+def _time(seconds: float) -> str:
+    return words.NOTHING if pd.isna(seconds) else duration(seconds)
+
+
 def _each_case(task: str, own: pd.DataFrame) -> Table:
-    played = own["wins"].notna().any()
-    columns = OUTCOMES if played else ["ratio", "nodes"]
+    played, extras = own["wins"].notna().any(), _extras(own)
+    columns = OUTCOMES if played else ["ratio", *extras]
     table = _table(clipped(task), "median", "interval", *columns, "success")
     for instance, rivals in own.groupby("instance", sort=False):
         table.add_row(Text(clipped(str(instance)), "bold"))
-        ordered = rivals.sort_values(
-            ["remembers", "success", "seconds"], ascending=[True, False, True]
-        )
-        for case in records(ordered):
-            ratio = "unranked" if case.remembers else words.times(case.ratio)
+        for case in records(best_first(rivals)):
+            measures = [spell(getattr(case, measure)) for measure, spell in extras.values()]
             cells = [
                 "  " + clipped(case.solver, 40),
                 words.median(case),
                 words.interval(case),
-                *(words.outcomes(case).values() if played else (ratio, words.amount(case.nodes))),
+                *(words.outcomes(case).values() if played else (words.ratio(case), *measures)),
                 words.percent(case.success),
             ]
-            style = "red" if case.status in words.FAULTS else "yellow" if case.success < 1 else ""
-            best = case.ratio == 1 and len(rivals) > 1 and not played
+            doubtful = case.success < 1 or not case.counts
+            style = "red" if case.status in words.FAULTS else "yellow" * doubtful
+            best = case.leads and len(rivals) > 1 and not played
             table.add_row(*map(Text, cells), style=style or "green" * best)
     return table
 
 
-def _ranking(task: str, own: pd.DataFrame) -> Table:
-    title = f"{clipped(task)}, {counted(own['instance'].nunique(), 'case')}"
-    table = _table(title, "median", "ratio", "interval", "nodes", "success")
-    typical = own.groupby("solver")[["seconds", "nodes"]].median()
-    lines = [line for field in standings(own) for line in records(field)]
-    for line in lines[:MAX_LINES]:
-        seconds, nodes = typical.loc[line.solver]
+def _ranking(scope: Scope, own: pd.DataFrame) -> Table:
+    title, extras = (
+        f"{clipped(scope.task)}, {counted(own['instance'].nunique(), 'case')}",
+        _extras(own),
+    )
+    table = _table(title, "median", "ratio", "interval", *extras, "success")
+    typical = own.groupby("solver")[["seconds", "startup", "nodes"]].median()
+    typical["cost"] = own.groupby("solver")["cost"].mean()
+    lines = [
+        (line, field["shown_against"].iloc[0]) for field in scope.fields for line in records(field)
+    ]
+    for line, reference in lines[:MAX_LINES]:
+        usual = typical.loc[line.solver]
         name = f"{line.rank:>2} {clipped(line.solver, 40)}"
-        if line.rank == 1 and line.against == line.solver:
-            leader = line.solver
-        elif line.against != leader:
-            name += f" (to {clipped(line.against, 40)})"
         cells = [
-            name,
-            words.NOTHING if pd.isna(seconds) else duration(seconds),
-            words.times(line.ratio),
-            "" if line.against == line.solver else words.ratio_range(line.low, line.high),
-            words.amount(nodes),
+            name + f" (to {clipped(line.shown_against, 40)})" * (line.shown_against != reference),
+            _time(usual["seconds"]),
+            words.times(line.shown_ratio),
+            words.ratio_range(line.shown_low, line.shown_high)
+            * (line.shown_against != line.solver),
+            *(spell(usual[measure]) for measure, spell in extras.values()),
             words.percent(line.success),
         ]
         table.add_row(*map(Text, cells), style="red" if line.wrong else "")
-    table.caption = "Medians are over a solver's own cases; ratios over shared ones."
+    more = f" {len(lines) - MAX_LINES:,} more solvers are in the report." * (len(lines) > MAX_LINES)
+    table.caption = f"Medians are over a solver's own cases; ratios over shared ones.{more}"
     table.caption_justify = "left"
     return table

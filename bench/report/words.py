@@ -6,13 +6,27 @@ from typing import Any
 import pandas as pd
 
 from ..analysis.cases import OUTCOMES, OVERHEAD_SECONDS
-from ..text import duration, factor, one_line, rounded
+from ..text import counted, duration, factor, one_line, rounded
 
 NOTHING = "–"
 OVERHEAD_MARK = "†"
 OVERHEAD_NOTE = f"{OVERHEAD_MARK} Under {OVERHEAD_SECONDS * 1e6:g} µs, a time is mostly the call."
 SAME_ALGORITHM = "same algorithm"
 FAULTS = {"wrong": "wrong answer", "error": "crash"}
+MARKED = {  # a title and a note for the solvers with each mark
+    "remembers": (
+        "Not ranked: solvers that remember their answers",
+        "Their repeats were implausibly faster than their first solve of an instance.",
+    ),
+    "unverified": (
+        "Unverified answers",
+        "No check, published value or other solver confirms them, so they count in no ranking.",
+    ),
+    "calls_lab": (
+        "Solvers that call the lab's own",
+        "They are ranked, but the work may not be theirs.",
+    ),
+}
 
 
 def records(frame: pd.DataFrame) -> list[Any]:
@@ -63,7 +77,7 @@ def ratio_range(low: float, high: float) -> str:
 def median(case: Any) -> str:
     """A solver's time on an instance, or what happened instead."""
     if pd.notna(case.seconds):
-        return duration(case.seconds) + OVERHEAD_MARK * (case.seconds < OVERHEAD_SECONDS)
+        return duration(case.seconds) + OVERHEAD_MARK * bool(case.seconds < OVERHEAD_SECONDS)
     return NOTHING if case.success == 1 else case.status
 
 
@@ -95,6 +109,32 @@ def failing_input(row: Any) -> str:
     return clipped(row.instance) + ("" if pd.isna(row.seed) else f", seed {row.seed}")
 
 
+def failure(case: Any) -> str:
+    return f"{case.status} on {failing_input(case)}"
+
+
+def marks(total: Any) -> list[str]:
+    """What a reader must know of a solver before trusting its place."""
+    where = f" on {counted(total.unverified, 'case')}" * bool(total.unverified < total.cases)
+    return [
+        *["remembers its answers"] * bool(total.remembers),
+        *[f"unverified{where}"] * bool(total.unverified),
+        *["calls the lab's solvers"] * bool(total.calls_lab),
+    ]
+
+
+def ratio(case: Any) -> str:
+    """A case's ratio to the best time or the baseline, or why it has none."""
+    return "unranked" if case.remembers else "unverified" if case.unverified else times(case.ratio)
+
+
+def cost(value: float) -> str:
+    """With more digits than a time, since a cost is exact and rivals' are often close."""
+    if pd.isna(value) or value == round(value):
+        return amount(value)
+    return f"{value:,.6g}" if abs(value) < 1e5 else f"{value:,.0f}"
+
+
 def figure_name(name: object) -> str:
     return clipped(str(name), 30).replace("_", " ").replace("seconds per", "time per")
 
@@ -108,4 +148,4 @@ def figure(name: object, value: float) -> str:
         return duration(value)
     if parts[-1] in ("share", "rate") and 0 <= value <= 1:
         return f"{value:.1%}"
-    return amount(value)
+    return cost(value) if name == "cost" else amount(value)

@@ -8,7 +8,7 @@ from cyclopts import Parameter
 from solverlab._cli import output
 
 _MAX_LINES = 100
-_CASE_KEYS = ("task", "instance", "solver", "ratio", "low", "high", "verdict")
+_CASE_KEYS = ("task", "instance", "solver", "ratio", "low", "high", "verdict", "memory_ratio")
 
 
 def report(
@@ -16,24 +16,32 @@ def report(
         Path, Parameter(help="Results files, or folders of them. Default: the newest in results/.")
     ],
     out: Annotated[
-        Path | None, Parameter(help="A .html or .md file. Default: HTML beside the results.")
+        Path | None,
+        Parameter(help="A .html or .md file, or a .csv of the standings. Default: HTML."),
     ] = None,
+    baseline: Annotated[str | None, Parameter(help="Take ratios to this solver.")] = None,
     json: output.Json = False,
 ) -> None:
     """Build a report from results, without running a solver.
 
     Example: `solverlab report old.csv new.csv --out report.md`
     """
-    from solverlab.bench.report import write
+    from solverlab.bench.report.summary import Summary, checked_name
     from solverlab.bench.store.paths import files
+    from solverlab.bench.store.reader import read
 
     paths = files(*csv)
     beside = (
         paths[0].with_suffix(".html") if len(paths) == 1 else paths[-1].with_name("report.html")
     )
-    written = write(paths, out or beside, warn=output.note)
+    out = checked_name(out or beside)
+    results = read(paths)
+    for note in results.notes:
+        output.note(note)
+    summary = Summary(results, baseline)
+    written = summary.write(out)
     if json:
-        output.print_json({"report": str(written)})
+        output.print_json({"report": str(written), "standings": summary.standings_json()})
     else:
         output.say(f"Report: {written}")
 

@@ -45,7 +45,7 @@ def lab_run(folder):
 @pytest.fixture(scope="module")
 def page_path(tmp_path_factory):
     csv = lab_run(tmp_path_factory.mktemp("report"))
-    assert cli("report", csv, "--json").json == {"report": str(csv.with_suffix(".html"))}
+    assert cli("report", csv, "--json").json["report"] == str(csv.with_suffix(".html"))
     return csv.with_suffix(".html")
 
 

@@ -29,7 +29,7 @@ def test_every_verdict(compare):
     assert ran.status == 1
     assert verdicts(ran) == {name: name for name in [*times, "unsure", "broken", "removed"]}
     slower = ran.json["cases"][0]
-    assert list(slower) == ["task", "instance", "solver", "ratio", "low", "high", "verdict"]
+    assert list(slower)[:7] == ["task", "instance", "solver", "ratio", "low", "high", "verdict"]
     assert 1.45 < slower["low"] < slower["ratio"] < slower["high"] < 1.55
     assert "broken: now timeout" in compare(old, new).out
 

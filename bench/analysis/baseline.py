@@ -1,0 +1,23 @@
+"""The solver that `--baseline` names."""
+
+from collections.abc import Iterable
+
+from solverlab.solvers.errors import InputError, shown, unknown
+
+
+def matches(baseline: str, label: str) -> bool:
+    """A label may have parameters or a file after the name: `beam(width=2)`, `mine (a.py)`."""
+    return label == baseline or label.startswith((f"{baseline}(", f"{baseline} ("))
+
+
+def resolved(baseline: str, labels: Iterable[str]) -> str:
+    known = list(dict.fromkeys(labels))
+    found = [baseline] if baseline in known else [each for each in known if matches(baseline, each)]
+    if not found:
+        raise unknown("baseline solver", baseline, known)
+    if len(found) > 1:
+        raise InputError(
+            f"the baseline {shown(baseline)} could be {shown(found[0])} or {shown(found[1])}; "
+            "give its whole name"
+        )
+    return found[0]

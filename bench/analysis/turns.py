@@ -1,0 +1,55 @@
+"""The samples behind each line of a table of cases, kept with it so that rivals can be paired."""
+
+import numpy as np
+import pandas as pd
+
+from .paired import NO_WORKER
+from .statistics import Array
+
+_FIELDS = ["slot", "seed", "worker", "round", "value"]  # rivals that share a slot took turns
+
+
+def of_times(rows: pd.DataFrame, lines: int) -> list[Array]:
+    """`rows` have their `line` and their log time as `value`. Version 1 has no rounds, but a
+    seed's samples were taken in turns."""
+    rows = rows.assign(
+        worker=pd.factorize(rows["worker"])[0].clip(NO_WORKER),
+        round=pd.factorize(rows["round"].fillna(rows["sample"]))[0],
+    )
+    return _packed(rows, ["order", "case", "race"], lines)
+
+
+def of_costs(tried: pd.DataFrame, lines: int) -> list[Array]:
+    """A cost depends on the seed alone, whenever it was found."""
+    tried = tried.drop_duplicates(["line", "seed"])
+    return _packed(tried.assign(worker=NO_WORKER, round=0, value=tried["cost"]), [], lines)
+
+
+def _packed(rows: pd.DataFrame, occasion: list[str], lines: int) -> list[Array]:
+    rows = rows[rows["value"].notna()]
+    rows = rows.assign(seed=pd.factorize(rows["seed"])[0] + 1)
+    slot = ["machine", "task", "instance", *occasion, "seed", "worker", "round"]
+    rows = rows.assign(slot=rows.groupby(slot, sort=False).ngroup())
+    # Another program's rows may number no samples, and then nothing is known of their order.
+    rows = rows.drop_duplicates(["line", "slot"], keep=False).sort_values("line", kind="stable")
+    ends = np.bincount(rows["line"], minlength=lines).cumsum().tolist()
+    packed = rows[_FIELDS].to_numpy(float)
+    return [packed[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def meetings(packed: "pd.Series[float]", anchors: Array) -> dict[str, Array]:
+    """Each turn that a line, `a`, shared with an anchor line, `b`, and the `gap` of a over b.
+
+    Lines are given by position. Two anchors meet once, with the earlier as `b`.
+    """
+    samples = np.concatenate([np.empty((0, len(_FIELDS))), *packed])
+    line = np.repeat(np.arange(len(packed)), [len(each) for each in packed.to_numpy()])
+    slot, seed, worker, round_ = samples[:, :-1].astype(int).T
+    slots = pd.DataFrame({"slot": slot, "sample": np.arange(len(slot))})
+    met = slots.merge(slots[anchors[line]], on="slot")
+    a, b = met["sample_x"].to_numpy(), met["sample_y"].to_numpy()
+    once = ~anchors[line[a]] | (line[a] > line[b])
+    a, b = a[once], b[once]
+    gap = samples[a, -1] - samples[b, -1]
+    turn = {"seed": seed[a], "worker": worker[a], "round": round_[a]}
+    return {"a": line[a], "b": line[b], "gap": gap, **turn}
