@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from solverlab import Count
-from solverlab.bench import suite
+from solverlab.bench import suite, suite_file
 from solverlab.bench.peers.knight import ortools
 from solverlab.bench.run import runner
 from solverlab.bench.store import reader
@@ -44,7 +44,7 @@ LIMITS = {
     "A maze file in UTF-16, or with other characters": maze_files.MAX_DECODED_BYTES,
     "A micromouse maze": micromouse.MAX_CELLS,
     "A tour as text, for `--verify`": tour_files.MAX_TEXT_BYTES,
-    "A suite file": suite.MAX_BYTES,
+    "A suite file": suite_file.MAX_BYTES,
     "A results file": reader.MAX_BYTES,
     "A line of a results file": reader.MAX_LINE_LENGTH,
     "A picture of a tour": drawing.MAX_SQUARES,
