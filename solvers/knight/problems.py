@@ -5,10 +5,12 @@ import itertools
 import re
 from collections.abc import Iterable
 
+import numpy as np
+
 from ..errors import InputError, shown
 from ..io import parse
 from ..problem import Problem
-from .squares import Square, is_jump, label, labels, parse_square
+from .squares import Square, Squares, is_jump, label, labels, parse_square
 
 MAX_SQUARES = 400_000_000
 MAX_PLAYED_BOARD = 144
@@ -68,6 +70,13 @@ class Tour(_OnBoard):
             return name
         code = hashlib.sha256(labels(self.played).encode()).hexdigest()[:8]
         return f"{name} after {len(self.played)} ({code})"
+
+    def _repr_svg_(self) -> str | None:
+        """The board with the squares played so far, for a notebook."""
+        from .formats import drawing
+
+        played = np.array([row * self.cols + col for row, col in self.played], np.int32)
+        return drawing.thumbnail(Squares(played, self.cols), self.rows, self.cols, closed=False)
 
 
 class Count(_OnBoard):

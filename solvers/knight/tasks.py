@@ -1,29 +1,42 @@
 """What the lab needs to know about finding and counting tours."""
 
 import numbers
+import re
 from collections.abc import Iterator
+from decimal import Decimal
+from pathlib import Path
 from typing import TypeVar
 
-from ..errors import WrongAnswer, shown
+import numpy as np
+
+from ..errors import InputError, WrongAnswer, shown
 from ..interface import Keys, Task, Verified, digest
 from ..io import parse
 from ..registry import task
 from .check import tours
-from .check.published import published_count
-from .existence import obstacle
-from .formats import drawing
+from .check.published import has_tour, published_count
+from .formats import drawing, reading
 from .problems import MAX_SQUARES, Count, Tour
 from .squares import Squares, label, labels
 
-_PICTURED_SQUARES = 1024
 _SUMMARY_BITS = 1024
+_PRINTED_DIGITS = 200_000
 _QUICKER_BY_SEARCH = 30
+# A whole number, perhaps in groups of three digits, or else what spoils one: 1.5, 1e9, 5x5.
+_NUMBER = re.compile(r"(-?[0-9]{1,3}(?:[,_'][0-9]{3})+|-?[0-9]+)((?:[.,ex]\+?[0-9]+)*)")
 
 P = TypeVar("P", Tour, Count)
 A = TypeVar("A")
 
 
 class _BoardTask(Task[P, A]):
+    program_names = ("rows", "cols", "start_row", "start_col")
+
+    def program_value(self, name: str, problem: P, seed: int, folder: Path) -> object:
+        """A count from every square has no start, which a program is told as -1, -1."""
+        values = problem.rows, problem.cols, *(problem.start or (-1, -1))
+        return values[self.program_names.index(name)]
+
     def keys(self, problem: P) -> Keys:
         start = {"start": label(problem.start)} if problem.start else {}
         return {"board": f"{problem.rows}x{problem.cols}", **start, "closed": problem.closed}
@@ -65,9 +78,16 @@ class TourTask(_BoardTask[Tour, Squares]):
         return digest(answer.indexes)
 
     def picture(self, problem: Tour, answer: Squares) -> str | None:
-        if problem.size > _PICTURED_SQUARES:
-            return None
-        return drawing.svg(answer, problem.rows, problem.cols, problem.closed)
+        return drawing.thumbnail(answer, problem.rows, problem.cols, problem.closed)
+
+    def plain(self, answer: Squares) -> list[list[int]]:
+        return np.asarray(answer).tolist()
+
+    def read(self, problem: Tour, text: str) -> Squares:
+        try:
+            return reading.from_text(text, (problem.rows, problem.cols)).tour
+        except InputError as error:
+            raise WrongAnswer(str(error)) from None
 
 
 @task("count")
@@ -89,10 +109,9 @@ class CountTask(_BoardTask[Count, int]):
         return int(answer)
 
     def check(self, problem: Count, answer: int) -> Verified:
-        reason = obstacle(problem.rows, problem.cols, problem.start, problem.closed)
-        if reason and answer:
-            raise WrongAnswer(f"it counts {shown(answer)}, but {reason}")
-        expected = 0 if reason else published_count(problem)
+        if answer and not has_tour(problem):
+            raise WrongAnswer(f"it counts {shown(answer)}, but there is no such tour")
+        expected = published_count(problem) if has_tour(problem) else 0
         if expected is None and answer == 0:
             raise WrongAnswer("it counts 0, but there is such a tour")
         if expected is not None and answer != expected:
@@ -101,6 +120,13 @@ class CountTask(_BoardTask[Count, int]):
 
     def check_impossible(self, problem: Count) -> Verified:
         raise WrongAnswer("a count always exists: where there is no tour, it is 0")
+
+    def read(self, problem: Count, text: str) -> int:
+        numbers = _NUMBER.findall(text.rstrip()[-_PRINTED_DIGITS:].lower())
+        if not numbers or numbers[-1][1]:
+            last = shown("".join(numbers[-1])) if numbers else "no number"
+            raise WrongAnswer(f"its output must end with the count as a whole number, not {last}")
+        return int(Decimal(re.sub("[,_']", "", numbers[-1][0])))  # `int` stops at 4,300 digits
 
     def summary(self, answer: int) -> str:
         if answer.bit_length() > _SUMMARY_BITS:  # pandas could not read it as a number

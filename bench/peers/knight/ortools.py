@@ -1,7 +1,8 @@
 """Tours by OR-Tools' CP-SAT: one Boolean a move, under its circuit constraint.
 
 An open tour is a circuit with one more arc, from any square back to the start. Building the
-model is not timed. The number of workers is CP-SAT's own choice, one for each core.
+model is not timed. Its settings are the fastest that were found for this model: one worker, no
+presolve, and no linear relaxation, probing or search for symmetry.
 """
 
 import threading
@@ -27,7 +28,7 @@ def _limits(problem: Tour) -> str | None:
 
 @solver("tour", "ortools:cp-sat", limits=_limits, random=True)
 def cp_sat(problem: Tour, budget: Budget, seed: int) -> Result | None:
-    """OR-Tools' CP-SAT with a circuit constraint."""
+    """OR-Tools' CP-SAT constraint solver, asked for one circuit of all squares."""
     with clock.untimed():
         from ortools.sat.python import cp_model
 
@@ -42,6 +43,11 @@ def cp_sat(problem: Tour, budget: Budget, seed: int) -> Result | None:
         model.add_circuit([(*arc, literal) for arc, literal in used.items()])
         model.add_bool_and([used[arc] for arc in pairwise(played)])
         search.parameters.random_seed = seed % 2**31
+        search.parameters.num_workers = 1
+        search.parameters.cp_model_presolve = False
+        search.parameters.linearization_level = 0
+        search.parameters.cp_model_probing_level = 0
+        search.parameters.symmetry_level = 0
         search.parameters.catch_sigint_signal = False
         finished = threading.Event()
 

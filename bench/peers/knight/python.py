@@ -5,7 +5,7 @@ from typing import Any
 from solverlab.solvers.interface import Result
 from solverlab.solvers.knight.problems import Count
 from solverlab.solvers.knight.search.backtracking import count_tours
-from solverlab.solvers.knight.search.moves import one_word
+from solverlab.solvers.knight.search.moves import PLACEMENT, one_word
 from solverlab.solvers.registry import solver
 from solverlab.solvers.runtime.budget import Budget
 
@@ -33,7 +33,7 @@ def _search(table: Any, start: int, unvisited: Any, last: Any, flag: Any) -> tup
         return 0, nodes
 
 
-@solver("count", "python:recursive", limits=one_word)
+@solver("count", "python:recursive", limits=one_word, unit=PLACEMENT)
 def recursive(problem: Count, budget: Budget, seed: int) -> Result:
-    """The plain Python twin of `recursive`."""
+    """The same search as `recursive`, in plain Python."""
     return count_tours(_search, problem, budget)

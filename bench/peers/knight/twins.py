@@ -9,7 +9,7 @@ from solverlab.solvers.interface import Result
 from solverlab.solvers.knight.problems import Count, Tour
 from solverlab.solvers.knight.search.backtracking import count_tours
 from solverlab.solvers.knight.search.degrees import run_heuristic
-from solverlab.solvers.knight.search.moves import one_word
+from solverlab.solvers.knight.search.moves import PLACEMENT, one_word
 from solverlab.solvers.registry import solver
 from solverlab.solvers.runtime.budget import Budget
 
@@ -27,19 +27,22 @@ def _count_limits(problem: Count) -> str | None:
     return native.no_compiler() or one_word(problem)
 
 
-@solver("count", "c:recursive", limits=_count_limits)
+@solver("count", "c:recursive", limits=_count_limits, unit=PLACEMENT)
+@native.fastest_on("count", board="5x5", start="2,2")
 def recursive(problem: Count, budget: Budget, seed: int) -> Result:
-    """The C twin of `recursive`."""
+    """The same search as `recursive`, written in C."""
     return count_tours(functools.partial(_count, "count_recursive"), problem, budget)
 
 
-@solver("count", "c:iterative", limits=_count_limits)
+@solver("count", "c:iterative", limits=_count_limits, unit=PLACEMENT)
+@native.fastest_on("count", board="5x5", start="2,2")
 def iterative(problem: Count, budget: Budget, seed: int) -> Result:
-    """The C twin of `iterative`."""
+    """The same search as `iterative`, written in C."""
     return count_tours(functools.partial(_count, "count_iterative"), problem, budget)
 
 
-@solver("tour", "c:warnsdorff", limits=lambda problem: native.no_compiler())
+@solver("tour", "c:warnsdorff", limits=lambda problem: native.no_compiler(), unit=PLACEMENT)
+@native.fastest_on("tour", board="200x200")
 def warnsdorff(problem: Tour, budget: Budget, seed: int) -> Result:
-    """The C twin of `warnsdorff`."""
+    """The same rule as `warnsdorff`, written in C."""
     return run_heuristic(functools.partial(_call, "warnsdorff"), problem, budget)

@@ -11,13 +11,14 @@ import numpy as np
 from ...core.bits import bit, drop_lowest, has, lowest, lsb
 from ...core.jit import jit
 from ...core.stop import Flag, stopped
+from ...core.trace import note
 from ...core.types import Bits, I32s, U64s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Count, Tour
 from ..search.backtracking import count_tours, find_tour
-from ..search.moves import one_word, open_moves, target_of
+from ..search.moves import PLACEMENT, note_placed, one_word, open_moves, target_of
 from ..squares import Index
 
 
@@ -26,6 +27,7 @@ def find(
     untried: U64s, targets: U64s, square: Index, free: Bits, ends: Bits, path: I32s, flag: Flag
 ) -> tuple[bool, int]:
     """Can the knight cover `free` and stop on one of `ends`? Also gives the nodes."""
+    note_placed(targets, square, free)
     if not free:
         return has(ends, square), 1
     depth, nodes = 0, 1
@@ -38,11 +40,13 @@ def find(
             nodes += 1
             path[depth] = square = lsb(target)
             free ^= target
+            note_placed(targets, square, free)
             if not free and target & ends:
                 return True, nodes
             moves = open_moves(targets, square, free)
         if depth == 0 or stopped(flag):
             return False, nodes
+        note("backtrack", square)
         free ^= bit(square)
         depth -= 1
         square, moves = path[depth], untried[depth]
@@ -73,13 +77,13 @@ def count(
         moves, free = stack[top], stack[top + 1]
 
 
-@solver("tour", "iterative", limits=one_word)
+@solver("tour", "iterative", limits=one_word, unit=PLACEMENT)
 def iterative_tour(problem: Tour, budget: Budget, seed: int) -> Result:
-    """Plain backtracking, with an explicit stack."""
+    """Plain backtracking in a loop: try each move, undo it at a dead end."""
     return find_tour(functools.partial(find, np.empty(64, np.uint64)), problem, budget)
 
 
-@solver("count", "iterative", limits=one_word)
+@solver("count", "iterative", limits=one_word, unit=PLACEMENT)
 def iterative_count(problem: Count, budget: Budget, seed: int) -> Result:
-    """Plain backtracking through every tour, with an explicit stack."""
+    """Plain backtracking through every path of the knight, in a loop."""
     return count_tours(functools.partial(count, np.empty(128, np.uint64)), problem, budget)

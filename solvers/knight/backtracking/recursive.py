@@ -7,13 +7,14 @@ The time is exponential in the area. A node is one placement of the knight, the 
 from ...core.bits import drop_lowest, has, lowest, lsb
 from ...core.jit import jit
 from ...core.stop import Flag, stopped
+from ...core.trace import note
 from ...core.types import Bits, I32s, U64s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Count, Tour
 from ..search.backtracking import count_tours, find_tour
-from ..search.moves import one_word, open_moves, target_of
+from ..search.moves import PLACEMENT, note_placed, one_word, open_moves, target_of
 from ..squares import Index
 
 
@@ -23,6 +24,7 @@ def find(
 ) -> tuple[bool, int]:
     """Can the knight cover `free` and stop on one of `ends`? Also gives the nodes."""
     path[0] = square
+    note_placed(targets, square, free)
     if not free:
         return has(ends, square), 1
     nodes = 1
@@ -34,6 +36,7 @@ def find(
         nodes += visited
         if found:
             return True, nodes
+        note("backtrack", lsb(target))
     return False, nodes
 
 
@@ -52,13 +55,13 @@ def count(attacks: U64s, square: Index, free: Bits, ends: Bits, flag: Flag) -> t
     return tours, nodes
 
 
-@solver("tour", "recursive", limits=one_word)
+@solver("tour", "recursive", limits=one_word, unit=PLACEMENT)
 def recursive_tour(problem: Tour, budget: Budget, seed: int) -> Result:
-    """Plain backtracking, by recursion."""
+    """Plain backtracking by recursion: try each move, undo it at a dead end."""
     return find_tour(find, problem, budget)
 
 
-@solver("count", "recursive", limits=one_word)
+@solver("count", "recursive", limits=one_word, unit=PLACEMENT)
 def recursive_count(problem: Count, budget: Budget, seed: int) -> Result:
-    """Plain backtracking through every tour, by recursion."""
+    """Plain backtracking through every path of the knight, by recursion."""
     return count_tours(count, problem, budget)

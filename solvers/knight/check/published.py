@@ -1,6 +1,7 @@
-"""Tour counts from the On-Line Encyclopedia of Integer Sequences, for the checker alone."""
+"""What is known about tours, for the checker alone: where one exists, and the counts in the
+On-Line Encyclopedia of Integer Sequences."""
 
-from ..problems import Count
+from ..problems import Count, Tour
 
 # By the shorter side, then the longer.
 # fmt: off
@@ -69,6 +70,28 @@ _OPEN_5X5_BY_START = (  # A165134
     (304,  0, 56,  0, 304),
 )
 # fmt: on
+
+
+def has_tour(problem: Tour | Count) -> bool:
+    """Schwenk's theorem (1991) for closed tours, and the like for open ones from a start.
+
+    The solvers state these rules for themselves, so that a slip in either is caught by the other.
+    """
+    short, long = sorted((problem.rows, problem.cols))
+    if problem.closed:
+        return short not in (1, 2, 4) and problem.size % 2 == 0 and (short > 3 or long >= 10)
+    across, along = problem.start or (0, 0)
+    if problem.rows > problem.cols:
+        across, along = along, across
+    if short < 3 or (problem.size % 2 and across % 2 != along % 2):
+        return long == 1
+    if short == 4:
+        return long > 4 and across in (0, 3)
+    if short == 3 and long < 9:
+        middle_row = {4: (0, 3), 7: (1, 5), 8: (0, 1, 3, 4, 6, 7)}
+        outer_rows = {4: (0, 3), 7: range(7), 8: range(8)}
+        return along in (middle_row if across == 1 else outer_rows).get(long, ())
+    return True
 
 
 def published_count(problem: Count) -> int | None:

@@ -5,17 +5,16 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...core.jit import jit
-from ...core.planes import get_cell, new_plane, set_cell
-from ...core.types import I32s, U64s, i64, u64
 from ...errors import WrongAnswer, shown
 from ...interface import Verified
-from ..existence import obstacle
 from ..problems import Tour
 from ..squares import Square, Squares, is_jump, label
+from .published import has_tour
 
 _SEARCH_NODES = 5_000
+_BLOCK = 2**15  # squares checked at a time, which then stay in the cache
 
 
 def as_squares(answer: Any, rows: int, cols: int) -> Squares:
@@ -39,27 +38,41 @@ def as_squares(answer: Any, rows: int, cols: int) -> Squares:
     return Squares(np.add(flat, across, out=flat, casting="unsafe"), cols)
 
 
-@jit
-def _sound_length(flat: I32s, length: int, area: int, cols: int, seen: U64s) -> int:
-    """How many squares come before the first that is off the board, repeated or out of reach."""
-    last_row = last_col = 0
-    for index in range(length):
-        square = flat[index]
-        if not 0 <= square < area or get_cell(seen, 0, square, 0):
-            return index
-        row = i64(u64(square) // u64(cols))
-        col = square - row * cols
-        if index and abs((row - last_row) * (col - last_col)) != 2:
-            return index
-        set_cell(seen, 0, square, 0)
-        last_row, last_col = row, col
-    return length
+def _legal_length(indexes: NDArray[np.int32], area: int, cols: int) -> int:
+    """How many squares come before the first that is off the board or out of reach."""
+    for first in range(0, len(indexes), _BLOCK):
+        block = indexes[first : first + _BLOCK + 1]
+        row = block // cols
+        col = block - row * cols
+        faulty = block.view(np.uint32) >= area  # so is a negative one
+        faulty[1:] |= abs((row[1:] - row[:-1]) * (col[1:] - col[:-1])) != 2
+        if faulty.any():
+            return first + int(faulty.argmax())
+    return len(indexes)
+
+
+def _sound_length(indexes: NDArray[np.int32], area: int, cols: int) -> int:
+    """Likewise, and before the first that is repeated."""
+    legal, seen = indexes[: _legal_length(indexes, area, cols)], np.zeros(area, np.bool_)
+    blocks = [legal[first : first + _BLOCK] for first in range(0, len(legal), _BLOCK)]
+    for block in blocks:
+        seen[block.astype(np.intp)] = True
+    if np.count_nonzero(seen) < len(legal):
+        seen[:] = False
+        for number, block in enumerate(blocks):
+            is_new = np.zeros(len(block), np.bool_)
+            is_new[np.unique(block, return_index=True)[1]] = True
+            is_new &= ~seen[block]
+            if not is_new.all():
+                return number * _BLOCK + int(is_new.argmin())
+            seen[block] = True
+    return len(legal)
 
 
 def _check_path(tour: Squares, rows: int, cols: int, first_number: int) -> None:
     """Raise the first fault, unless these squares cover the board by knight's moves."""
     area, flat = rows * cols, tour.indexes
-    sound = _sound_length(flat, len(flat), area, cols, new_plane(area, 1))
+    sound = _sound_length(flat, area, cols)
     if sound < len(flat):
         square, number = tour[sound], sound + first_number
         if not 0 <= flat[sound] < area:
@@ -94,7 +107,7 @@ def check_tour(problem: Tour, tour: Squares, first_number: int = 1) -> None:
 
 def check_no_tour(problem: Tour) -> Verified:
     """A fresh start is judged by the known rules, and a partial tour by a short search."""
-    if obstacle(problem.rows, problem.cols, problem.start, problem.closed):
+    if not has_tour(problem):
         return "published"
     finishes = len(problem.played) == 1 or _can_finish(problem)
     if finishes:

@@ -194,9 +194,9 @@ def _layer_words(problem: Count) -> int:
     return states * (2 + problem.size // 100)
 
 
-@solver("count", "frontier", limits=_limits)
+@solver("count", "frontier", limits=_limits, unit="frontier state")
 def frontier(problem: Count, budget: Budget, seed: int) -> Result:
-    """Dynamic programming across the board, linear in its length."""
+    """Dynamic programming: sweep the board, and merge the part-tours that end alike."""
     if _ruled_out(problem):
         return Result(answer=int(problem.size == 1 and not problem.closed))
     if abs(problem.rows - problem.cols) >= 4:

@@ -6,12 +6,12 @@ A few shifts find all weak squares at once, and they either force the move or en
 Starts are taken one class of symmetric squares at a time. A tour that ends in an earlier class
 was counted there backwards, so those squares are no longer allowed as ends.
 
-The time is exponential in the area. A node is one placement of the knight after the opening
-moves, which are dealt out as jobs and are the same for any number of threads.
+The time is exponential in the area. A node is one placement of the knight. The first few moves
+are made in Python and dealt out as jobs, which are the same for any number of threads.
 """
 
 import functools
-from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -27,14 +27,18 @@ from ...registry import solver
 from ...runtime import clock
 from ...runtime.budget import Budget
 from ..problems import Count
-from ..search.moves import attack_table, one_word
+from ..search.moves import PLACEMENT, attack_table, one_word
 from ..search.threads import share
-from ..squares import Index, Square
+from ..squares import Index
 
 # The board is one array: each square's attacks, then these.
 _COLS, _SIDEWAYS, _UPDOWN = 64, 65, 69
 _OPENING_MOVES = 3
+_JOB_WORDS = 5  # the fields of a Job that the kernel reads
 _SMALL = 30  # squares up to which a call for each job would cost more than the job
+
+
+Symmetry = list[Index]  # where each square goes
 
 
 class Job(NamedTuple):
@@ -42,6 +46,8 @@ class Job(NamedTuple):
     free: int
     ends: int  # where the tour may end
     doubled: int  # the ends from which it is not also found backwards
+    weight: int  # how many jobs it stands for, its mirror images included
+    symmetries: list[Symmetry]  # those that leave its path where it is
 
 
 @jit
@@ -105,12 +111,14 @@ def _count(
 def _count_jobs(board: U64s, jobs: U64s, length: int, stack: U64s, flag: Flag) -> tuple[int, int]:
     tours = nodes = 0
     for index in range(length):
-        job = jobs[5 * index :]
+        job = jobs[_JOB_WORDS * index :]
         found, visited = _count(board, i64(job[0]), job[1], job[2], job[3], stack, flag)
         tours, nodes = tours + found * i64(job[4]), nodes + visited
     return tours, nodes
 
 
+@functools.lru_cache(maxsize=64)
+@clock.untimed()
 def _board(rows: int, cols: int) -> NDArray[np.uint64]:
     sideways = [grid.movable(rows, cols, 0, right) for right in (-1, 1, -2, 2)]
     landings = [grid.movable(rows, cols, -down, 0) for down in (-2, 2, -1, 1)]
@@ -119,64 +127,70 @@ def _board(rows: int, cols: int) -> NDArray[np.uint64]:
     return board
 
 
-def _members(squares: int) -> list[int]:
-    return [square for square in range(squares.bit_length()) if squares >> square & 1]
-
-
-def _starts(rows: int, cols: int, start: Square | None, closed: bool) -> Counter[Job]:
-    """The searches that make up the count, each with the number of times that it counts."""
-    everything, attacks = (1 << rows * cols) - 1, attack_table(rows, cols).tolist()
-    if closed:  # every cycle passes through the corner, and is followed one way round
-        if attacks[0].bit_count() < 2:
-            return Counter()
-        first, last = _members(attacks[0])
-        return Counter([Job(first, everything - 1 - (1 << first), 1 << last, 0)])
-    light = sum(1 << square for square in range(rows * cols) if sum(divmod(square, cols)) % 2 == 0)
-
-    def job(square: Index, ends: int, doubled: int) -> Job:
-        colour = light if light >> square & 1 else ~light
-        ends &= (colour & light) if rows * cols % 2 else ~colour
-        return Job(square, everything - (1 << square), ends, doubled & ends)
-
-    if start:
-        return Counter([job(start[0] * cols + start[1], everything, 0)])
-    jobs, ends, images = Counter[Job](), everything, grid.symmetries(rows, cols)
-    for square in sorted(range(rows * cols), key=lambda square: attacks[square].bit_count()):
-        if ends >> square & 1:
-            alike = sum({1 << image[square] for image in images})
-            jobs[job(square, ends, ends - alike)] = alike.bit_count()
-            ends -= alike
-    return jobs
-
-
 @functools.lru_cache(maxsize=64)
-def _plan(
-    rows: int, cols: int, start: Square | None, closed: bool
-) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
-    """The board, and every opening as a row: a job and its weight. Mirror images are merged."""
-    with clock.untimed():
-        board, images = _board(rows, cols), grid.symmetries(rows, cols)
-
-        def mirrored(job: Job, image: list[int]) -> Job:
-            sets = (sum(1 << image[square] for square in _members(squares)) for squares in job[1:])
-            return Job(image[job.square], *sets)
-
-        jobs = _starts(rows, cols, start, closed)
-        for _ in range(min(_OPENING_MOVES, rows * cols - 3)):
-            jobs, shorter = Counter[Job](), jobs
-            for job, weight in shorter.items():
-                for square in _members(int(board[job.square]) & job.free):
-                    moved = job._replace(square=square, free=job.free - (1 << square))
-                    jobs[min(mirrored(moved, image) for image in images)] += weight
-        return board, np.array([(*job, weight) for job, weight in jobs.items()], np.uint64)
+@clock.untimed()
+def _geometry(rows: int, cols: int) -> tuple[list[list[Index]], list[Symmetry], int]:
+    """Each square's neighbours, the board's symmetries, and its light squares."""
+    squares = range(rows * cols)
+    attacks = attack_table(rows, cols).tolist()
+    neighbours = [[square for square in squares if near >> square & 1] for near in attacks]
+    light = sum(1 << square for square in squares if sum(divmod(square, cols)) % 2 == 0)
+    return neighbours, grid.symmetries(rows, cols), light
 
 
-@solver("count", "pruned", limits=one_word)
+def _starts(problem: Count) -> Iterator[Job]:
+    """The searches that make up the count."""
+    neighbours, symmetries, light = _geometry(problem.rows, problem.cols)
+    everything = ends = (1 << problem.size) - 1
+
+    def job(square: Index, doubled: int, weight: int) -> Job:
+        colour = light if light >> square & 1 else ~light
+        last = ends & ((colour & light) if problem.size % 2 else ~colour)
+        fixing = [image for image in symmetries if image[square] == square]
+        return Job(square, everything - (1 << square), last, doubled & last, weight, fixing)
+
+    if problem.closed:  # every cycle passes through the corner, and is followed one way round
+        if len(neighbours[0]) == 2:
+            first, last = neighbours[0]
+            yield Job(first, everything - 1 - (1 << first), 1 << last, 0, 1, symmetries[:1])
+    elif problem.start:
+        yield job(problem.start[0] * problem.cols + problem.start[1], 0, 1)
+    else:
+        for square in sorted(range(problem.size), key=lambda square: len(neighbours[square])):
+            if ends >> square & 1:
+                alike = sum({1 << image[square] for image in symmetries})
+                yield job(square, ends - alike, alike.bit_count())
+                ends -= alike
+
+
+def _one_move_on(jobs: list[Job], neighbours: list[list[Index]]) -> Iterator[Job]:
+    """Of moves that are each other's mirror images, the first stands for all."""
+    for at, free, ends, doubled, weight, symmetries in jobs:
+        for square in neighbours[at]:
+            if not free >> square & 1:
+                continue
+            if len(symmetries) == 1:
+                yield Job(square, free - (1 << square), ends, doubled, weight, symmetries)
+            elif square == min(alike := {image[square] for image in symmetries}):
+                fixing = [image for image in symmetries if image[square] == square]
+                yield Job(square, free - (1 << square), ends, doubled, weight * len(alike), fixing)
+
+
+def _openings(problem: Count) -> tuple[NDArray[np.uint64], int]:
+    """A row for each job, and the placements that led to them."""
+    neighbours, _, _ = _geometry(problem.rows, problem.cols)
+    jobs, nodes = list(_starts(problem)), 0
+    for _ in range(min(_OPENING_MOVES, problem.size - 3)):
+        jobs, nodes = list(_one_move_on(jobs, neighbours)), nodes + len(jobs)
+    return np.array([job[:_JOB_WORDS] for job in jobs], np.uint64), nodes
+
+
+@solver("count", "pruned", limits=one_word, unit=PLACEMENT)
 def pruned(problem: Count, budget: Budget, seed: int) -> Result:
-    """Backtracking with dead-end tests, forced moves and symmetry."""
+    """Backtracking that skips dead ends and mirror images, and makes forced moves."""
     if problem.size == 1:
         return Result(answer=int(not problem.closed), nodes=1)
-    board, jobs = _plan(problem.rows, problem.cols, problem.start, problem.closed)
+    board, (jobs, nodes) = _board(problem.rows, problem.cols), _openings(problem)
     batch = max(1, len(jobs)) if problem.size <= _SMALL and problem.threads == 1 else 1
 
     def work(first: int, length: int = batch) -> tuple[int, int]:
@@ -185,4 +199,5 @@ def pruned(problem: Count, budget: Budget, seed: int) -> Result:
 
     work(0, 0)  # compiles on this thread
     outcomes = share(work, range(0, len(jobs), batch), problem.threads)
-    return Result(answer=sum(tours for tours, _ in outcomes), nodes=sum(n for _, n in outcomes))
+    nodes += sum(visited for _, visited in outcomes)
+    return Result(answer=sum(tours for tours, _ in outcomes), nodes=nodes)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from ..squares import Squares
+from ..squares import Squares, label
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -18,13 +18,24 @@ _LIGHT, _DARK, _INK = "#f7f4ec", "#e2dccb", "#22252a"
 _SHADES = np.array([(32, 94, 196), (148, 62, 168), (226, 106, 22)])
 _BANDS = 48
 _NUMBERED_SQUARES = 400
+_THUMBNAIL_SQUARES = 1024
+_PRINTED_SIDE = 32
 
 
 def numbered(tour: Squares, rows: int, cols: int) -> NDArray[np.int32]:
     """The board with each square's place in the tour, from 1."""
-    numbers = np.empty(rows * cols, np.int32)
+    numbers = np.zeros(rows * cols, np.int32)
     numbers[tour.indexes] = np.arange(1, len(tour) + 1, dtype=np.int32)
     return numbers.reshape(rows, cols)
+
+
+def text(tour: Squares, rows: int, cols: int) -> str:
+    """The numbered board, or one line about a tour that is too large for that."""
+    if max(rows, cols) > _PRINTED_SIDE:
+        return f"a tour of the {rows}x{cols} board from {label(tour[0])} to {label(tour[-1])}"
+    width = len(str(len(tour)))
+    lines = numbered(tour, rows, cols).tolist()
+    return "\n".join(" ".join(f"{number:>{width}}" for number in line) for line in lines)
 
 
 def shade(share: float) -> str:
@@ -78,10 +89,15 @@ def svg(tour: Squares, rows: int, cols: int, closed: bool) -> str:
         '</g><g transform="scale(.02)" font-family="sans-serif" font-size="13" '
         'text-anchor="middle">'
     )
-    for x, y, fill, ink, text in _marks(tour):
+    for x, y, fill, ink, number in _marks(tour):
         parts.append(f'<circle cx="{x * 50}" cy="{y * 50}" r="14" fill="{fill}"/>')
-        parts.append(f'<text x="{x * 50}" y="{y * 50 + 4.5}" fill="{ink}">{text}</text>')
+        parts.append(f'<text x="{x * 50}" y="{y * 50 + 4.5}" fill="{ink}">{number}</text>')
     return "\n".join([*parts, "</g></svg>\n"])
+
+
+def thumbnail(tour: Squares, rows: int, cols: int, closed: bool) -> str | None:
+    """The SVG for a report or a notebook, if the board is small enough to be worth a look."""
+    return svg(tour, rows, cols, closed) if rows * cols <= _THUMBNAIL_SQUARES else None
 
 
 def image(tour: Squares, rows: int, cols: int, closed: bool) -> "Image":
@@ -97,8 +113,8 @@ def image(tour: Squares, rows: int, cols: int, closed: bool) -> "Image":
     for colour, points in _bands(tour, closed):
         path = (points * side + side // 2).ravel().tolist()
         pen.line(path, colour, max(smoothing, round(side * 0.06)))
-    for x, y, fill, ink, text in _marks(tour):
+    for x, y, fill, ink, number in _marks(tour):
         centre = ((x + 0.5) * side, (y + 0.5) * side)
         pen.circle(centre, side * 0.28, fill)
-        pen.text(centre, text, ink, font, anchor="mm")
+        pen.text(centre, number, ink, font, anchor="mm")
     return picture.reduce(smoothing)

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core import grid
-from ...core.bits import ZERO, bit
+from ...core.bits import ZERO, bit, popcount
 from ...core.jit import jit
-from ...core.types import Bits, U64s
+from ...core.trace import TRACED, note
+from ...core.types import Bits, U64s, i64
 from ...problem import Problem
 from ...runtime import clock
 from ..problems import Tour
@@ -16,6 +17,9 @@ from ..squares import Index
 
 Move = int  # a place in MOVES
 Rank = int  # a score with a move in its low bits: `min` finds the best, and the first of equals
+
+PLACEMENT = "knight placement"  # the node of most solvers here
+_AREA = 8 * grid.MAX_SQUARES  # where a table of targets holds the number of squares
 
 # Every solver tries the moves in this order.
 MOVES = ((2, 1), (1, 2), (-1, 2), (-2, 1), (-2, -1), (-1, -2), (1, -2), (2, -1))
@@ -68,7 +72,8 @@ def _fill_targets(rows: int, cols: int, targets: U64s) -> None:
 def target_table(rows: int, cols: int) -> NDArray[np.uint64]:
     """For each square and move, the bit of the square it lands on, or 0 off the board."""
     with clock.untimed():
-        targets = np.empty((rows * cols, 8), np.uint64)
+        targets = np.zeros(_AREA + 1, np.uint64)
+        targets[_AREA] = rows * cols
         _fill_targets(rows, cols, targets)
         return targets
 
@@ -76,7 +81,7 @@ def target_table(rows: int, cols: int) -> NDArray[np.uint64]:
 @functools.lru_cache(maxsize=64)
 def attack_table(rows: int, cols: int) -> NDArray[np.uint64]:
     """For each square, all the squares one move away."""
-    return np.bitwise_or.reduce(target_table(rows, cols), axis=1)
+    return np.bitwise_or.reduce(target_table(rows, cols)[: 8 * rows * cols].reshape(-1, 8), axis=1)
 
 
 @jit
@@ -91,6 +96,13 @@ def open_moves(targets: U64s, square: Index, free: Bits) -> Bits:
     for move in range(8):
         moves |= bit(move) if target_of(targets, square, move) & free else ZERO
     return moves
+
+
+@jit
+def note_placed(targets: U64s, square: Index, free: Bits) -> None:
+    """For a trace. The free squares tell how deep the search is."""
+    if TRACED:
+        note("node", square, depth=i64(targets[_AREA]) - 1 - popcount(free))
 
 
 def begin(problem: Tour) -> NDArray[np.int32]:

@@ -11,27 +11,34 @@
 
 Laying links down with exclusive or cancels a-b, and so leads the path round the piece and on.
 Across a side of 4 a loop can reach only half the squares, so two mirrored pieces share a block.
-Pieces come from `propagate`, once each. A node is one square laid, or a node of the home search.
+Each solve has `propagate` search its own pieces, one of each shape, and turns them as needed.
+
+A board too small to cut needs no joints, so Warnsdorff's rule gets the first try at it. That
+also spares a first run the compiling of everything else here.
+
+A node is one square laid, or a node of a block's search.
 """
 
-import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from ...core.jit import jit
+from ...core.stop import Flag
 from ...core.types import U8s
 from ...interface import Result
 from ...registry import solver
-from ...runtime import clock
+from ...runtime import trace
 from ...runtime.budget import Budget
 from ..existence import obstacle
 from ..problems import Tour
+from ..search.degrees import run_heuristic
 from ..search.links import Links, follow
 from ..search.moves import MOVES, begin
 from ..squares import Squares
 from .propagate import MAY_END, PASS, SKIP, START, find_links, tour_roles
+from .warnsdorff import walk
 
 
 class Run(NamedTuple):
@@ -61,31 +68,53 @@ def cut(side: int, place: int, other_side: int) -> tuple[Run, list[Run]]:
     return Run(before, side - before - after), [run for run in runs if run.size and run.times]
 
 
-@functools.cache
-def piece(breadth: int, length: int, backward: bool, mirrored: bool, upright: bool) -> Links:
-    """The loop through a block, drawn with the two lines of the block before it."""
-    roles = np.full((breadth, 2 + length), PASS, np.uint8)
-    if breadth == 4:  # the outer squares of the corner's colour and the inner ones of the other
-        roles[:2, ::2] = roles[2:, 1::2] = SKIP
-    roles[:, :2] = SKIP
-    roles[0, 1], roles[2, 0] = START, MAY_END
-    roles = roles[:: -1 if mirrored else 1, :: -1 if backward else 1]
-    roles = roles.T if upright else roles
-    with clock.untimed():
-        links, _, _ = find_links(roles, np.zeros(1, np.int64))
-        assert links is not None
-        a, b = np.argwhere(roles == START)[0], np.argwhere(roles == MAY_END)[0]
-        links[*a] |= 1 << MOVES.index(tuple(b - a))
-        links[*b] |= 1 << MOVES.index(tuple(a - b))
+def _relinked(moved: list[tuple[int, int]]) -> Links:
+    """What each byte of links becomes when a block is turned so that MOVES become `moved`."""
+    bits = np.array([1 << MOVES.index(move) for move in moved], np.uint8)
+    return np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], 1, bitorder="little") @ bits
+
+
+_UPSIDE_DOWN = _relinked([(-down, right) for down, right in MOVES])
+_BACKWARD = _relinked([(down, -right) for down, right in MOVES])
+_UPRIGHT = _relinked([(right, down) for down, right in MOVES])
+_A, _B = (0, 1), (2, 0)
+
+
+class Pieces:
+    """The pieces of one solve, and the nodes that it took to find them."""
+
+    def __init__(self, flag: Flag) -> None:
+        self.flag, self.nodes = flag, 0
+        self.loops: dict[tuple[int, int], Links] = {}
+
+    def along(
+        self, home: Run, run: Run, breadth: int, upright: bool
+    ) -> Iterator[tuple[Links, Run]]:
+        """The loops for a run of blocks, each with the run moved to where its drawing begins."""
+        if (breadth, run.size) not in self.loops:
+            self.loops[breadth, run.size] = self._search(breadth, run.size)
+        loop = self.loops[breadth, run.size]
+        if run.first < home.first:
+            loop = _BACKWARD.take(loop[:, ::-1])
+        else:
+            run = Run(run.first - 2, run.size, run.times)
+        for half in (loop, _UPSIDE_DOWN.take(loop[::-1])) if breadth == 4 else (loop,):
+            yield _UPRIGHT.take(half.T) if upright else half, run
+
+    def _search(self, breadth: int, length: int) -> Links:
+        """The loop through a block, drawn with the two lines of the block on its left."""
+        roles = np.full((breadth, 2 + length), PASS, np.uint8)
+        if breadth == 4:  # the outer squares of the corner's colour and the inner ones of the other
+            roles[:2, ::2] = roles[2:, 1::2] = SKIP
+        roles[:, :2] = SKIP
+        roles[_A], roles[_B] = START, MAY_END
+        links, _, nodes = find_links(roles, self.flag)
+        self.nodes += nodes
+        if links is None:  # the time is up
+            return np.zeros_like(roles)
+        links[_A] |= 1 << MOVES.index((2, -1))
+        links[_B] |= 1 << MOVES.index((-2, 1))
         return links
-
-
-def _pieces(home: Run, run: Run, breadth: int, upright: bool) -> Iterator[tuple[Links, Run]]:
-    """The loops for a run of blocks, each with the run moved to where its drawing begins."""
-    backward = run.first < home.first
-    drawn = run if backward else Run(run.first - 2, run.size, run.times)
-    for mirrored in (False, True) if breadth == 4 else (False,):
-        yield piece(breadth, run.size, backward, mirrored, upright), drawn
 
 
 @jit
@@ -114,41 +143,60 @@ def _lay(
                 target[col] ^= line[col]
 
 
+def _note_tour(searched: int, tour: Squares) -> None:
+    """For a trace. Blocks are searched apart from the board, so those nodes have no square."""
+    trace.start()
+    for _ in range(searched):
+        trace.note("node")
+    for depth, square in enumerate(tour.indexes[: trace.MAX_EVENTS + 1].tolist()):
+        trace.note("node", square, depth=depth)
+
+
 def _limits(problem: Tour) -> str | None:
     return "it cannot continue a partial tour" if len(problem.played) > 1 else None
 
 
-@solver("tour", "construct", limits=_limits)
+@solver("tour", "construct", limits=_limits, unit="square laid or link guessed")
 def construct(problem: Tour, budget: Budget, seed: int) -> Result:
     """Join small tours into one: any board, any start, linear time."""
     rows, cols, (row, col) = problem.rows, problem.cols, problem.start
     if reason := obstacle(rows, cols, problem.start, problem.closed):
         return Result("impossible", message=reason)
     budget.reserve(5 * problem.size + cols)
-    tour = begin(problem)
-    if problem.size == 1:
-        return Result(answer=Squares(tour, cols), nodes=1)
     (band, bands), (column, columns) = cut(rows, row, cols), cut(cols, col, rows)
+    nodes = 0
+    if not (bands or columns or problem.closed):
+        walked = run_heuristic(walk, problem, budget)
+        if walked.status == "solved":
+            return walked
+        nodes = walked.nodes or 0
 
-    start = row - band.first, col - column.first
+    tour, start = begin(problem), (row - band.first, col - column.first)
     roles = tour_roles(band.size, column.size, start, problem.closed)
     for corners, own, runs in ((roles, band, bands), (roles.T, column, columns)):
         for run in runs:  # the path must not end on a corner that a piece is joined to
             side = 0 if run.first < own.first else -1
             corners[side, 0] = corners[side, -1] = PASS
-    home, last, nodes = find_links(roles, budget.flag)
+    home, last, searched = find_links(roles, budget.flag)
     if home is None:
-        return Result("gave-up", nodes=nodes)
+        return Result("gave-up", nodes=nodes + searched)
     tour[-1] = (band.first + last // column.size) * cols + column.first + last % column.size
 
-    blocks = [(home, band, column)]
+    blocks, pieces = [(home, band, column)], Pieces(budget.flag)
     for run in bands:
-        blocks += [(loop, at, column) for loop, at in _pieces(band, run, column.size, True)]
+        blocks += [(loop, at, column) for loop, at in pieces.along(band, run, column.size, True)]
     for strip in (band, *bands):
         for run in columns:
-            blocks += [(loop, strip, at) for loop, at in _pieces(column, run, strip.size, False)]
+            blocks += [
+                (loop, strip, at) for loop, at in pieces.along(column, run, strip.size, False)
+            ]
+    nodes += searched + pieces.nodes
+    if budget.expired:  # a piece may be missing, and the path would lead off the board
+        return Result("timeout", nodes=nodes)
     links, line = np.full((rows, cols), 0, np.uint8), np.empty(cols, np.uint8)
     for block, down, across in blocks:
         _lay(links, cols, block, block.shape, down[:], across[:], line)
     follow(links, tour, budget.flag)
+    if trace.TRACED and not budget.expired:
+        _note_tour(nodes, Squares(tour, cols))
     return Result(answer=Squares(tour, cols), nodes=nodes + problem.size)

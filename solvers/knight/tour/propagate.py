@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from ...core.bits import drop_lowest, has, lsb, popcount
 from ...core.jit import jit
 from ...core.stop import Flag, stopped
+from ...core.trace import TRACED, note
 from ...core.types import I16s, I64s, U8s, u64
 from ...interface import Result
 from ...registry import solver
@@ -67,6 +68,7 @@ def _join(state: I16s, area: int, cols: int, one: Index, other: Index, todo: I16
 @jit
 def _choose(state: I16s, area: int, cols: int, square: Index, move: Move, todo: I16s) -> None:
     other = square + step(move, cols)
+    note("wall", square, other)
     _drop(state, square, move, other, todo)
     _record(state, square)[CHOSEN] |= 1 << move
     _record(state, other)[CHOSEN] |= 1 << opposite(move)
@@ -114,6 +116,16 @@ def _guess(state: I16s, area: int, cols: int, trouble: I64s) -> tuple[Index, Mov
 
 
 @jit
+def _note_undone(state: I16s, kept: I16s, area: int, cols: int) -> None:
+    """For a trace: the links that a state has beyond those of an earlier one."""
+    for square in range(area):
+        undone = u64(_record(state, square)[CHOSEN] & ~_record(kept, square)[CHOSEN])
+        for move in range(4):  # each link is seen from one of its ends
+            if has(undone, move):
+                note("wall-closed", square, square + step(move, cols))
+
+
+@jit
 def _search(
     state: I16s, area: int, cols: int, todo: I16s, trouble: I64s, allowance: int, flag: Flag
 ) -> tuple[int, int]:
@@ -125,6 +137,7 @@ def _search(
         if nodes > allowance or stopped(flag):
             return UNDECIDED, nodes
         square, move = _guess(state, area, cols, trouble)
+        note("node", square, square + step(move, cols))
         copy = state[size:]
         for index in range(size):
             copy[index] = state[index]
@@ -134,6 +147,8 @@ def _search(
         if outcome == FOUND:
             for index in range(size):
                 state[index] = copy[index]
+        elif TRACED:
+            _note_undone(copy, state, area, cols)
         if outcome != FAILED:
             return outcome, nodes
         _drop(state, square, move, square + step(move, cols), todo)
@@ -163,37 +178,33 @@ def _set_up(state: I16s, roles: U8s, rows: int, cols: int, last: Index, todo: I1
     return balance == 0
 
 
-@jit
-def _try_ends(
-    state: I16s, roles: U8s, rows: int, cols: int, todo: I16s, trouble: I64s, flag: Flag
-) -> tuple[int, int]:
-    """The last square of the path that was found, or -1, and the nodes."""
-    area, nodes = rows * cols, 0
-    allowance, hopeful = area, True
-    for square in range(area):
-        trouble[square] = 1
-    while hopeful and not stopped(flag):
-        hopeful = False
-        for last in range(area):
-            if roles[last] == MAY_END and _set_up(state, roles, rows, cols, last, todo):
-                outcome, spent = _search(state, area, cols, todo, trouble, allowance, flag)
-                nodes += spent
-                if outcome == FOUND:
-                    return last, nodes
-                hopeful |= outcome == UNDECIDED
-                roles[last] = MAY_END if outcome == UNDECIDED else PASS
-        allowance *= 2
-    return -1, nodes
-
-
-def find_links(roles: Roles, flag: Flag) -> tuple[Links | None, int, int]:
+def find_links(roles: Roles, flag: Flag) -> tuple[Links | None, Index, int]:
     """A path from START through all but SKIP to one that MAY_END: its links, end and nodes."""
-    (rows, cols), area = roles.shape, roles.size
+    (rows, cols), area, roles = roles.shape, roles.size, np.ascontiguousarray(roles)
     state = np.empty((area + 1) * (4 * area + 1), np.int16)
-    todo, trouble = np.empty(9 * area + 1, np.int16), np.empty(area, np.int64)
-    last, nodes = _try_ends(state, roles.copy(), rows, cols, todo, trouble, flag)
-    links = state[CHOSEN : 4 * area : 4].astype(np.uint8).reshape(rows, cols)
-    return links if last >= 0 else None, last, nodes
+    todo, trouble = np.empty(9 * area + 1, np.int16), np.ones(area, np.int64)
+    ends = [square for square, role in enumerate(roles.tobytes()) if role == MAY_END]
+    nodes, allowance = 0, area
+    while ends and not flag[0]:
+        undecided = []
+        for last in ends:
+            if not _set_up(state, roles, rows, cols, last, todo):
+                continue
+            note("node", last)
+            outcome, spent = _search(state, area, cols, todo, trouble, allowance, flag)
+            nodes += spent
+            if outcome == FOUND:
+                return (
+                    state[CHOSEN : 4 * area : 4].astype(np.uint8).reshape(rows, cols),
+                    last,
+                    nodes,
+                )
+            if TRACED:
+                _note_undone(state, np.zeros(4 * area, np.int16), area, cols)
+            if outcome == UNDECIDED:
+                undecided.append(last)
+        ends, allowance = undecided, 2 * allowance
+    return None, -1, nodes
 
 
 def tour_roles(rows: int, cols: int, start: Square, closed: bool) -> Roles:
@@ -210,9 +221,9 @@ def _limits(problem: Tour) -> str | None:
     return f"it takes boards of up to {MAX_SQUARES} squares" if problem.size > MAX_SQUARES else None
 
 
-@solver("tour", "propagate", limits=_limits)
+@solver("tour", "propagate", limits=_limits, unit="guessed link")
 def propagate(problem: Tour, budget: Budget, seed: int) -> Result:
-    """Choose links and follow what they force; finishes partial tours."""
+    """Guess which squares are linked, and follow all that each guess forces."""
     rows, cols, played = problem.rows, problem.cols, problem.played
     if reason := obstacle(rows, cols, problem.start, problem.closed):
         return Result("impossible", message=reason)

@@ -6,13 +6,14 @@ area, and it may stick. A node is one placement of the knight.
 
 from ...core.jit import jit
 from ...core.stop import Flag, stopped
+from ...core.trace import note
 from ...core.types import I32s, U8s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Tour
 from ..search.degrees import FREE_BELOW, TAKEN, lose_a_move, neighbour, run_heuristic, set_up
-from ..search.moves import move_of, ranked, step
+from ..search.moves import PLACEMENT, move_of, ranked, step
 
 
 @jit
@@ -22,6 +23,7 @@ def walk(
     """Extend the tour until the knight has no move, and return its length."""
     cell, square = set_up(degrees, rows, cols, closed, tour, placed), tour[placed - 1]
     while not stopped(flag):
+        note("node", square, depth=placed - 1)
         degrees[cell] = TAKEN
         best = no_move = ranked(FREE_BELOW, 0)
         for move in range(8):
@@ -36,7 +38,7 @@ def walk(
     return placed
 
 
-@solver("tour", "warnsdorff")
+@solver("tour", "warnsdorff", unit=PLACEMENT)
 def warnsdorff(problem: Tour, budget: Budget, seed: int) -> Result:
-    """Always move to the square with the fewest onward moves."""
+    """Warnsdorff's rule: always move to the square with the fewest onward moves."""
     return run_heuristic(walk, problem, budget)

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...core.jit import jit
 from ...core.stop import Flag, stopped
+from ...core.trace import note
 from ...core.types import I32s, U8s
 from ...interface import Result
 from ...registry import solver
@@ -18,7 +19,7 @@ from ...runtime.budget import Budget
 from ..existence import obstacle
 from ..problems import Tour
 from ..search.degrees import FREE_BELOW, TAKEN, Cell, cell_count, cell_of, neighbour, set_up
-from ..search.moves import Rank, begin, move_of, ranked, score_of, step
+from ..search.moves import PLACEMENT, Rank, begin, move_of, ranked, score_of, step
 from ..squares import Squares
 
 _WEAK_BELOW = 2
@@ -73,6 +74,7 @@ def search(
     for index in range((rows + 4) * (cols + 2)):
         weak += degrees[index] < _WEAK_BELOW
     weak += _mark(degrees, cell, cols, _TAKE)
+    note("node", square, depth=placed - 1)
     while not stopped(flag):
         can_close = not closed
         for move in range(8 if closed else 0):
@@ -86,9 +88,11 @@ def search(
             cell = neighbour(cell, move_of(best), cols)
             square += step(move_of(best), cols)
             tour[placed], tried[placed] = square, best
+            note("node", square, depth=placed)
             placed, nodes, after = placed + 1, nodes + 1, -1
             weak += _mark(degrees, cell, cols, _TAKE)
         elif placed > played:
+            note("backtrack", square)
             weak += _mark(degrees, cell, cols, _FREE)
             placed -= 1
             after = tried[placed]
@@ -99,7 +103,7 @@ def search(
     return False, nodes
 
 
-@solver("tour", "warnsdorff-backtrack")
+@solver("tour", "warnsdorff-backtrack", unit=PLACEMENT)
 def warnsdorff_backtrack(problem: Tour, budget: Budget, seed: int) -> Result:
     """Backtracking in Warnsdorff's order, with dead ends pruned."""
     rows, cols, closed = problem.rows, problem.cols, problem.closed

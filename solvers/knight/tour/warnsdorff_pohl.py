@@ -7,13 +7,16 @@ area, and it may stick. A node is one placement of the knight.
 
 from ...core.jit import jit
 from ...core.stop import Flag, stopped
+from ...core.trace import note
 from ...core.types import I32s, U8s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Tour
 from ..search.degrees import FREE_BELOW, TAKEN, Cell, lose_a_move, neighbour, run_heuristic, set_up
-from ..search.moves import move_of, ranked, step
+from ..search.moves import PLACEMENT, move_of, ranked, step
+
+_WORST = 2**30  # ranks behind any sum
 
 
 @jit(inline=True)
@@ -32,13 +35,14 @@ def walk(
     """Extend the tour until the knight has no move, and return its length."""
     cell, square = set_up(degrees, rows, cols, closed, tour, placed), tour[placed - 1]
     while not stopped(flag):
+        note("node", square, depth=placed - 1)
         degrees[cell] = TAKEN
         fewest = FREE_BELOW
         for move in range(8):
             fewest = min(fewest, lose_a_move(degrees, neighbour(cell, move, cols)))
         if fewest == FREE_BELOW:
             break
-        best = ranked(8 * FREE_BELOW, 0)  # worse than any sum
+        best = _WORST
         for move in range(8):
             target = neighbour(cell, move, cols)
             if degrees[target] == fewest:
@@ -50,7 +54,7 @@ def walk(
     return placed
 
 
-@solver("tour", "warnsdorff-pohl")
+@solver("tour", "warnsdorff-pohl", unit=PLACEMENT)
 def warnsdorff_pohl(problem: Tour, budget: Budget, seed: int) -> Result:
     """Warnsdorff's rule; ties are settled by looking one move deeper."""
     return run_heuristic(walk, problem, budget)

@@ -6,13 +6,14 @@ stick, above all on narrow boards. A node is one placement of the knight.
 
 from ...core.jit import jit
 from ...core.stop import Flag, stopped
+from ...core.trace import note
 from ...core.types import I32s, U8s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Tour
 from ..search.degrees import FREE_BELOW, TAKEN, lose_a_move, neighbour, run_heuristic, set_up
-from ..search.moves import DOWN, RIGHT, move_of, ranked, step
+from ..search.moves import DOWN, PLACEMENT, RIGHT, move_of, ranked, step
 
 _PER_MOVE = 2**37  # one onward move outweighs any distance
 
@@ -25,6 +26,7 @@ def walk(
     cell, square = set_up(degrees, rows, cols, closed, tour, placed), tour[placed - 1]
     y, x = 2 * (square // cols) - rows + 1, 2 * (square % cols) - cols + 1  # in half squares
     while not stopped(flag):
+        note("node", square, depth=placed - 1)
         degrees[cell] = TAKEN
         best = ranked(FREE_BELOW * _PER_MOVE, 0)
         for move in range(8):
@@ -43,7 +45,7 @@ def walk(
     return placed
 
 
-@solver("tour", "warnsdorff-roth")
+@solver("tour", "warnsdorff-roth", unit=PLACEMENT)
 def warnsdorff_roth(problem: Tour, budget: Budget, seed: int) -> Result:
     """Warnsdorff's rule; ties go to the square farthest from the centre."""
     return run_heuristic(walk, problem, budget)
