@@ -59,8 +59,11 @@ def fastest_on(task: str, **keys: Any) -> Callable[[Twin], Twin]:
 
     def decorate(twin: Twin) -> Twin:
         def solve_with(compiler: str, problem: Any, budget: Budget, seed: int) -> Result:
-            _compiler.set(compiler)
-            result = twin(problem, budget, seed)
+            before = _compiler.set(compiler)
+            try:
+                result = twin(problem, budget, seed)
+            finally:
+                _compiler.reset(before)
             result.message = result.message or f"built with {compiler}"
             return result
 

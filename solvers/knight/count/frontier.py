@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from ...interface import Result
 from ...registry import solver
-from ...runtime.budget import Budget
+from ...runtime.budget import Budget, available_bytes, report_progress
 from ..problems import Count
 from ..search import layers
 from ..search.layers import FIRST, GROUP, LOAD, SIZE
@@ -60,7 +60,7 @@ class _Memory:
     def spare(self, wanted_bytes: int) -> int:
         limit = (self.budget.memory_bytes or 2**63) - self.held_bytes
         if wanted_bytes > _SURELY_FREE_BYTES:
-            limit = min(limit, self.budget._room_bytes())
+            limit = min(limit, available_bytes(self.budget))
         return max(0, min(wanted_bytes, limit))
 
     def take(self, needed_bytes: int) -> None:
@@ -149,7 +149,8 @@ def _count_cycles(sweep: Sweep, threads: int, budget: Budget) -> Result:
     viable = [np.zeros(1, np.uint32)]  # item n: the profiles that can be finished in n steps
     memory, nodes, peak = _Memory(budget), 0, 0
     for index in range(len(sweep)):
-        budget._progress, left = (index, len(sweep)), len(sweep) - 1 - index
+        report_progress(budget, index, len(sweep))
+        left = len(sweep) - 1 - index
         held_bytes = layer.nbytes + sum(profiles.nbytes for profiles in viable)
         # The backward sweep goes on for as long as it is the cheaper one.
         while len(viable) <= min(left, _BACKWARD_ROWS * sweep.width) and not budget.expired:

@@ -25,7 +25,7 @@ from ...core.types import Bits, U64s, i64
 from ...interface import Result
 from ...registry import solver
 from ...runtime import clock
-from ...runtime.budget import Budget
+from ...runtime.budget import Budget, report_progress
 from ..problems import Count
 from ..search.moves import PLACEMENT, attack_table, one_word
 from ..search.threads import share
@@ -194,7 +194,7 @@ def pruned(problem: Count, budget: Budget, seed: int) -> Result:
     batch = max(1, len(jobs)) if problem.size <= _SMALL and problem.threads == 1 else 1
 
     def work(first: int, length: int = batch) -> tuple[int, int]:
-        budget._progress = (first, len(jobs))
+        report_progress(budget, first, len(jobs))
         return _count_jobs(board, jobs[first:], length, np.empty(3 * 64, np.uint64), budget.flag)
 
     work(0, 0)  # compiles on this thread

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...interface import Result
-from ...runtime.budget import Budget
+from ...runtime.budget import Budget, report_progress
 from ..problems import Count, Tour
 from ..squares import Squares
 from .moves import attack_table, begin, target_table
@@ -38,7 +38,7 @@ def count_tours(search: Search, problem: Count, budget: Budget) -> Result:
     ends = attacks[0] if problem.closed else np.uint64(everything)
     tours = nodes = 0
     for done, start in enumerate(starts):
-        budget._progress = (done, len(starts))
+        report_progress(budget, done, len(starts))
         found, visited = search(
             attacks, start, np.uint64(everything - (1 << start)), ends, budget.flag
         )

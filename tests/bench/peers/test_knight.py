@@ -1,7 +1,10 @@
+import time
+
 import pytest
 
-from solverlab import Count, Tour, solve
+from solverlab import Budget, Count, Result, Tour, solve
 from solverlab.bench import peers
+from solverlab.bench.peers import native
 from solverlab.solvers.registry import solver_named
 
 COUNTS = [Count("4x5"), Count("3x10", closed=True), Count("3x7", "1,1"), Count("4x4")]
@@ -32,6 +35,22 @@ def by_peer(problem, name):
 def test_twins_match_their_kernels(name, problem):
     twin, ours = by_peer(problem, name), solve(problem, name.partition(":")[2])
     assert (twin.status, twin.answer, twin.nodes) == (ours.status, ours.answer, ours.nodes)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_twin_keeps_its_fastest_build(monkeypatch, order):
+    monkeypatch.setattr(native, "compilers", lambda: ["slow", "broken", "quick"][::order])
+    now = [0]
+    monkeypatch.setattr(time, "perf_counter", lambda: now[0])
+
+    @native.fastest_on("count", board="3x4")
+    def twin(problem, budget, seed):
+        if native._compiler.get() == "broken":
+            raise native.BuildError
+        now[0] += 1 + (native._compiler.get() == "slow")
+        return Result(answer=16)
+
+    assert twin(Count("3x4"), Budget(), 0).message == "built with quick"
 
 
 @pytest.mark.parametrize("problem", TOURS, ids=str)

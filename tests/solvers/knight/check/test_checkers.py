@@ -1,8 +1,12 @@
+import itertools
+
 import numpy as np
 import pytest
 
 from solverlab import Count, Result, Tour, solve
 from solverlab.solvers.judge import judge
+from solverlab.solvers.knight import existence
+from solverlab.solvers.knight.check.published import has_tour
 from solverlab.solvers.knight.existence import obstacle
 from solverlab.solvers.knight.squares import Squares
 from tests.solvers.knight import reference
@@ -63,6 +67,30 @@ def test_the_rules_of_existence_against_counting(rows):
         for start in [None, *reference.squares(rows, cols)]:
             count = solve(Count((rows, cols), start, closed=not start), check=False).answer
             assert bool(obstacle(rows, cols, start, not start)) == (count == 0)
+            assert has_tour(Count((rows, cols), start, closed=not start)) == (count > 0)
+
+
+def test_the_checker_and_the_solvers_state_the_same_rules_apart():
+    for board in itertools.product(range(1, 13), repeat=2):
+        for start, closed in itertools.product([None, *reference.squares(*board)], (False, True)):
+            assert has_tour(Count(board, start, closed)) != bool(obstacle(*board, start, closed))
+
+
+def test_a_slip_in_the_solvers_rules_is_caught(monkeypatch):
+    monkeypatch.setattr(existence, "_NO_OPEN_TOUR", {(5, 5)})
+    assert solve(Tour("5x5")).status == "wrong"
+
+
+@pytest.mark.parametrize("place", [2**15 - 1, 2**15, 2**15 + 1, 39_999])
+def test_faults_far_into_a_long_tour(place):
+    problem = Tour("200x200")
+    tour = solve(problem).answer.indexes
+    for wrong, fault in ((tour[place - 2], "repeated"), (-1, "off the"), (tour[-1] ^ 1, "")):
+        spoilt = tour.copy()
+        spoilt[place] = wrong
+        result = judge(problem, Result(answer=Squares(spoilt, 200)))
+        assert (result.status, fault in result.message) == ("wrong", True)
+        assert wrong < 0 or f"number {place + 1}" in result.message
 
 
 @pytest.mark.parametrize(

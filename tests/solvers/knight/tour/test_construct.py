@@ -6,6 +6,7 @@ import random
 import pytest
 
 from solverlab import Tour, solve
+from solverlab.solvers.knight.tour import construct
 from solverlab.solvers.knight.tour.construct import cut
 from tests.solvers.knight import reference
 
@@ -35,6 +36,20 @@ def test_long_boards(board):
         for _ in range(10):
             assert_answers(rows, cols, (chance.randrange(rows), chance.randrange(cols)))
         assert reference.is_tour(solve(Tour((rows, cols))).answer, rows, cols)
+
+
+def test_every_solve_searches_its_own_blocks(monkeypatch):
+    nodes, search = [], construct.find_links
+
+    def counted(roles, flag):
+        nodes.append((found := search(roles, flag))[2])
+        return found
+
+    monkeypatch.setattr(construct, "find_links", counted)
+    for _ in range(2):
+        nodes.clear()
+        assert solve(Tour("50x50", closed=True)).nodes == 2500 + sum(nodes)
+        assert len(nodes) == 5  # the home block, and pieces of four shapes
 
 
 @pytest.mark.parametrize("other_side", [3, 4, 5, 6, 7])
