@@ -64,7 +64,7 @@ def test_pruned_and_frontier_agree_from_a_start(board, start):
 def test_pruned_on_square_63():
     board = pruned._board(8, 8)
     for start in ("0,0", "7,7", "3,3", "7,6"):
-        tour = list(solve(Tour("8x8", start)).answer)
+        tour = list(solve(Tour("8x8", start), "propagate").answer)
         tour = tour if tour.index((7, 7)) > 40 else tour[::-1]
         free = np.uint64(sum(1 << (row * 8 + col) for row, col in tour[36:]))
         scratch = np.empty(192, np.uint64), np.zeros(1, np.int64)
