@@ -1,32 +1,35 @@
 """One solve in this process, from the problem to the checked result."""
 
-from .errors import InputError, shown
+from collections.abc import Mapping
+from typing import Any
+
 from .interface import Result, Solver
 from .io import parse
 from .judge import judge
-from .problem import Problem
-from .registry import solver_named, task_of
+from .registry import default_solver, solver_named, task_of
 from .runtime import clock
 from .runtime.budget import Budget, StoppedByCtrlC
 
 
 def solve(
-    problem: Problem,
+    problem: Any,
     solver: str | None = None,
     *,
     seed: int | str | None = None,
     time_limit: float | None = None,
     memory_limit: int | str | None = None,
     check: bool = True,
+    params: Mapping[str, Any] | None = None,
 ) -> Result:
     """Solve a problem with the named solver, or the best one for it, and check the answer.
 
     Without a seed a fresh one is drawn; the result holds it. The time limit is in seconds and
-    leaves out compiling. The memory limit is in bytes, or text such as "2G".
+    leaves out compiling. The memory limit is in bytes, or text such as "2G". `params` gives
+    values for the solver's parameters.
     """
-    if not isinstance(problem, Problem):
-        raise InputError(f"solve takes a problem such as Tour('8x8'), not {shown(problem)}")
     chosen, number = choose(problem, solver), parse.seed(seed)
+    if params:
+        chosen = chosen.with_params(params)
     budget = new_budget(time_limit, memory_limit)
     with StoppedByCtrlC(budget):
         problem = task_of(problem).prepare(problem, number)
@@ -34,9 +37,8 @@ def solve(
     return judge(problem, result) if check else result
 
 
-def choose(problem: Problem, name: str | None) -> Solver:
-    task = task_of(problem)
-    return solver_named(task.name, name or task.best(problem) or "")
+def choose(problem: Any, name: str | None) -> Solver:
+    return solver_named(task_of(problem).name, name) if name else default_solver(problem)
 
 
 def new_budget(time_limit: object, memory_limit: object) -> Budget:
@@ -47,8 +49,15 @@ def new_budget(time_limit: object, memory_limit: object) -> Budget:
     )
 
 
-def solve_warm(problem: Problem, solver: Solver, budget: Budget, seed: int) -> Result:
-    """A checked solve of a prepared problem whose time is fit to show.
+def solve_warm(problem: Any, solver: Solver, budget: Budget, seed: int) -> Result:
+    """A checked solve of a prepared problem whose time is fit to show."""
+    result = warm(problem, solver, budget, seed)
+    with clock.untimed():
+        return judge(problem, result)
+
+
+def warm(problem: Any, solver: Solver, budget: Budget, seed: int) -> Result:
+    """The same, not yet checked.
 
     Loading kernels leaves cold caches and lazy imports behind, which would swamp a short solve,
     so such a solve is run again.
@@ -57,5 +66,4 @@ def solve_warm(problem: Problem, solver: Solver, budget: Budget, seed: int) -> R
     result = solver.solve(problem, budget, seed)
     if clock.current().paused_seconds > before and result.seconds < 0.25 and not budget.expired:
         result = solver.solve(problem, budget, seed)
-    with clock.untimed():
-        return judge(problem, result)
+    return result

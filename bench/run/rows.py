@@ -1,23 +1,38 @@
 """The rows that a case's trials make."""
 
 import re
+from collections.abc import Iterator
 
 from solverlab.solvers.registry import task_named
 
 from .. import machine, text
 from ..sampling.turns import FINISHED
 from ..store.row import Row
+from ..worker.protocol import Outcome
+from .examine import Learnt, Traits
+from .rivals import Contest
 from .trial import Trial
 
 MAX_MESSAGE_LENGTH = 300
 
 
-def rows_of(
-    trial: Trial, peak_bytes: int | None, warmup_seconds: float, remembers: bool
-) -> list[Row]:
-    case, rival = trial.contest.case, trial.rival
+def _entries(trials: list[Trial]) -> Iterator[tuple[Trial, int, int | None, Outcome]]:
+    """By seed: each sample with its number and its round, or one failure in place of them all."""
+    by_seed: dict[int, list[Trial]] = {}
+    for trial in trials:
+        by_seed.setdefault(trial.seed, []).append(trial)
+    for own in by_seed.values():
+        failures = [(trial, None, trial.failure) for trial in own if trial.failure]
+        samples = [(trial, *sample) for trial in own for sample in trial.samples.items()]
+        for index, (trial, round_, outcome) in enumerate(failures[:1] or samples):
+            yield trial, index, round_, outcome
+
+
+def rows_of(contest: Contest, trials: list[Trial], traits: Traits, learnt: Learnt) -> list[Row]:
+    """Of one rival."""
+    case, rival = contest.case, trials[0].rival
     rows = []
-    for index, outcome in enumerate(trial.outcomes):
+    for trial, index, round_, outcome in _entries(trials):
         was_timed = outcome.status in FINISHED
         rows.append(
             Row(
@@ -34,20 +49,22 @@ def rows_of(
                 seconds=outcome.seconds if was_timed else None,
                 iterations=outcome.iterations if was_timed else None,
                 nodes=outcome.nodes,
-                peak_bytes=peak_bytes,
-                warmup_seconds=warmup_seconds,
+                peak_bytes=traits.peak_bytes,
+                warmup_seconds=learnt.warmup_seconds[rival],
                 time_limit=case.settings.time_limit,
                 threads=case.normal_keys.get("threads", 1),
                 answer=outcome.answer,
                 verified=outcome.verified,
-                remembers=remembers,
+                remembers=rival in learnt.remembering,
                 message=tidy(outcome.message),
                 figures=outcome.figures,
                 params=rival.params,
                 plugin=rival.plugin,
                 submission=rival.submission,
-                worker=0,
-                round=index,
+                calls_lab=traits.calls_lab,
+                worker=trial.worker,
+                round=round_,
+                random=rival.random,
                 startup_seconds=outcome.figures.pop("startup_seconds", None),
                 unit=rival.unit,
                 description=rival.description,

@@ -1,27 +1,39 @@
-"""One solver on one seed of a case."""
+"""One solver on one seed, in one of a case's sets of workers."""
 
 from dataclasses import dataclass, field
 
 from ..worker.pool import WorkerPool
-from ..worker.protocol import Outcome
-from .rivals import Contest, Rival
+from ..worker.protocol import Message, Outcome
+from ..worker.source import Source
+from .rivals import Rival
 
 
 @dataclass(eq=False)
 class Trial:
     pool: WorkerPool
-    contest: Contest
     rival: Rival
-    seed: int
-    core: int | None
+    source: Source  # the rival's, made particular to this worker
+    request: Message
+    worker: int
     first: Outcome = field(init=False)
-    samples: list[Outcome] = field(default_factory=list)
+    samples: dict[int, Outcome] = field(default_factory=dict)  # by round
     failure: Outcome | None = None
 
     @property
+    def seed(self) -> int:
+        return self.request["seed"]
+
+    @property
     def outcomes(self) -> list[Outcome]:
-        return [self.failure] if self.failure else self.samples
+        """All that claim an answer or a failure, the warm-up among them."""
+        return [self.failure] if self.failure else [self.first, *self.samples.values()]
 
     def solve(self, **options: object) -> Outcome:
-        request = self.contest.request(self.rival) | {"seed": self.seed, "core": self.core}
-        return self.pool.solve(self.rival.source, request | options)
+        return self.pool.solve(self.source, self.request | options)
+
+    def fail(self, outcome: Outcome) -> None:
+        """Take a failure that came after a good first solve."""
+        if outcome.status == "wrong" and outcome is not self.first:
+            was = "gave no answer" if self.first.status == "gave-up" else "was right"
+            outcome.message = f"its first solve {was}, but not a repeat: {outcome.message}"
+        self.failure = outcome

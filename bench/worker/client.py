@@ -19,16 +19,17 @@ from typing import IO
 
 import psutil
 
-from solverlab.solvers.interface import Status
-
-from .. import text
 from ..layout import ROOT
-from . import protocol
+from . import keeper, protocol
 from .protocol import Message, Outcome
+from .watch import Lost, Watch
 
+__all__ = ["Lost", "Worker", "clean_environment", "hard_limit"]
+
+_KEEPER_SECONDS = 5.0
 IMPORT_SECONDS = 15.0  # for a plug-in, compiling apart
-SETUP_SECONDS = 600.0  # for all that is not timed in one request: compiling, input, the check
-_POLL_SECONDS = 0.02
+# Dask sets these, and they can make a solve several times slower than on any other worker.
+_UNSET = ("MALLOC_TRIM_THRESHOLD_", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 
 
 def hard_limit(seconds: float) -> float:
@@ -36,16 +37,14 @@ def hard_limit(seconds: float) -> float:
     return seconds * 1.1 + 0.5
 
 
-class Lost(Exception):
-    """The worker died or had to be killed. `status` says what that makes of the solve."""
-
-    def __init__(self, status: Status, message: str) -> None:
-        super().__init__(message)
-        self.status = status
+def clean_environment(hash_seed: int = 0) -> dict[str, str]:
+    """This process's, made the same wherever a worker runs."""
+    kept = {name: value for name, value in os.environ.items() if name not in _UNSET}
+    return kept | {"PYTHONHASHSEED": str(hash_seed % 2**32)}
 
 
 class Worker:
-    """A process that runs the lab found in `root`. It starts at once, in the background."""
+    """A process that runs the lab found in `root`, under a keeper. It starts at once, in the background."""
 
     def __init__(
         self,
@@ -62,21 +61,24 @@ class Worker:
             file.flush()
             self._gauge_file = file.name
             self._gauge = mmap.mmap(file.fileno(), protocol.GAUGE.size)
-        theirs, self._lifeline = os.pipe()
+        theirs, ours = os.pipe()
+        self._lifeline = os.fdopen(ours, "wb", 0)  # once it closes, the keeper ends all below it
         passed = [theirs] if os.name == "posix" else []
-        arguments = [root, self._gauge_file, *(passed or [-1]), *import_folders]
+        arguments = [root, self._gauge_file, -1, *import_folders]
+        command = [*wrapper, sys.executable, "-P", "-c", protocol.bootstrap(root), *arguments]
+        kept = [sys.executable, "-P", keeper.__file__, os.getpid(), *(passed or [-1]), *command]
         self._process = subprocess.Popen(
-            [*wrapper, sys.executable, "-P", "-c", protocol.bootstrap(root), *map(str, arguments)],
+            list(map(str, kept)),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=None if echo else subprocess.PIPE,
             cwd=cwd,
-            env=environment,
+            env=clean_environment() if environment is None else environment,
             pass_fds=passed,
             start_new_session=True,  # Ctrl-C is the parent's to handle
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         os.close(theirs)
-        self.usage = psutil.Process(self._process.pid)
         self.closed = False
         self._slowdown = slowdown
         self._closing = threading.Lock()
@@ -84,6 +86,17 @@ class Worker:
         self._last_words: collections.deque[bytes] = collections.deque(maxlen=1)
         self._complaints = _drain(self._process.stderr, self._last_words.append, 500)
         _drain(self._process.stdout, self._replies.put, -1)
+
+    @property
+    def usage(self) -> psutil.Process:
+        """The process that solves. On Windows, what was started may be only its launcher."""
+        return psutil.Process(self._pid())
+
+    def _pid(self) -> int:
+        if pid := protocol.GAUGE.unpack(self._gauge)[2]:
+            return pid
+        started = psutil.Process(self._process.pid)  # a worker of version 0.1 does not say
+        return min(started.children() or [started], key=psutil.Process.create_time).pid
 
     def load(self, plugins: Sequence[str] = (), **more: object) -> Message:
         seconds = IMPORT_SECONDS * max(1, len(plugins)) * self._slowdown
@@ -95,12 +108,18 @@ class Worker:
 
     def solve(self, request: Message) -> Outcome:
         """A sample. The worker stops a solver that looks at its budget; this stops the others."""
-        seconds = hard_limit(request["time_limit"])
+        slowdown = protocol.TRACING_SLOWDOWN if request.get("trace") else 1
+        is_resident, started_at = request.get("trace") == "resident", time.time()
+        watch = Watch(
+            hard_limit(request["time_limit"] * slowdown), request["memory_bytes"], is_resident
+        )
         try:
-            reply = self.ask({"do": "solve", **request}, seconds, request["memory_bytes"])
+            outcome = Outcome.from_reply(self._ask({**request, "do": "solve"}, watch))
         except Lost as lost:
             return Outcome(status=lost.status, message=str(lost))
-        outcome = Outcome.from_reply(reply)
+        outcome.started_at = started_at
+        if is_resident and watch.peak_bytes > protocol.RESIDENT_NOISE_BYTES:
+            outcome.peak_bytes = max(outcome.peak_bytes or 0, watch.peak_bytes)
         if outcome.status in ("memory", "error"):
             self.close()  # whatever went wrong may have leaked or broken something
         return outcome
@@ -109,43 +128,44 @@ class Worker:
         self, request: Message, seconds: float = math.inf, memory_bytes: float = math.inf
     ) -> Message:
         """Send a request and wait for its reply, within limits on what happens on the clock."""
+        return self._ask(request, Watch(seconds, memory_bytes))
+
+    def _ask(self, request: Message, watch: Watch) -> Message:
         assert self._process.stdin is not None
         try:
             with contextlib.suppress(OSError, ValueError):  # it is dead, as the wait will find
                 self._process.stdin.write(json.dumps(request, default=str).encode() + b"\n")
                 self._process.stdin.flush()
-            return json.loads(self._wait(seconds, memory_bytes))
+            return json.loads(self._wait(watch))
         except BaseException:
             self.close()
             raise
 
-    def _wait(self, seconds: float, memory_bytes: float) -> bytes:
-        timed_seconds = untimed_seconds = 0.0
+    def _wait(self, watch: Watch) -> bytes:
         while True:
-            before = time.monotonic()
             with contextlib.suppress(queue.Empty):
-                return self._replies.get(timeout=_POLL_SECONDS)
+                return self._replies.get(timeout=watch.poll_seconds)
             if self._process.poll() is not None:
                 raise Lost("error", self._cause_of_death())
-            # Capped, so that time spent suspended (Ctrl-Z, a closed lid) is nobody's timeout.
-            passed = min(time.monotonic() - before, 0.5)
-            running, resident_before = protocol.GAUGE.unpack(self._gauge)
-            timed_seconds += passed * running
-            untimed_seconds += passed * (not running)
-            if timed_seconds > seconds:
-                raise Lost("timeout", f"still running after {text.duration(seconds)}, so killed")
-            if untimed_seconds > SETUP_SECONDS:
-                raise Lost("error", f"its set-up took over {text.duration(SETUP_SECONDS)}")
+            phase, resident_before, pid = protocol.GAUGE.unpack(self._gauge)
             with contextlib.suppress(psutil.Error):
-                if running and self.usage.memory_info().rss - resident_before > memory_bytes:
-                    raise Lost("memory", f"it took more than {text.byte_count(memory_bytes)}")
+                watch.look(
+                    self._process.pid, pid or (phase and self._pid()), phase, resident_before
+                )
 
     def _cause_of_death(self) -> str:
         code = self._process.returncode
+        if os.name == "posix" and code - keeper.SIGNALLED in signal.valid_signals():
+            code = keeper.SIGNALLED - code
         self._complaints.join(0.2)
         words = b"".join(self._last_words).decode(errors="replace").strip()
         cause = f"crashed: {signal.strsignal(-code)}" if code < 0 else f"exited with status {code}"
         return f"the process {cause}" + (f" ({words})" if words else "")
+
+    def dismiss(self) -> None:
+        """Let it begin to end, so that many can do so at once. `close` waits for that."""
+        with contextlib.suppress(OSError, ValueError):
+            self._lifeline.close()
 
     def close(self) -> None:
         """Kill the worker and whatever it started. Any thread may call this, more than once."""
@@ -153,13 +173,16 @@ class Worker:
             if self.closed:
                 return
             self.closed = True
-            with contextlib.suppress(OSError):
+            self.dismiss()
+            if os.name != "posix":
+                keeper.kill_descendants(self._process.pid)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(_KEEPER_SECONDS)
+            with contextlib.suppress(OSError):  # off Linux, orphans are not below the keeper
                 if os.name == "posix":
                     os.killpg(self._process.pid, signal.SIGKILL)
-                else:
-                    self._process.kill()
+                self._process.kill()
             self._process.wait()
-            os.close(self._lifeline)
             assert self._process.stdin is not None
             with contextlib.suppress(OSError):
                 self._process.stdin.close()

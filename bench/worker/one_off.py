@@ -6,14 +6,15 @@ import sys
 from typing import Any, NamedTuple
 
 from solverlab.solvers.interface import Keys, Result
+from solverlab.solvers.judge import judge
 from solverlab.solvers.registry import solver_named, task_of
 from solverlab.solvers.runtime.budget import Budget, available_bytes
-from solverlab.solvers.solving import solve_warm
+from solverlab.solvers.solving import warm
 
 from .. import plugins
 from .client import Lost, hard_limit
+from .gauge import checking, timed
 from .pool import Loadable, WorkerPool
-from .sample import timed
 
 
 class Order(NamedTuple):
@@ -48,6 +49,8 @@ def carry_out(order: Order) -> Result:
     try:
         with timed():
             budget = Budget(order.seconds, order.memory_bytes)
-            return solve_warm(order.problem, solver, budget, order.seed)
+            result = warm(order.problem, solver, budget, order.seed)
+        with checking():
+            return judge(order.problem, result)
     except BaseException as error:
         return Result("error", message=plugins.describe(error, solver.plugin))

@@ -3,11 +3,11 @@
 The gate speaks this to the workers of older commits. So within a version, a request may only
 gain fields that a worker can ignore, and a reply only fields that a parent can do without.
 
-    start   python -c bootstrap root gauge-file lifeline-fd [import-folder ...]
+    start   python -c bootstrap root gauge-file -1 [import-folder ...]
     load    plugins, task_files, peers, pickled, program -> protocol, solvers
     cases   suite, users_only       -> cases: task, instance, solver, keys, seeds, the limits
     solve   task, keys, solver, seed, time_limit, memory_bytes, min_seconds, trace, picture,
-            core, name, params      -> the fields of `Outcome`
+            core, name, params, cold -> the fields of `Outcome`
     modules                         -> files: of every module loaded
     call    work                    -> result: both packed, so only within one installation
     MODULE:FUNCTION                 -> what that function of `solverlab.MODULE` makes of the request
@@ -30,8 +30,12 @@ VERSION = 1
 Message = dict[str, Any]
 
 # A few shared bytes that the parent polls, since a message would disturb the sample it announces:
-# whether the solve's clock runs, and the worker's resident bytes when it last started.
-GAUGE = struct.Struct("qq")
+# the phase, the worker's resident bytes when that began, and its process id (0 from version 0.1).
+GAUGE = struct.Struct("qqq")
+IDLE, SOLVING, CHECKING = range(3)
+
+TRACING_SLOWDOWN = 3  # a solve with `trace` gets this many times its time limit
+RESIDENT_NOISE_BYTES = 2**19  # the system counts pages in batches
 
 
 def bootstrap(root: Path) -> str:
@@ -55,7 +59,7 @@ def unpack(text: str) -> Any:
 
 @dataclass(kw_only=True)
 class Outcome:
-    """A batch of equal solves and the check of its last answer. Times are for one solve."""
+    """A batch of equal solves and the check of their answers. Times are for one solve."""
 
     status: str
     message: str = ""
@@ -64,7 +68,10 @@ class Outcome:
     cpu_seconds: float = 0.0
     setup_seconds: float = 0.0  # with the clock stopped: compiling, mostly
     iterations: int = 1
-    threaded: bool = False  # did other threads do part of the work?
+    threaded: bool = False  # did other threads or processes do part of the work?
+    cpu_tick: float = 0.0  # the step of the worker's CPU clock
+    started_at: float = 0.0  # when it was asked for, by the calendar
+    calls_lab: bool = False  # known only from a `resident` trace
     nodes: int | None = None
     peak_bytes: int | None = None
     answer: str = ""

@@ -1,34 +1,28 @@
 """The worker process: it loads solvers and answers the requests in `protocol`."""
 
-import contextlib
 import dataclasses
 import json
-import mmap
 import os
 import pkgutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
-import psutil
-
 from solverlab.solvers.errors import InputError
-from solverlab.solvers.runtime import clock
 
 from .. import peers, plugins
-from . import lifeline, loading, protocol
+from . import gauge, loading, protocol
 from .protocol import Message
 from .sample import sample
 
 
 def main() -> None:
-    _, _, gauge_file, lifeline_fd, *import_folders = sys.argv
-    lifeline.hold(int(lifeline_fd))
+    _, _, gauge_file, _, *import_folders = sys.argv
     for folder in import_folders:
         plugins.reach(Path(folder))
     sys.argv = sys.argv[:1]
     sys.set_int_max_str_digits(0)
-    _show_clock(gauge_file)
+    gauge.show_in(gauge_file)
     # A solver's prints and input() must not touch the conversation.
     with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
         nothing = os.open(os.devnull, os.O_RDWR)
@@ -37,21 +31,6 @@ def main() -> None:
         for line in requests:
             replies.write(json.dumps(_answer(json.loads(line))).encode() + b"\n")
             replies.flush()
-
-
-def _show_clock(gauge_file: str) -> None:
-    """Keep the gauge true. Between solves the clock stands still."""
-    with open(gauge_file, "r+b") as file:
-        gauge = mmap.mmap(file.fileno(), protocol.GAUGE.size)
-    with contextlib.suppress(OSError):
-        os.unlink(gauge_file)
-    process = psutil.Process()
-
-    def show(running: bool) -> None:
-        protocol.GAUGE.pack_into(gauge, 0, running, process.memory_info().rss)
-
-    clock.current().on_change = show
-    clock.current().pause()
 
 
 def _answer(request: Message) -> Message:

@@ -1,0 +1,74 @@
+"""The small process above each worker, which sees to it that nothing outlives a run.
+
+A worker cannot do that itself: it may hold the GIL for ever, or crash. This file is run as a
+script, and imports nothing of the lab:
+
+    python keeper.py parent-pid lifeline-fd command ...
+"""
+
+import contextlib
+import ctypes
+import os
+import signal
+import subprocess
+import sys
+import threading
+
+SIGNALLED = 128  # plus the signal that ended the worker, as in a shell
+_SET_PARENT_DEATH_SIGNAL, _SET_CHILD_SUBREAPER = 1, 36
+
+
+def main() -> None:
+    _, parent, lifeline, *command = sys.argv
+    if sys.platform == "linux":
+        # Orphans become this process's children, whatever session they have made for themselves.
+        prctl = ctypes.CDLL(None).prctl
+        prctl(_SET_CHILD_SUBREAPER, 1)
+        worker = subprocess.Popen(
+            command, preexec_fn=lambda: prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+        )
+    else:
+        worker = subprocess.Popen(command, stdin=0, stdout=1, stderr=2)
+    threading.Thread(target=_outlive, args=(int(parent), int(lifeline)), daemon=True).start()
+    status = _wait_for(worker)
+    while kill_descendants(os.getpid()):
+        with contextlib.suppress(ChildProcessError):
+            while os.name == "posix" and os.waitpid(-1, os.WNOHANG)[0]:
+                pass
+    os._exit(SIGNALLED - status if status < 0 else min(status, 2**31 - 1))
+
+
+def _wait_for(worker: "subprocess.Popen[bytes]") -> int:
+    if os.name != "posix":
+        return worker.wait()
+    while (ended := os.wait())[0] != worker.pid:  # an adopted orphan
+        pass
+    return os.waitstatus_to_exitcode(ended[1])
+
+
+def _outlive(parent: int, lifeline: int) -> None:
+    if lifeline >= 0:
+        os.read(lifeline, 1)  # its other end closes with the parent, however that ends
+    else:
+        import psutil
+
+        with contextlib.suppress(psutil.Error):
+            psutil.Process(parent).wait()
+    kill_descendants(os.getpid())
+
+
+def kill_descendants(pid: int) -> bool:
+    """Was there any?"""
+    import psutil
+
+    killed = False
+    with contextlib.suppress(psutil.Error):
+        for process in psutil.Process(pid).children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+                killed = True
+    return killed
+
+
+if __name__ == "__main__":
+    main()
