@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from .display import draw_with
 from .interface import Result, Solver
 from .io import parse
 from .judge import judge
@@ -34,7 +35,9 @@ def solve(
     with StoppedByCtrlC(budget):
         problem = task_of(problem).prepare(problem, number)
         result = chosen.solve(problem, budget, number)
-    return judge(problem, result) if check else result
+    if check:
+        draw_with(judge(problem, result), problem)
+    return result
 
 
 def choose(problem: Any, name: str | None) -> Solver:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from solverlab.solvers.interface import ANSWERED, Keys
-from solverlab.solvers.registry import solver_named, task_named
+from solverlab.solvers.registry import solver_named, task_named, task_names
 
 from ..suite import DEFAULT_MEMORY_BYTES
 from ..worker.pool import WorkerPool
@@ -63,7 +63,8 @@ class _Hearing:
 
     def __init__(self, pool: WorkerPool, contest: Contest, seed: int) -> None:
         self.pool, self.contest, self.seed = pool, contest, seed
-        self.task = task_named(contest.case.settings.task)
+        name = contest.case.settings.task  # on a cluster, only workers know a user's task
+        self.is_ours = name in task_names() and task_named(name).built_in
 
     def decide(self, claims: list[Claim], unverified: list[Claim]) -> None:
         trusted = [claim for claim in claims if claim.outcome.verified != "none"]
@@ -76,7 +77,7 @@ class _Hearing:
         for claim in [*claims, *trusted]:
             if claim.outcome.status in ANSWERED:
                 voices[claim.says].add(claim.voice)
-        if not trusted and not self.task.built_in and voices.keys() == {"impossible"}:
+        if not trusted and not self.is_ours and voices.keys() == {"impossible"}:
             return  # that nobody found an answer proves nothing
         right = {claim.says for claim in trusted} or _most_backed(voices)
         heard = dict.fromkeys(f"{c.rival.label} says {c.says}" for c in [*trusted[:1], *claims])
@@ -114,10 +115,11 @@ class _Hearing:
         return given[:1] or self._ask(referee, self.contest.case.keys) or ours
 
     def _referee(self, keys: Keys) -> Rival | None:
-        if not self.task.built_in:
+        if not self.is_ours:
             return self.contest.reference
-        best = self.task.best(self.task.from_keys(keys))
-        return Rival.of(solver_named(self.task.name, best), Source()) if best else None
+        task = task_named(self.contest.case.settings.task)
+        best = task.best(task.from_keys(keys))
+        return Rival.of(solver_named(task.name, best), Source()) if best else None
 
     def _ask(self, referee: Rival, keys: Keys) -> list[Claim]:
         """Its answer, if it finds one."""

@@ -40,7 +40,7 @@ class Traits:
 
 def examine(trials: list[Trial], learnt: Learnt) -> dict[Rival, Traits]:
     """The trials have their samples, and their workers are warm."""
-    ways = {trial: list(memory.WAYS[_is_ours(trial) and _is_slow(trial) :]) for trial in trials}
+    ways = {trial: _ways(trial) for trial in trials}
 
     def wanted(trial: Trial, taken: Mapping[Trial, Sequence[Outcome]]) -> bool:
         has_enough = _is_slow(trial) and memory.highest(taken[trial])
@@ -51,7 +51,9 @@ def examine(trials: list[Trial], learnt: Learnt) -> dict[Rival, Traits]:
         trials, lambda t: t.solve(trace=ways[t].pop(0)), wanted
     ).items():
         peak, limit = memory.highest(solves), trial.request["memory_bytes"]
-        found[trial.rival] = Traits(peak, solves[0].calls_lab)
+        found[trial.rival] = Traits(
+            peak or None if trial.source.program else peak, solves[0].calls_lab
+        )
         if solves[0].status == "memory":
             trial.failure = Outcome(status="memory", message=solves[0].message)
         elif peak and peak > limit:  # too brief for the watch
@@ -60,6 +62,12 @@ def examine(trials: list[Trial], learnt: Learnt) -> dict[Rival, Traits]:
         else:
             _explain_first_solve(trial, solves, learnt)
     return found
+
+
+def _ways(trial: Trial) -> list[str]:
+    if trial.source.program:  # tracing would see only the lab at work around it
+        return ["resident"]
+    return ["traced"] if _is_ours(trial) and _is_slow(trial) else list(memory.WAYS)
 
 
 def _is_ours(trial: Trial) -> bool:

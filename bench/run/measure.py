@@ -79,8 +79,7 @@ class _Race:
         for copy, seed in itertools.product(range(copies), seeds):
             quota = self._asked and len(range(copy, self._asked, copies))
             rivals = [rival for rival in self.contest.rivals if self._goes_on(rival, seed)]
-            if len(rivals) > 1 or not copy or quota:
-                self._visit(rivals, seed, copy, _Quota(quota, len(seeds) * copies))
+            self._visit(rivals, seed, copy, _Quota(quota, len(seeds) * copies))
         if not self._asked:
             self._sample_on(copies)
 

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from solverlab.solvers.registry import task_named
-
 from .. import machine, text
 from ..sampling.turns import FINISHED
 from ..store.row import Row
@@ -68,7 +66,7 @@ def rows_of(contest: Contest, trials: list[Trial], traits: Traits, learnt: Learn
                 startup_seconds=outcome.figures.pop("startup_seconds", None),
                 unit=rival.unit,
                 description=rival.description,
-                task_description=task_named(rival.task).description,
+                task_description=case.task_description,
                 **machine.facts(),
             )
         )

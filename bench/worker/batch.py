@@ -11,7 +11,7 @@ from solverlab.solvers.runtime import clock
 from solverlab.solvers.runtime.budget import Budget
 
 from . import usage
-from .gauge import timed
+from .gauge import timed, untimed_cpu
 from .protocol import Outcome
 
 MOST_ANSWERS = 32  # different ones in a batch, since each must be checked
@@ -27,18 +27,19 @@ def time_batch(
     own_copy, solver = solver.own_copy, replace(solver, own_copy=None)
     earlier: dict[object, bytes | Result] = {}
     seconds = own_seconds = off_core_seconds = 0.0
-    iterations, children_before = 0, usage.children_cpu_seconds()
+    iterations = 0
     with timed():
+        children_before = usage.children_cpu_seconds() - untimed_cpu.of_children
         paused_before, queued_before = clock.current().paused_seconds, usage.queued_seconds()
         others_before = time.process_time() - time.thread_time()
         ends_at = time.perf_counter() + min_seconds
         result: Result | None = None
         while True:
             given = own_copy(problem) if own_copy else problem
-            cpu_before = time.thread_time()
+            cpu_before = time.thread_time() - untimed_cpu.own
             result = None  # two huge answers need not fit at once
             result = solver.solve(given, budget, seed)
-            cpu_seconds = time.thread_time() - cpu_before
+            cpu_seconds = time.thread_time() - untimed_cpu.own - cpu_before
             seconds += result.seconds
             own_seconds += cpu_seconds
             off_core_seconds += max(0.0, result.seconds - cpu_seconds)
@@ -50,8 +51,8 @@ def time_batch(
         others_seconds = time.process_time() - time.thread_time() - others_before
         queued_seconds = usage.queued_seconds() - queued_before
         paused_seconds = clock.current().paused_seconds - paused_before
-    cpu_seconds = own_seconds + max(0.0, others_seconds)
-    cpu_seconds += max(0.0, usage.children_cpu_seconds() - children_before)
+        children_seconds = usage.children_cpu_seconds() - untimed_cpu.of_children - children_before
+    cpu_seconds = own_seconds + max(0.0, others_seconds) + max(0.0, children_seconds)
     threaded = own_seconds < 0.8 * cpu_seconds
     if not threaded:  # else it may have queued behind its own threads and children
         seconds -= min(queued_seconds, off_core_seconds)

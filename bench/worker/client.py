@@ -44,7 +44,7 @@ def clean_environment(hash_seed: int = 0) -> dict[str, str]:
 
 
 class Worker:
-    """A process that runs the lab found in `root`, under a keeper. It starts at once, in the background."""
+    """A process that runs the lab found in `root`, under a keeper. It starts in the background."""
 
     def __init__(
         self,
@@ -147,11 +147,9 @@ class Worker:
                 return self._replies.get(timeout=watch.poll_seconds)
             if self._process.poll() is not None:
                 raise Lost("error", self._cause_of_death())
-            phase, resident_before, pid = protocol.GAUGE.unpack(self._gauge)
+            phase, resident_before, _ = protocol.GAUGE.unpack(self._gauge)
             with contextlib.suppress(psutil.Error):
-                watch.look(
-                    self._process.pid, pid or (phase and self._pid()), phase, resident_before
-                )
+                watch.look(self._process.pid, phase and self._pid(), phase, resident_before)
 
     def _cause_of_death(self) -> str:
         code = self._process.returncode
@@ -163,7 +161,7 @@ class Worker:
         return f"the process {cause}" + (f" ({words})" if words else "")
 
     def dismiss(self) -> None:
-        """Let it begin to end, so that many can do so at once. `close` waits for that."""
+        """Let it begin to end, so that many can at once. `close` waits for that."""
         with contextlib.suppress(OSError, ValueError):
             self._lifeline.close()
 

@@ -67,7 +67,7 @@ class WorkerPool:
             self.start(source)
 
     def _make_way(self) -> None:
-        """At random, since cases visit their workers in a cycle, which defeats ending the oldest."""
+        """At random: cases visit their workers in a cycle, which defeats ending the oldest."""
         for source in [source for source, worker in self._workers.items() if worker.closed]:
             del self._workers[source]
         idle = [s for s in self._workers if s in self._loaded and s not in self._reserved]

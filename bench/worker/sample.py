@@ -82,6 +82,10 @@ def _judge_all(outcome: Outcome, problem: Any, results: Iterable[Result], pictur
     """The first fault stands for the batch; without one, its last answer does."""
     task, unchecked = task_of(problem), set()
     for result in results:
+        if isinstance(result.figures, dict) and "cost" in result.figures:  # only the task's ranks
+            result.figures = {
+                "solver_" * (k == "cost") + str(k): v for k, v in result.figures.items()
+            }
         judge(problem, result)
         outcome.status, outcome.message = result.status, result.message
         outcome.nodes, outcome.verified = result.nodes, result.verified

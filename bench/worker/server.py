@@ -44,6 +44,8 @@ def _answer(request: Message) -> Message:
 
 
 def _solve(request: Message) -> Message:
+    if request["task"] == "pytest":
+        return dataclasses.asdict(pkgutil.resolve_name("solverlab.bench.pytests:sample")(request))
     if peers.library_of(request.get("name") or request["solver"]):
         peers.load()
     return dataclasses.asdict(sample(request))

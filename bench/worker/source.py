@@ -1,6 +1,5 @@
 """What a worker of this installation loads besides the built-in solvers."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ from solverlab.solvers.interface import Solver
 from solverlab.solvers.registry import task_named
 
 from .. import peers, plugins
-from .client import Worker
+from .client import Worker, clean_environment
 from .protocol import Message, pack
 
 
@@ -27,6 +26,9 @@ class Source:
     folders: tuple[str, ...] = ()  # to import from
     environment: tuple[tuple[str, str], ...] = ()  # on top of this process's
     echo: bool = False  # pass its standard error on to ours
+    hash_seed: int = 0
+    copy: int = 0  # these two only tell apart workers that load the same
+    tenant: str = ""
 
     @property
     def is_users(self) -> bool:
@@ -35,7 +37,7 @@ class Source:
     def start(self) -> Worker:
         return Worker(
             import_folders=[Path(folder) for folder in self.folders],
-            environment=os.environ | dict(self.environment),
+            environment=clean_environment(self.hash_seed) | dict(self.environment),
             echo=self.echo,
         )
 

@@ -13,6 +13,9 @@ from pathlib import Path
 
 import psutil
 
+if sys.platform != "win32":
+    import resource
+
 _SET_THP_DISABLE = 41
 _STACK_MARGIN = 2**16
 
@@ -33,8 +36,6 @@ def children_cpu_seconds() -> float:
     """Of all descendants, ended or running."""
     if sys.platform == "win32":
         return 0.0  # its CPU clock is not used: see `WorkerPool.solve`
-    import resource
-
     running = 0.0
     with contextlib.suppress(ChildProcessError):  # no child, which is usual and quick to find
         if hasattr(os, "waitid"):
