@@ -4,6 +4,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from solverlab._cli import output
 from solverlab._cli.solving import Plugins
 from solverlab.solvers.io import parse
 
@@ -25,11 +26,13 @@ def play(
     from solverlab._play.listening import listen
     from solverlab.bench import plugins
 
-    plugin_files = plugins.find(plugin or [])
+    found = plugins.search(plugin or [])
+    for skipped in found.skipped:
+        output.note(f"{skipped.submission}: {skipped.why}")
     with listen(parse.integer("the port", port, 0, 65535)) as listener:
         from solverlab._play.server import serve  # slow, so a busy port is reported first
 
-        serve(listener, not no_browser, plugin_files)
+        serve(listener, not no_browser, found.plugins)
     return 0
 
 

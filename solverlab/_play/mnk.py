@@ -1,6 +1,5 @@
 """The tic-tac-toe page: the computer's moves, and the value of each of the user's."""
 
-from solverlab import Game
 from solverlab._play.forms import Form, Reply, board_size, describe, time_limit
 from solverlab._play.jobs import Job
 from solverlab._play.limits import MAX_GAME_SIDE
@@ -9,6 +8,7 @@ from solverlab.solvers.errors import InputError
 from solverlab.solvers.io import parse
 from solverlab.solvers.mnk.check import verdicts
 from solverlab.solvers.mnk.match.players import one_move
+from solverlab.solvers.mnk.problems.game import Game
 from solverlab.solvers.mnk.search.analysis import move_values
 
 _SECONDS = 1.0

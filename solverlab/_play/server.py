@@ -6,7 +6,6 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Sequence
-from pathlib import Path
 from types import FrameType
 
 import uvicorn
@@ -16,6 +15,7 @@ from solverlab._play.jobs import Jobs
 from solverlab._play.listening import HOST
 from solverlab._play.warmup import Warmup
 from solverlab._play.workers import Workers
+from solverlab.bench.plugins import Plugin
 
 
 class _Server(uvicorn.Server):
@@ -33,8 +33,8 @@ class _Server(uvicorn.Server):
         self.jobs.closing = self.should_exit = True
 
 
-def serve(listener: socket.socket, open_browser: bool, plugin_files: Sequence[Path]) -> None:
-    jobs, warmup = Jobs(Workers(plugin_files)), Warmup()
+def serve(listener: socket.socket, open_browser: bool, plugins: Sequence[Plugin]) -> None:
+    jobs, warmup = Jobs(Workers(plugins)), Warmup()
     server = _Server(jobs, warmup)
     address = f"http://{HOST}:{listener.getsockname()[1]}"
     print(address, flush=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from solverlab._replay.recording import Recording, record, traced
-from solverlab.bench import plugins
+from solverlab.bench.plugins import Plugin, sources
 from solverlab.bench.worker.one_off import Order, solve_in_worker
 from solverlab.bench.worker.pool import WorkerPool
 from solverlab.bench.worker.source import Source
@@ -29,13 +29,13 @@ class PluginSolver(NamedTuple):
 class Workers:
     """The server never imports a plug-in. One that is edited is loaded again at its next use."""
 
-    def __init__(self, plugin_files: Sequence[Path] = ()) -> None:
+    def __init__(self, plugins: Sequence[Plugin] = ()) -> None:
         self.solvers: dict[str, dict[str, PluginSolver]] = {task: {} for task in TASKS}
         self._pool = WorkerPool()
         self._locks: defaultdict[Source, threading.Lock] = defaultdict(threading.Lock)
         self._versions: dict[Source, str] = {}
-        for file in plugin_files:
-            self._add(Source(plugin=str(file), echo=True))
+        for plugin in plugins:
+            self._add(Source(plugin=str(plugin.file), folders=plugin.import_folders, echo=True))
 
     def _add(self, source: Source) -> None:
         with self._turn(source):
@@ -76,7 +76,8 @@ class Workers:
         """A worker takes one request at a time."""
         with self._locks[source]:
             try:
-                version = source.plugin and digest_files(plugins.sources(Path(source.plugin)))
+                files = sources(Path(source.plugin), source.folders) if source.plugin else []
+                version = digest_files(files)
             except OSError as error:
                 raise InputError(f"cannot read {source.plugin}: {reason(error)}") from None
             if self._versions.setdefault(source, version) != version:

@@ -1,8 +1,10 @@
 """`--trace FILE`: the steps as JSON, or a replay as one page that needs no network."""
 
+import contextlib
 import dataclasses
 import itertools
 import json
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -10,12 +12,11 @@ from typing import Any, BinaryIO, NamedTuple
 from solverlab._replay import boards
 from solverlab._replay.page import page
 from solverlab._replay.recording import Recording, record, traced
-from solverlab.bench import peers
 from solverlab.bench.sampling.turns import FINISHED
 from solverlab.bench.text import counted
 from solverlab.bench.worker.one_off import Order
 from solverlab.bench.worker.pool import WorkerPool
-from solverlab.bench.worker.source import Source
+from solverlab.bench.worker.source import source_of
 from solverlab.solvers.errors import InputError
 from solverlab.solvers.interface import Result, Solver
 from solverlab.solvers.io.files import writing
@@ -48,10 +49,11 @@ def check_target(path: Path) -> None:
 
 def save_trace(path: Path, stages: Sequence[Solved], budget: Budget) -> list[str]:
     """Write the steps of a command's solves. Returns what the user should know of the file."""
-    prepared = [
-        stage._replace(problem=task_of(stage.problem).prepare(stage.problem, stage.result.seed))
-        for stage in stages
-    ]
+    with contextlib.redirect_stdout(sys.stderr):  # a user's task may print
+        prepared = [
+            stage._replace(problem=task_of(stage.problem).prepare(stage.problem, stage.result.seed))
+            for stage in stages
+        ]
     with WorkerPool() as pool:
         recordings = [_again(pool, stage, budget) for stage in prepared]
         pairs = list(zip(prepared, recordings, strict=True))
@@ -65,14 +67,8 @@ def save_trace(path: Path, stages: Sequence[Solved], budget: Budget) -> list[str
 
 def _record(pool: WorkerPool, stage: Solved, seconds: float | None, budget: Budget) -> Recording:
     problem, solver, result = stage
-    task_file = task_of(problem).plugin
-    source = Source(
-        plugin=str(solver.plugin or ""),
-        library=peers.library_of(solver.name) if peers.is_peer(solver) else "",
-        task_files=(str(task_file),) if task_file else (),
-    )
     order = Order(problem, solver.name, solver.params, result.seed, seconds, budget.memory_bytes)
-    return record(pool, traced(source), order)
+    return record(pool, traced(source_of(solver)), order)
 
 
 def _again(pool: WorkerPool, stage: Solved, budget: Budget) -> Recording:

@@ -20,7 +20,7 @@ from ..errors import unknown
 TRACED = os.environ.get("SOLVERLAB_TRACED") == "1"
 MAX_EVENTS = 2_000_000  # all of plain minimax on 3x3 fits
 
-KINDS = ("node", "backtrack", "cutoff", "table-hit", "wall", "wall-closed", "grid")
+KINDS = ("node", "backtrack", "cutoff", "table-hit", "wall", "wall-closed", "grid", "reached")
 FIELDS = ("at", "to", "depth", "value", "alpha", "beta")
 ABSENT = -(2**63)
 _LARGEST = 2**53  # whole numbers past this lose digits in a browser
@@ -52,12 +52,13 @@ def note(
 ) -> None:
     """Note one step of a search, for `--trace` and the replay. Otherwise it does nothing.
 
-    The kind is "node", "backtrack", "cutoff", "table-hit", "wall" or "wall-closed". `at` and `to`
-    are squares or cells, as the task's pairs or as numbers by rows. A numba function gives numbers.
+    The kind is "node", "backtrack", "cutoff", "table-hit", "wall", "wall-closed" or "reached".
+    `at` and `to` are squares or cells, as the task's pairs or as numbers by rows. A numba function
+    gives numbers.
     """
     if TRACED:
         if kind not in KINDS:
-            raise unknown("kind of step", kind, KINDS[:-1])
+            raise unknown("kind of step", kind, (name for name in KINDS if name != "grid"))
         if _closed_at is not None:
             raise Closed
         events[0, 0] = row = events[0, 0] + 1

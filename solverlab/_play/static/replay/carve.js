@@ -2,7 +2,7 @@
 
 import { counted } from "../words.js";
 import { aspectOf, HUES, pixel } from "./paint.js";
-import { ALL_WALLS, MazePicture, sideTowards } from "./walls.js";
+import { ALL_WALLS, EAST, MazePicture, sideTowards, SOUTH } from "./walls.js";
 
 const [UNTOUCHED, ON_STACK, DONE] = [0, 1, 2];
 
@@ -27,8 +27,19 @@ export class CarveView {
   reset() {
     this.walls = this.board.walls.slice();
     this.state.fill(UNTOUCHED);
+    Object.assign(this, { looking: [], opened: 0, stacked: 0, hasClosed: false });
+    this.#findSets();
+  }
+
+  /** From the walls as they stand, since a set cannot be split when a wall closes. */
+  #findSets() {
+    const { size, sealed, cols } = this.board;
     this.parent.fill(-1);
-    Object.assign(this, { looking: [], opened: 0, stacked: 0, sets: this.board.size - this.board.sealed.length });
+    this.sets = size - sealed.length;
+    this.walls.forEach((closed, cell) => {
+      if (!(closed & EAST)) this.#join(cell, cell + 1);
+      if (!(closed & SOUTH)) this.#join(cell, cell + cols);
+    });
   }
 
   apply(event) {
@@ -52,6 +63,7 @@ export class CarveView {
       this.#push(at);
       this.#push(to);
       if (kind === "wall") this.#join(at, to);
+      else this.hasClosed = true;
     }
   }
 
@@ -83,6 +95,7 @@ export class CarveView {
   draw(paper, isFinished) {
     const { colours } = paper;
     const { floor } = this.picture;
+    if (this.hasClosed) this.#findSets();
     const byState = [this.isBraid ? colours.card : colours.line, colours.fresh, colours.card].map(pixel);
     for (let cell = 0; cell < floor.length; cell++) {
       const isJoined = this.mode === "sets" && this.parent[cell] !== -1;

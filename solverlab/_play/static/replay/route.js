@@ -24,21 +24,25 @@ export class RouteView {
   }
 
   apply(event) {
-    const { trace, board, order } = this;
+    const { trace, board } = this;
     const [at, to] = [trace.at(event), trace.to(event)];
     if (!board.holds(at)) return;
     this.current = at;
-    if (trace.kind(event) !== "node") return;
-    if ((to ?? at) === at && board.tiles) this.#beginQuery(at);
-    if (order[at] <= this.first) {
-      const isReached = board.holds(to) && order[to] > this.first;
-      this.parent[at] = isReached ? to : -1;
-      order[at] = ++this.count;
-      if (isReached && this.#isJump(at, to)) this.jumps.push([to, at]);
-    }
-    if (this.jumps.length) return; // a solver that jumps has no frontier of neighbours
+    if (!["node", "reached"].includes(trace.kind(event))) return;
+    const from = board.holds(to) && to !== at ? to : -1;
+    if (from < 0 && board.tiles) this.#beginQuery(at);
+    if (from >= 0) this.#reach(from, -1); // the entry need not be a node
+    this.#reach(at, from);
+  }
+
+  #reach(cell, from) {
+    const { board, order, first } = this;
+    if (order[cell] > first) return;
+    this.parent[cell] = from;
+    order[cell] = ++this.count;
+    if (from >= 0 && this.#isJump(cell, from)) this.jumps.push([from, cell]);
     for (const [side, step] of this.steps) {
-      if (!(board.walls[at] & side) && order[at + step] <= this.first) order[at + step] = FRONTIER - this.first;
+      if (!(board.walls[cell] & side) && order[cell + step] <= first) order[cell + step] = FRONTIER - first;
     }
   }
 
@@ -77,7 +81,7 @@ export class RouteView {
     const { floor } = this.picture;
     const [ages, scale] = [shades(colours.seen, colours.fresh, SHADES), (SHADES - 1) / (this.count - first)];
     const [open, frontier, closed] = [colours.card, colours.frontier, board.tiles ? colours.faint : colours.sealed].map(pixel);
-    const waiting = this.jumps.length ? null : FRONTIER - first;
+    const waiting = this.jumps.length ? null : FRONTIER - first; // a solver that jumps passes its neighbours by
     for (let cell = 0; cell < floor.length; cell++) {
       if (order[cell] > first) floor[cell] = ages[Math.floor((order[cell] - first) * scale)];
       else if (board.walls[cell] === ALL_WALLS) floor[cell] = closed;
