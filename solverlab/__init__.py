@@ -21,6 +21,7 @@ _HOMES = {
     "solverlab.solvers.runtime.trace": ("note",),
     "solverlab.solvers.solving": ("solve",),
     "solverlab.solvers.knight.problems": ("Count", "Tour"),
+    "solverlab.solvers.maps.problems": ("Pathfind",),
     "solverlab.solvers.maze.maze": ("Maze",),
     "solverlab.solvers.maze.problems": ("Braid", "Carve", "Route"),
     "solverlab.solvers.mnk.problems": ("Game", "Match"),
@@ -35,6 +36,7 @@ __all__ = [
     "InputError",
     "Match",
     "Maze",
+    "Pathfind",
     "Result",
     "Route",
     "Tour",
@@ -57,6 +59,7 @@ if TYPE_CHECKING:
     from solverlab.solvers.errors import InputError, WrongAnswer
     from solverlab.solvers.interface import Result
     from solverlab.solvers.knight.problems import Count, Tour
+    from solverlab.solvers.maps.problems import Pathfind
     from solverlab.solvers.maze.maze import Maze
     from solverlab.solvers.maze.problems import Braid, Carve, Route
     from solverlab.solvers.mnk.problems import Game, Match

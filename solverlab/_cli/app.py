@@ -13,7 +13,7 @@ from solverlab.solvers.io.files import reason
 
 # Each module lists its commands in COMMANDS, a mapping from name to function.
 _MODULES = {
-    "Solve": ("solve", "knight", "maze", "mnk"),
+    "Solve": ("solve", "knight", "maze", "maps", "mnk"),
     "Measure": ("lab", "report", "gate"),
     "Explore": ("listing", "play"),
 }

@@ -1,0 +1,127 @@
+"""The `pathfind` command."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+from rich.text import Text
+
+from solverlab._cli import output
+from solverlab._cli.solving import Options, finish, solve
+from solverlab.bench.text import counted, one_line
+from solverlab.solvers.errors import InputError
+from solverlab.solvers.io.files import writing
+
+if TYPE_CHECKING:
+    from solverlab.solvers.maps.paths import Paths
+    from solverlab.solvers.maps.problems import Pathfind
+
+_DEFAULTS = Options()
+_TILE = "X,Y from the top left, from 0."
+_SUFFIXES = (".svg", ".png", ".json")
+_STYLES = {"wall": "", "path": "bold #4385e8", "start": "bold green", "goal": "bold red"}
+_LISTED_QUERIES = 20
+
+
+def _flag(text: str) -> Parameter:
+    return Parameter(help=text, allow_leading_hyphen=True)
+
+
+def pathfind(
+    file: Annotated[
+        Path, Parameter(help="A Moving AI .scen or .map, or a grid of # or of 0 and 1.")
+    ],
+    *,
+    start: Annotated[str | None, _flag(f"{_TILE} Default: the grid's S.")] = None,
+    goal: Annotated[str | None, _flag(f"{_TILE} Default: the grid's E.")] = None,
+    moves: Annotated[str, _flag("4, or 8 with diagonals, which may not cut a corner.")] = "8",
+    queries: Annotated[
+        str | None, _flag("This many, spread evenly over a scenario, or at random on a map.")
+    ] = None,
+    shortest: Annotated[str, _flag("With false, any legal path is accepted.")] = "true",
+    out: Annotated[Path | None, Parameter(help="Write the paths as .svg, .png or .json.")] = None,
+    options: Options = _DEFAULTS,
+) -> int:
+    """Find shortest paths on a tile map.
+
+    Example: `solverlab pathfind city.map --start 4,222 --goal 360,138 --out path.png`
+    """
+    from solverlab.solvers.maps.problems import Pathfind
+
+    if out and out.suffix.lower() not in _SUFFIXES:
+        raise InputError(f"--out takes a {', '.join(_SUFFIXES)} file, not {out.name}")
+    if out and out.resolve() == file.resolve():
+        raise InputError(f"--out would overwrite the map {file}")
+    problem = Pathfind(None, start, goal, queries, moves=moves, shortest=shortest, file=file)
+    for note in problem.origin.notes:
+        output.note(note)
+    result = solve(problem, options)
+    paths = result.answer if result.status == "solved" else None
+    if result.status == "impossible":  # random queries all have paths, so these are given
+        paths = _no_paths(problem)
+    if paths is None:
+        return finish("pathfind", result, options, lengths=None)
+    if out:
+        _save(out, paths)
+    if not options.json:
+        (_show_path if len(paths) == 1 else _list_lengths)(paths)
+        if out:
+            output.say(one_line(f"wrote {out}"))
+    keys = {"path": paths[0]} if len(paths) == 1 and not out else {}
+    return finish("pathfind", result, options, lengths=paths.lengths, **keys)
+
+
+def _no_paths(problem: "Pathfind") -> "Paths":
+    from solverlab.solvers.maps.formats.values import paths_of
+
+    return paths_of(problem.scenario, [None] * len(problem.queries))
+
+
+def _save(out: Path, paths: "Paths") -> None:
+    from solverlab.solvers.maps.formats import pictures
+    from solverlab.solvers.registry import task_named
+
+    if out.suffix.lower() == ".json":
+        content = {"lengths": paths.lengths, "paths": task_named("pathfind").plain(paths)}
+        data = json.dumps(content).encode() + b"\n"
+    elif out.suffix.lower() == ".svg":
+        data = pictures.svg(paths.scenario, paths).encode()
+    else:
+        data = pictures.png(paths.scenario, paths)
+    with writing(out) as file:
+        file.write(data)
+
+
+def _show_path(paths: "Paths") -> None:
+    from solverlab.solvers.maps.formats import terminal
+
+    walls, path, (start, goal) = paths.scenario.walls, paths[0], paths.scenario.ends[0].tolist()
+    columns, ascii_only = output.out.width, not output.out.encoding.startswith("utf")
+    for line in terminal.lines(walls, (start, goal), path or [], columns, ascii_only):
+        output.say(Text.assemble(*((text, _STYLES[kind]) for text, kind in line)))
+    if terminal.tiles_a_row(walls, columns) > 1:
+        output.say("the map is scaled down to fit; --out FILE.png draws every tile")
+    found = f"{counted(len(path) - 1, 'move')}, length {paths.lengths[0]:.10g}" if path else ""
+    output.say(Text.assemble((found or "no path", "bold"), f" {_between(paths, 0)}"))
+
+
+def _list_lengths(paths: "Paths") -> None:
+    if len(paths) <= _LISTED_QUERIES:
+        for query, length in enumerate(paths.lengths):
+            found = "no path" if length is None else f"{length:.3f}"
+            output.say(f"{found:>10}  {_between(paths, query)}")
+    lengths = [length for length in paths.lengths if length is not None]
+    facts = [f"{len(paths) - len(lengths):,} with no path"] * (len(lengths) < len(paths))
+    if lengths:
+        facts += [f"mean length {sum(lengths) / len(lengths):,.1f}", f"longest {max(lengths):,.1f}"]
+    if len(paths) > _LISTED_QUERIES:
+        facts.append("--json lists every length")
+    output.say(Text.assemble((f"{len(paths):,} queries", "bold"), *(f" · {f}" for f in facts)))
+
+
+def _between(paths: "Paths", query: int) -> str:
+    return "from {},{} to {},{}".format(*paths.scenario.ends[query].ravel())
+
+
+COMMANDS = {"pathfind": pathfind}

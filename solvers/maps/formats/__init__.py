@@ -1,0 +1,1 @@
+"""Maps, scenarios and paths as files and pictures."""

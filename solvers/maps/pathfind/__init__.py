@@ -1,0 +1,1 @@
+"""The rivals that find paths on a tile map."""

@@ -1,0 +1,220 @@
+"""Jump point search: A* that leaps over open ground, and stops only where a wall ends.
+
+Of all the equally short ways between two tiles it follows one, the canonical way: diagonals
+first, then straight on. Such a path has to turn only where it passes the end of a wall, at a
+jump point (J). There it sweeps the ground that the wall hid:
+
+    . . . . | / - -      A sweep steps along a diagonal, and from each tile scans straight
+    # # # # | - - -      ahead and to the side for further jump points. A scan reads 64 tiles
+    > - - - J - - -      at a time, and the tiles of the diagonal itself are never queued.
+
+With 4-way moves the canonical way is vertical first, so a sweep steps up or down and scans east
+and west. A node is a jump point expanded. (Harabor and Grastien, 2011 and 2014.)
+"""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.bits import bit, drop_lowest, lsb
+from ...core.jit import jit
+from ...core.stop import Flag, stopped
+from ...core.types import I32s, I64s, U64s, u64
+from ...interface import Result
+from ...registry import solver
+from ...runtime.budget import Budget
+from ..problems import Pathfind
+from ..search.batch import Batch, answer_all, finish_at, is_next, next_ends
+from ..search.board import Board, is_set, position_of
+from ..search.corners import Numbering, board_corners, number_of, numbered
+from ..search.points import (
+    EAST,
+    NORTH,
+    SOUTH,
+    STEPS,
+    WEST,
+    Heading,
+    Point,
+    distance,
+    is_diagonal,
+    turned,
+)
+from ..search.tree import (
+    NO_NODE,
+    Node,
+    Tree,
+    close_best,
+    cost_of,
+    heading_in,
+    node_at,
+    point_in,
+    reach,
+    restart,
+)
+from ..search.views import (
+    Views,
+    each_view,
+    most_found,
+    new_views,
+    scan,
+    seen_at,
+    step_in,
+    wall_ends,
+)
+
+_LEFT, _RIGHT = 3, 1  # in right turns
+
+
+class _Map(NamedTuple):
+    board: Board
+    views: Views
+    numbering: Numbering  # of the corners, the starts and the goals
+    found: I64s  # the jump points that one expansion finds, as nodes with no number yet
+
+
+@jit(inline=True)
+def _jump(map: _Map, point: Point, heading: Heading, position: int, count: int) -> tuple[int, int]:
+    """Scan, and add a jump point to the `count` found so far if the scan ends at one.
+
+    Returns the new count and how many open tiles were passed. A wall is written down as well, but
+    not counted, which spares a branch that no processor could predict.
+    """
+    steps, is_open = scan(map.views, position)
+    map.found[count] = node_at(0, point, heading) + steps * STEPS[heading]
+    return count + is_open, steps + is_open - 1
+
+
+@jit(inline=True)
+def _sweep(
+    map: _Map, point: Point, along: Heading, one: Heading, other: Heading, goal: Point, count: int
+) -> int:
+    """Step from `point` until a wall, and jump in two headings from each tile."""
+    views = map.views
+    at_one, at_other = seen_at(views, one, point), seen_at(views, other, point)
+    step_one, step_other = step_in(views, one, along), step_in(views, other, along)
+    while is_set(views.opens, at_one):
+        if point == goal:
+            map.found[count] = goal
+            return count + 1
+        count, free_one = _jump(map, point, one, at_one, count)
+        count, free_other = _jump(map, point, other, at_other, count)
+        if is_diagonal(along) and min(free_one, free_other) == 0:  # it would cut a corner
+            break
+        point, at_one, at_other = point + STEPS[along], at_one + step_one, at_other + step_other
+    return count
+
+
+@jit
+def _wall_ends(views: Views, point: Point, heading: Heading, side: Heading) -> bool:
+    """Is the tile to one side open, and the one behind that a wall?"""
+    beside = seen_at(views, heading, point) + step_in(views, heading, side)
+    return is_set(views.opens, beside) > is_set(views.opens, beside - 1)
+
+
+@jit(inline=True)
+def _successors_8_way(map: _Map, point: Point, heading: Heading, is_root: bool, goal: Point) -> int:
+    """Sweep the quarter on each side where a wall ends; from the start, all four.
+
+    Quarter n lies between heading n and the next to its right.
+    """
+    left, right = turned(heading, _LEFT), turned(heading, _RIGHT)
+    quarters = _wall_ends(map.views, point, heading, left) << left
+    quarters |= _wall_ends(map.views, point, heading, right) << heading
+    unswept, count = u64(0b1111 if is_root else quarters), 0
+    while unswept:
+        quarter, unswept = lsb(unswept), drop_lowest(unswept)
+        count = _sweep(map, point, 4 + quarter, quarter, turned(quarter, _RIGHT), goal, count)
+    return count
+
+
+@jit(inline=True)
+def _successors_4_way(map: _Map, point: Point, heading: Heading, is_root: bool, goal: Point) -> int:
+    """Go on along the row, and sweep up or down where a wall ends; from the start, all ways."""
+    count, _ = _jump(map, point, heading, seen_at(map.views, heading, point), 0)
+    if is_root:  # whose heading is east
+        count, _ = _jump(map, point, WEST, seen_at(map.views, WEST, point), count)
+    for side in range(SOUTH, NORTH + 1, 2):
+        if is_root or _wall_ends(map.views, point, heading, side):
+            count = _sweep(map, point + STEPS[side], side, EAST, WEST, goal, count)
+    return count
+
+
+@jit
+def _search(map: _Map, tree: Tree, start: Point, goal: Point, flag: Flag) -> Node:
+    """The goal's node, or NO_NODE."""
+    board = map.board
+    restart(tree)
+    root = node_at(number_of(map.numbering, position_of(board, start)), start, EAST)
+    reach(tree, root, root, 0, 0)
+    while not stopped(flag):
+        node, cost = close_best(tree)
+        here = point_in(node)
+        if node == NO_NODE or here == goal:
+            return node
+        if board.moves == 8:
+            count = _successors_8_way(map, here, heading_in(node), node == root, goal)
+        else:
+            count = _successors_4_way(map, here, heading_in(node), node == root, goal)
+        for index in range(count):
+            point, heading = point_in(map.found[index]), heading_in(map.found[index])
+            number = number_of(map.numbering, position_of(board, point))
+            new_cost = cost + distance(here, point, board.moves)
+            if new_cost < cost_of(tree, number):
+                estimate = distance(point, goal, board.moves)
+                reach(tree, node_at(number, point, heading), node, new_cost, estimate)
+    return NO_NODE
+
+
+@jit
+def _flip_stop(views: Views, point: Point, headings: int) -> None:
+    for heading in range(4):
+        position = seen_at(views, heading, point)
+        views.stops[position >> 6] ^= u64(headings >> heading & 1) << (position & 63)
+
+
+@jit
+def _search_all(
+    board: Board, views: Views, numbering: Numbering, found: I64s, tree: Tree, batch: Batch
+) -> None:
+    """For the length of a query its goal is a stop too, so that no scan has to look out for it."""
+    map = _Map(board, views, numbering, found)
+    while is_next(batch):
+        start, goal = next_ends(batch)
+        passing = 0  # the headings in which a scan would run over the goal
+        for heading in range(4):
+            passing |= (not is_set(views.stops, seen_at(views, heading, goal))) << heading
+        _flip_stop(views, goal, passing)
+        last = _search(map, tree, start, goal, batch.flag)
+        _flip_stop(views, goal, passing)
+        if not finish_at(batch, tree, last, board.moves):
+            return
+
+
+@jit
+def _find_stops(view: U64s, words: int, row_words: int, stops: U64s) -> None:
+    """A scan stops at a wall, and where a wall ends in the row above or below."""
+    for word in range(row_words + 1, words - row_words - 1):
+        stops[word] = ~view[word] | wall_ends(view, word - row_words)
+        stops[word] |= wall_ends(view, word + row_words)
+
+
+@jit
+def _add_points(board: Board, points: I32s, count: int, tiles: U64s) -> None:
+    for index in range(count):
+        position = position_of(board, points[index])
+        tiles[position >> 6] |= bit(position)
+
+
+@solver("pathfind", "jps", unit="jump point expanded")
+def jps(problem: Pathfind, budget: Budget, seed: int) -> Result:
+    """Jump point search: A* that leaps over open ground, 64 tiles at a time."""
+    board, views = new_views(problem)
+    for view, stops, row_words in each_view(problem, views):
+        _find_stops(view, len(view), row_words, stops)
+    tiles, ends = board_corners(board), problem.scenario.ends.view(np.int32)
+    _add_points(board, ends, ends.size, tiles)
+    numbering, nodes = numbered(tiles)
+    found = np.empty(most_found(problem), np.int64)
+    kernel = functools.partial(_search_all, board, views, numbering, found)
+    return answer_all(problem, budget, nodes, kernel)

@@ -1,0 +1,28 @@
+"""Which solver is likely to be the fastest: `jps`, unless an index would pay for its building.
+
+That depends on the subgoal graph. In a maze it is nearly a tree and contracts at once. Among
+rooms it takes longer. On open ground it is so dense that no number of queries repays it.
+"""
+
+import numpy as np
+
+from ..problems import Pathfind, prepared
+from .subgoals import mean_degree
+
+# Up to this mean degree, the index pays from this many queries across the map.
+_BREAK_EVEN = ((2.5, 15), (4.5, 100))
+
+
+def best_solver(problem: Pathfind) -> str:
+    fewest = _BREAK_EVEN[0][1]
+    if problem.origin.keys.get("queries", fewest) < fewest:
+        return "jps"
+    problem = prepared(problem, 0)
+    ends = problem.scenario.ends.astype(np.int64)
+    spans = np.abs(ends[:, 0] - ends[:, 1]).sum(axis=1) / (problem.width + problem.height)
+    work = np.minimum(1, 4 * spans).sum()  # a short query counts for less
+    if work < fewest:
+        return "jps"
+    degree = mean_degree(problem)
+    pays = any(degree <= most and work >= queries for most, queries in _BREAK_EVEN)
+    return "hierarchy" if pays else "jps"

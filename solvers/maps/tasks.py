@@ -1,0 +1,96 @@
+"""How the lab poses a pathfind problem, and accepts, checks and describes its answer."""
+
+import math
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..errors import WrongAnswer, shown
+from ..interface import Figures, Keys, Task, Verified
+from ..registry import task
+from .check.answers import check_no_path, check_paths
+from .formats import movingai, pictures
+from .formats.values import paths_of
+from .paths import Paths
+from .problems import Pathfind, prepared
+from .search.choice import best_solver
+
+MAX_PICTURE_TILES = 600 * 600
+_PICTURED_PATHS = 4
+
+
+@task("pathfind")
+class PathfindTask(Task[Pathfind, Paths]):
+    description = "Find shortest paths between tiles of a map with walls."
+    problem = Pathfind
+    pair_keys = ("start", "goal")
+    file_keys = ("file",)
+    program_names = ("map", "scenario")
+    examples = (
+        {"terrain": "rooms", "width": 13, "scale": 3, "queries": 3},
+        {"terrain": "random", "width": 9, "scale": 5, "queries": 3, "moves": 4},
+    )
+
+    def keys(self, problem: Pathfind) -> Keys:
+        return problem.origin.keys | {"moves": problem.moves, "shortest": problem.shortest}
+
+    def is_random(self, problem: Pathfind) -> bool:
+        return problem.origin.is_random
+
+    def prepare(self, problem: Pathfind, seed: int) -> Pathfind:
+        return prepared(problem, seed)
+
+    def best(self, problem: Pathfind) -> str:
+        return best_solver(problem)
+
+    def accept(self, problem: Pathfind, answer: object) -> Paths:
+        return paths_of(problem.scenario, answer)
+
+    def check(self, problem: Pathfind, answer: Paths) -> Verified:
+        return check_paths(answer, problem.moves, problem.shortest)
+
+    def check_impossible(self, problem: Pathfind) -> Verified:
+        check_no_path(problem.scenario, np.arange(len(problem.scenario.ends)))
+        return "certificate"
+
+    def summary(self, answer: Paths) -> str:
+        return f"{_total_length(answer):.4f}"
+
+    def figures(self, problem: Pathfind, answer: Paths) -> Figures:
+        total = {"length" if problem.shortest else "cost": round(_total_length(answer), 4)}
+        return total | {"paths": int(np.count_nonzero(answer.sizes))}
+
+    def picture(self, problem: Pathfind, answer: Paths) -> str | None:
+        if problem.size > MAX_PICTURE_TILES:
+            return None
+        return pictures.svg(problem.scenario, answer, _PICTURED_PATHS)
+
+    def plain(self, answer: Paths) -> Any:
+        return [answer.turns(query).tolist() or None for query in range(len(answer))]
+
+    def program_value(self, name: str, problem: Pathfind, seed: int, folder: Path) -> object:
+        """The map and the queries as Moving AI files, side by side."""
+        files = {"map": folder / "input.map", "scenario": folder / "input.map.scen"}
+        files["map"].write_bytes(movingai.map_text(problem.grid))
+        files["scenario"].write_bytes(movingai.scenario_text(problem.scenario, files["map"].name))
+        return files[name]
+
+    def read(self, problem: Pathfind, text: str) -> object:
+        """The last lines, one for each query: its tiles as x,y numbers, or `none`."""
+        lines = [line.strip() for line in text.splitlines() if line.strip()]
+        return [_read_path(line) for line in lines[-len(problem.scenario.ends) :]]
+
+
+def _total_length(paths: Paths) -> float:
+    return math.fsum(filter(None, paths.lengths))
+
+
+def _read_path(line: str) -> list[tuple[int, int]] | None:
+    if line.lower().rstrip(".") in ("none", "null", "no path", "impossible", "-1", "[]"):
+        return None
+    numbers = re.findall(r"-?\d{1,18}", line.rpartition(":")[2].replace("->", " "))
+    if not numbers or len(numbers) % 2:
+        raise WrongAnswer(f"a path is a line of x,y tiles, or `none`, not {shown(line)}")
+    return list(zip(map(int, numbers[::2]), map(int, numbers[1::2]), strict=True))

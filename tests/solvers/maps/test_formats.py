@@ -1,0 +1,131 @@
+"""Maps and scenarios as people have them."""
+
+import io
+
+import numpy as np
+import pytest
+
+from solverlab import InputError, Pathfind
+from solverlab.solvers.maps.formats.reading import map_from_text
+
+ROWS = [[0, 1, 0, 0], [0, 1, 1, 0], [0, 0, 0, 0]]
+MAP = "type octile\nheight 3\nwidth 4\nmap\n.@G.\nSTW.\n....\n"
+
+
+def saved(**options):
+    file = io.StringIO()
+    np.savetxt(file, ROWS, **options)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        MAP,
+        MAP.replace("height 3\nwidth 4", "Width  4\nHeight 3").replace("\n", " \r\n"),
+        "0100\n0110\n0000",
+        "\n  0 1 0 0 \n  0 1 1 0\n  0 0 0 0\n\n",
+        "3 4\n0 1 0 0\n0 1 1 0\n0 0 0 0",
+        "4x3\n.#..\n.##.\n....",
+        "# My map\n0100\n0110\n0000\n1 is a wall",
+        "```\n.#..\n.##.\n....\n```",
+        "0100\n\n0110\n\n0000\n",
+        ". # . .\n. # # .\n. . . .\n",
+        "    .#..\n    .##.\n    ....\n",
+        " #  \n ## \n    \n",
+        " █  \n ██ \n    \n",
+        ".x..\n.xx.\n....",
+        ",#,,\n,#,#,\n,,,\n",
+        str(ROWS),
+        f"maze = {ROWS}",
+        "grid = [\n  [0, 1, 0, 0],\n  [0, 1, 1, 0],\n  [0, 0, 0, 0],\n]\n",
+        "int grid[3][4] = {{0,1,0,0},\n {0,1,1,0},\n {0,0,0,0}};",
+        'maze = [\n    " #  ",\n    " ## ",\n    "    ",\n]',
+        str([".#..", ".##.", "...."]),
+        str([list(row) for row in (" #  ", " ## ", "    ")]),
+        str(np.array(ROWS)),
+        str(np.array(ROWS, float)),
+        repr(np.array(ROWS, np.uint8)),
+        saved(),
+        *(saved(fmt="%d", delimiter=mark) for mark in (",", ";", "\t", ", ")),
+    ],
+)
+def test_one_map_in_many_spellings(text):
+    assert map_from_text(text).walls.astype(int).tolist() == ROWS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "####\nS #\n#  E\n",
+        "####\nA # \n#  B",
+        "####  \ns.#.\n#..g",
+        "1 1 1 1\nS 0 1 0\n1 0 0 E",
+        "# # # #\nS   #\n#     E",
+        "#\t#\t#\t#\nS\t\t#\t\n#\t\t\tE",
+    ],
+)
+def test_marks_give_the_ends(text):
+    read = map_from_text(text)
+    assert read.walls.astype(int).tolist() == [[1, 1, 1, 1], [0, 0, 1, 0], [1, 0, 0, 0]]
+    assert (read.start, read.goal) == ((0, 1), (3, 2))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "no grid"),
+        ("0 1 0\n0 1\n0 0 0", "line 2 has 2 tiles"),
+        ("0 1 0\n0 2 0", "line 2: '2' is not a tile"),
+        ("0 10 0\n0 0 10", "line 1"),
+        ("0 0.5\n0 0", "line 1"),
+        ("0,1,0\n0,,0", "line 2"),
+        ("##.\n#X.", "could be the walls"),
+        ("S.\n.S", "marked twice"),
+        ("01\n01\n\n10\n10", "line 3 is empty"),
+        ("+--+\n|  |\n+--+", "inspect"),
+        (MAP.replace("height 3", "height 4"), "3 rows"),
+        (MAP.replace("....", "..."), "line 7 has 3 tiles"),
+        (MAP.replace("....", "..?."), "line 7"),
+        (MAP.replace("width 4", "width 999999"), "past the limit"),
+    ],
+)
+def test_a_doubtful_map_gets_a_message(text, cause):
+    with pytest.raises(InputError, match=cause):
+        map_from_text(text)
+
+
+@pytest.mark.parametrize(
+    ("map_path", "named"),
+    [
+        ("scen/my town.map", "maps/stale/my town.map"),
+        ("maps/town.map", "maps/town.map"),
+        ("scen/town.map", "C:\\old\\town.map"),
+        ("scen/a.map", "renamed.map"),
+    ],
+)
+def test_a_scenario_finds_its_map(tmp_path, map_path, named):
+    for folder in ("maps", "scen"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / map_path).write_text(MAP, "utf-16")
+    scenario = tmp_path / "scen" / "a.map.scen"
+    scenario.write_text(f"version 1.0\r\n0\t{named}\t4\t3\t0\t0\t2\t0\t8\r\n\r\n", "utf-8-sig")
+    assert Pathfind(file=scenario).queries == (((0, 0), (2, 0)),)
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ("", "no queries"),
+        ("0 b.map 4 3 0 0 2 0 8", "'b.map' is missing"),
+        ("0 a.map 8 6 0 0 2 0 8", "for a 8x6 map"),
+        ("0 a.map 4 3 0 0 2 0", "line 2 is not a query"),
+        ("0 a.map 4 3 0 0 1 0 8", "goal 1,0 is a wall"),
+        ("0 a.map 4 3 0 0 2 0 8\n0 b.map 4 3 0 0 2 0 8", "2 maps"),
+    ],
+)
+def test_a_bad_scenario_gets_a_message(tmp_path, lines, cause):
+    (tmp_path / "a.map").write_text(MAP)
+    (tmp_path / "queries.scen").write_text(f"version 1\n{lines}\n")
+    with pytest.raises(InputError, match=cause):
+        Pathfind(file=tmp_path / "queries.scen")
