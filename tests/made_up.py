@@ -64,3 +64,20 @@ def frame_of(rows):
 def rows_of(rows):
     """The rows as the analysis takes them."""
     return runs.current(runs.labelled(frame_of(rows)))
+
+
+def in_turns(times, instance="small", *, sets=6, rounds=4, bias=0.0, first_round=0, numbered=True):
+    """Samples taken in turns, on a machine whose speed drifts by far more than its noise."""
+    chance, rows = random.Random(f"{times} {instance}"), []
+    for worker in range(sets):
+        biases = {solver: chance.lognormvariate(0, bias) for solver in times}
+        for turn in range(first_round + worker * rounds, first_round + (worker + 1) * rounds):
+            drift = chance.lognormvariate(0, 0.25)
+            place = {"worker": worker, "round": turn} if numbered else {}
+            for solver, seconds in times.items():
+                seconds *= drift * biases[solver] * chance.lognormvariate(0, 0.01)
+                [row] = timed(
+                    solver, seconds, instance, samples=1, noise=0, seed=worker % 3, **place
+                )
+                rows.append(dataclasses.replace(row, sample=turn))
+    return rows

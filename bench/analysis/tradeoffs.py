@@ -40,8 +40,9 @@ def sweeps(cases: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
             for solver, *means in _means(lines).itertuples()
         ]
         if points:
-            columns = ["solver", "value", "seconds", "nodes", "cost", "instances"]
-            yield name, pd.DataFrame(points, columns=columns, dtype=object).infer_objects()
+            measures = {"seconds": float, "nodes": float, "cost": float, "instances": int}
+            table = pd.DataFrame(points, columns=["solver", "value", *measures], dtype=object)
+            yield name, table.astype(measures)
 
 
 def _without(solver: str, params: dict[str, Any], name: str) -> str:

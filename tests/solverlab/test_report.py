@@ -1,6 +1,7 @@
 import dataclasses
 import re
 import sys
+import tomllib
 import xml.etree.ElementTree as ET
 
 import pandas as pd
@@ -9,9 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from solverlab.bench.analysis.cases import STATUSES
+from solverlab.bench.report.public import report
+from solverlab.bench.report.replays import CLASSIC_RACES
+from solverlab.solvers.parameters import label
 from tests.browser import chromium, open_page
 from tests.made_up import failed, save, timed
-from tests.support import cli, python
+from tests.support import ROOT, cli, python
 
 ODD_NAMES = ["<script>alert(1)</script>", 'a,"b"', "a|b", "=1+1", "constructor", "![x](y)"]
 PICTURE = (
@@ -144,6 +148,46 @@ def test_a_race_gives_each_cases_ratio_and_outlasts_a_later_commit(tmp_path):
     assert "missing" not in text
 
 
+def test_a_stranger_is_told_the_task_the_solvers_and_their_units(tmp_path):
+    facts = {"task": "carve", "race": "DFS against Kruskal", "task_description": "Carve a maze."}
+    rows = timed("dfs", 1, description="Depth first.", unit="cell visited", **facts)
+    text = markdown(tmp_path, rows + timed("c", 2, startup_seconds=0.0012, **facts))
+    assert "Carve a maze." in text
+    assert "- dfs: Depth first. A node is one cell visited." in text
+    assert "(http://127.0.0.1:8642/#/classic?race=DFS+against+Kruskal)" in text
+    assert "(start-up 1.20 ms)" in text
+
+
+def test_the_races_with_a_replay_are_the_default_suites():
+    suite = tomllib.loads((ROOT / "bench" / "suites" / "default.toml").read_text(encoding="utf-8"))
+    assert {case["race"]: case["task"] for case in suite["case"] if "race" in case} == CLASSIC_RACES
+
+
+@pytest.mark.parametrize("values", [(1, 4, 64), (0.0, 0.5), ("wide", "deep", None)])
+def test_costs_and_parameters_are_drawn(tmp_path, values):
+    rows = []
+    for n, value in enumerate(values, start=1):
+        facts = {"params": {"width": value}, "figures": {"cost": 9 - n}, "nodes": n}
+        rows += timed(label("beam", facts["params"]), n, **facts)
+    text = markdown(tmp_path, rows)
+    assert "Cost against time: small; Time against width; Nodes against width; Cost against" in text
+    assert not re.search("NaN|undefined", (tmp_path / "r-sort.svg").read_text(encoding="utf-8"))
+
+
+def test_only_a_table_that_scrolls_says_so(browser, page_path):
+    with open_page(
+        page_path.as_uri(), browser=browser, viewport={"width": 360, "height": 800}
+    ) as visit:
+        visit.page.evaluate(
+            "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+        )
+        tables = visit.page.locator(".scroll:visible").evaluate_all(
+            "all => all.map(box => [box.scrollWidth > box.clientWidth,"
+            " getComputedStyle(box, '::before').visibility == 'visible'])"
+        )
+    assert {tuple(table) for table in tables} == {(True, True), (False, False)}
+
+
 def test_games_show_results_and_time_a_move(tmp_path):
     figures = {"wins": 7, "draws": 2, "losses": 1, "seconds_per_move": 0.002}
     text = markdown(tmp_path, timed("a", 1, figures=figures))
@@ -213,7 +257,15 @@ ANY_ROW = st.fixed_dictionaries(
         "race": st.sampled_from(["", "r"]),
         "run": st.sampled_from(["r1", "r2"]),
         "keys": st.sampled_from([{}, {"k": [1]}, {"start": "0,1"}]),
-        "figures": st.sampled_from([{}, {"wins": 0, "losses": 0}, {"x": -1.5}, {"x": "text"}]),
+        "figures": st.sampled_from(
+            [{}, {"wins": 0, "losses": 0}, {"cost": -1.5}, {"cost": 0}, {"x": "text"}]
+        ),
+        "params": st.sampled_from([{}, {"n": 0}, {"n": [2]}]),
+        "worker": st.sampled_from([None, 0, 1]),
+        "answer": st.sampled_from(["", "", "7"]),
+        "plugin": st.sampled_from(["", "", "a.py", "b.py"]),
+        "submission": st.sampled_from(["", "s"]),
+        "random": st.booleans(),
     }
 )
 
@@ -223,7 +275,9 @@ ANY_ROW = st.fixed_dictionaries(
 def test_any_rows_give_a_report_and_a_comparison(tmp_path, changes):
     [sample] = timed("a", 1, samples=1)
     csv = save(tmp_path / "any.csv", [dataclasses.replace(sample, **each) for each in changes])
-    assert cli("report", csv, "--out", tmp_path / "any.md").status == 0
+    assert cli("report", csv, "--out", tmp_path / "any.md", "--json").json["standings"]
+    assert cli("report", csv, "--out", tmp_path / "sheet.csv").status == 0
+    assert repr(report(csv))
     assert not re.search(r"\bnan\b|\binf\b|NA\b", (tmp_path / "any.md").read_text(encoding="utf-8"))
     assert {c["verdict"] for c in cli("compare", csv, csv, "--json").json["cases"]} <= {
         "same",

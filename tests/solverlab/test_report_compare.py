@@ -1,7 +1,7 @@
 import pytest
 
 from tests.made_up import failed, save, timed
-from tests.support import cli
+from tests.support import DATA, cli, needs_data
 
 NEW = {"run": "r2", "commit": "def5678"}
 
@@ -75,3 +75,35 @@ def test_an_old_failure_is_not_a_new_break_but_a_wrong_answer_always_is(compare)
 def test_comparing_nothing_is_refused(compare):
     assert compare(timed("a", 1), timed("b", 1)).refused("no case in common")
     assert compare([], timed("b", 1)).refused("no case in common")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "status"),
+    [
+        ("none", "none", 1),
+        ("published", "agreement", 1),
+        ("none", "agreement", 0),
+        ("certificate", "certificate", 0),
+    ],
+)
+def test_a_changed_answer_is_broken_unless_something_vouches_for_it(compare, before, after, status):
+    old = timed("a", 1, answer="1234", verified=before)
+    assert compare(old, timed("a", 1, answer="999", verified=after, **NEW)).status == status
+
+
+@needs_data
+def test_the_reference_pair_with_a_changed_answer():
+    old, new = (DATA / "typed" / "results" / f"answer_{side}.csv" for side in ("old", "new"))
+    ran = cli("compare", old, new, "--json")
+    assert (ran.status, verdicts(ran)) == (1, {"mine": "broken"})
+
+
+def test_starting_to_remember_is_no_gain(compare):
+    ran = compare(timed("a", 1), timed("a", 1e-6, remembers=True, **NEW), "--json")
+    assert (ran.status, verdicts(ran)) == (1, {"a": "broken"})
+
+
+def test_memory_is_shown(compare):
+    old, new = timed("a", 1, peak_bytes=1000), timed("a", 1, peak_bytes=300_000, **NEW)
+    assert compare(old, new, "--json").json["cases"][0]["memory_ratio"] == 300
+    assert "300×" in compare(old, new).out

@@ -78,3 +78,21 @@ def test_a_case_is_whole_once_a_resumed_run_has_completed_it():
     cut = timed("a", 1, samples=3, case=1, case_rows=24)
     assert len(runs.cut_short(rows_of(cut))) == 1
     assert runs.cut_short(rows_of(cut + timed("b", 1, samples=3, case=1, case_rows=6))).empty
+
+
+def test_namesakes_are_named_by_their_files_and_hide_nothing():
+    later = {"run": "r2", "started": "2026-02-01T00:00:00Z"}
+    rows = failed("mine", "wrong", plugin="ann/x.py") + timed("mine", 1, plugin="bo/x.py", **later)
+    table = cases(rows_of(rows + timed("alone", 1, plugin="bo/x.py", **later)))
+    assert dict(zip(table["solver"], table["status"], strict=True)) == {
+        "mine (ann/x.py)": "wrong",
+        "mine (bo/x.py)": "solved",
+        "alone": "solved",
+    }
+
+
+def test_a_namesake_keeps_its_name_in_a_later_run_alone():
+    both = timed("mine (a.py)", 1, plugin="x/a.py") + timed("mine (b.py)", 1, plugin="x/b.py")
+    again = timed("mine", 5, plugin="x/a.py", run="r2", started="2026-02-01T00:00:00Z", noise=0)
+    times = cases(rows_of(both + again)).set_index("solver")["seconds"].round().to_dict()
+    assert times == {"mine (a.py)": 5, "mine (b.py)": 1}

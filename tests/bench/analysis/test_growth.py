@@ -107,3 +107,11 @@ def test_a_square_that_only_some_cases_have_makes_a_series():
 def test_scattered_squares_are_no_map():
     rows = [row for n in range(8) for row in timed("a", 1, str(n), keys={"start": f"{n},{n}"})]
     assert list(series.maps(cases(rows_of(rows)))) == []
+
+
+def test_boards_of_one_area_are_two_points_at_their_own_times():
+    rows = []
+    for board, seconds in (("3x8", 1), ("4x6", 9)):
+        rows += timed("a", seconds, board, size=24, keys={"board": board}, noise=0)
+    points = series.by_size(cases(rows_of(rows), by_race=True))
+    assert points["seconds"].tolist() == pytest.approx([1, 9])

@@ -1,3 +1,6 @@
+import itertools
+import math
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -78,3 +81,89 @@ def test_a_profile_ends_at_the_success_rate():
 def test_one_that_never_answers_shares_no_rank_with_one_that_does():
     rows = timed("some", 1, "x") + failed("some", "gave-up", "y") + failed("none", "timeout", "y")
     assert ranks(rows) == [{"some": 1, "none": 2}]
+
+
+def tossed(name, outcomes, seconds=1, instance="small", **facts):
+    """A solver that answers the seeds that are marked with 1."""
+    return [
+        row
+        for seed, heads in enumerate(outcomes)
+        for row in timed(
+            name,
+            seconds,
+            instance,
+            seed=seed,
+            samples=1,
+            status="solved" if heads else "gave-up",
+            **facts,
+        )
+    ]
+
+
+@pytest.mark.parametrize("seeds", [1, 2, 3, 4, 6])
+def test_equal_coin_tossers_get_a_winner_at_most_once_in_twenty(seeds):
+    chance = 0
+    for a, b in itertools.combinations(range(seeds + 1), 2):
+        rows = tossed("a", [n < a for n in range(seeds)], random=True)
+        rows += tossed("b", [n < b for n in range(seeds)], random=True)
+        if ranks(rows) != [{"a": 1, "b": 1}]:
+            chance += 2 * math.comb(seeds, a) * math.comb(seeds, b) / 4**seeds
+    assert chance <= 0.05
+
+
+def test_a_real_difference_in_success_is_called():
+    rows = tossed("steady", [1] * 12, 9, random=True) + tossed("flaky", [0, 1] * 6, random=True)
+    assert ranks(rows) == [{"steady": 1, "flaky": 2}]
+    assert ranks(tossed("a", [1], random=True) + failed("b", "timeout")) == [{"a": 1, "b": 2}]
+    assert ranks(tossed("a", [1]) + tossed("b", [0], random=True)) == [{"a": 1, "b": 2}]
+
+
+def test_luck_is_seen_without_being_declared():
+    assert ranks(tossed("a", [1, 1, 0]) + tossed("b", [0, 1, 0])) == [{"a": 1, "b": 1}]
+
+
+def test_speed_settles_a_doubtful_lead_in_success_but_never_reverses_it():
+    flaky = tossed("flaky", [1, 1, 0])
+    assert ranks(tossed("steady", [1, 1, 1], 0.1) + flaky) == [{"steady": 1, "flaky": 2}]
+    assert ranks(tossed("steady", [1, 1, 1], 10) + flaky) == [{"steady": 1, "flaky": 1}]
+
+
+def test_one_that_answers_nothing_is_behind_one_that_is_sometimes_right():
+    idle = failed("idle", "gave-up", "x") + failed("idle", "gave-up", "y")
+    erring = timed("erring", 1, "x") + failed("erring", "wrong", "y")
+    assert ranks(idle + erring) == [{"erring": 1, "idle": 2}]
+    assert ranks(tossed("idle", [0] * 3) + tossed("some", [0, 1, 0])) == [{"some": 1, "idle": 2}]
+
+
+def test_an_unverified_answer_wins_nothing():
+    right = {"answer": "16", "verified": "published"}
+    guess = timed("guess", 2, "easy", **right) + timed("guess", 1e-6, "hard", answer="12345")
+    honest = timed("honest", 1, "easy", **right) + failed("honest", "timeout", "hard")
+    assert ranks(guess + honest) == [{"honest": 1, "guess": 2}]
+
+
+def costing(name, seconds, costs, instance="small", **facts):
+    return [
+        row
+        for seed, cost in enumerate(costs)
+        for row in timed(name, seconds, instance, seed=seed, figures={"cost": cost}, **facts)
+    ]
+
+
+@pytest.mark.parametrize("best", [100, 0, -100])
+def test_success_then_cost_then_time(best):
+    rows = costing("exact", 9, [best] * 2) + costing("quick", 3, [best] * 2)
+    rows += costing("greedy", 1, [best, best + 1]) + failed("idle", "timeout")
+    assert ranks(rows) == [{"quick": 1, "exact": 2, "greedy": 3, "idle": 4}]
+
+
+def test_instances_weigh_alike_whatever_their_costs():
+    rows = costing("a", 1, [10], "x") + costing("b", 1, [20], "x")
+    rows += costing("a", 1, [1050], "y") + costing("b", 1, [1000], "y")
+    assert ranks(rows) == [{"a": 1, "b": 2}]
+
+
+def test_random_solvers_costs_need_more_than_luck():
+    a = costing("a", 1, [100, 220, 290], random=True)
+    assert ranks(a + costing("b", 1, [110, 200, 330], random=True)) == [{"a": 1, "b": 1}]
+    assert ranks(a + costing("b", 1, [130, 252, 321], random=True)) == [{"a": 1, "b": 2}]

@@ -1,3 +1,5 @@
+import pytest
+
 from solverlab.bench.analysis.cases import cases
 from solverlab.bench.analysis.ranking import standings
 from solverlab.bench.report.findings import finding
@@ -91,3 +93,29 @@ def test_a_lone_solver_is_held_against_itself():
 
 def test_nearly_equal_nodes_are_no_cause():
     assert "about the same number" in said(timed("a", 1, nodes=1001) + timed("b", 7, nodes=1000))
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [("cell", "wall"), ("cell", ""), ("", "")])
+def test_nodes_explain_nothing_unless_both_count_the_same_thing(ours, theirs):
+    text = said(timed("a", 1, nodes=10, unit=ours) + timed("b", 5, nodes=99, unit=theirs))
+    assert "search" not in text
+    assert "code" not in text
+    assert ("a counts each cell, and b each wall" in text) == bool(theirs)
+
+
+@pytest.mark.parametrize("brief", [{"seconds": 2e-6}, {"seconds": 0.1, "startup_seconds": 0.09}])
+def test_a_time_that_is_mostly_the_call_is_not_split_by_nodes(brief):
+    text = said(timed("a", nodes=10, **brief) + timed("b", 5, nodes=330))
+    assert text.endswith("b visits 33.0× as many nodes.")
+
+
+def test_a_lower_cost_wins_and_time_is_told():
+    rows = timed("a", 4, figures={"cost": 10}, noise=0) + timed(
+        "b", 1, figures={"cost": 12.5}, noise=0
+    )
+    assert said(rows) == "a wins: its cost is 10, against 12.5 for b. In time, b is 4.00× as fast."
+
+
+def test_nobody_wins_on_an_unverified_answer():
+    text = said(timed("guess", 1, answer="12345") + failed("honest", "timeout"))
+    assert text == "Nobody wins: nothing confirms what guess answered."
