@@ -12,6 +12,7 @@ from solverlab.solvers.errors import InputError, unknown
 from solverlab.solvers.io import parse
 
 from .. import git
+from ..analysis.baseline import matches
 from ..layout import ROOT
 from ..store.paths import RESULTS
 from ..store.row import Row
@@ -114,9 +115,7 @@ def run(
 
 def _refuse_unknown_baseline(baseline: str, contests: list[Contest]) -> None:
     labels = dict.fromkeys(rival.label for contest in contests for rival in contest.rivals)
-    if not any(
-        baseline == label or label.startswith((f"{baseline}(", f"{baseline} (")) for label in labels
-    ):
+    if not any(matches(baseline, label) for label in labels):
         raise unknown("baseline", baseline, labels)
 
 

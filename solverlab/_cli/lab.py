@@ -86,7 +86,7 @@ def bench(
             for csv in started:
                 output.note(f"the finished rows are in {csv}; --resume adds the rest")
             raise
-    return _conclude(done.csv, done.rows, json)
+    return _conclude(done.csv, done.rows, baseline, json)
 
 
 def _list_cases(plan: "Plan", json: bool) -> int:
@@ -111,22 +111,22 @@ def _list_cases(plan: "Plan", json: bool) -> int:
     return 0
 
 
-def _conclude(csv: Path, rows: int, json: bool) -> int:
-    from solverlab.bench import report
-    from solverlab.bench.report.terminal import print_summary
-    from solverlab.bench.store.reader import load
+def _conclude(csv: Path, rows: int, baseline: str | None, json: bool) -> int:
+    from solverlab.bench.report.summary import Summary
+    from solverlab.bench.store.reader import read
 
-    frame = load(csv)
+    summary = Summary(read(csv), baseline=baseline)
     if not json:
-        print_summary(frame, output.out)
+        summary.print(output.out)
         output.say()
         output.say(f"Results: {one_line(str(csv))} ({counted(rows, 'row')})")
-    page = report.write([csv], csv.with_suffix(".html"))
+    page = summary.write(csv.with_suffix(".html"))
     if json:
-        output.print_json({"csv": str(csv), "rows": rows, "report": str(page)})
+        files = {"csv": str(csv), "rows": rows, "report": str(page)}
+        output.print_json(files | {"standings": summary.standings_json()})
     else:
         output.say(f"Report:  {one_line(str(page))}")
-    return int(frame["status"].isin(["wrong", "error"]).any())
+    return int(summary.failed)
 
 
 COMMANDS = {"bench": bench}
