@@ -17,6 +17,7 @@ from .errors import InputError, WrongAnswer, shown, unknown
 from .io.plain import plain
 from .runtime import clock
 from .runtime.budget import Budget
+from .runtime.lazy import worked_out
 
 Status = Literal[
     "solved", "impossible", "gave-up", "timeout", "memory", "unsupported", "wrong", "error"
@@ -105,9 +106,12 @@ class Solver:
             started = now()
             try:
                 result = self.function(problem, budget, seed, **self.params)
+                seconds = now() - started
+                result, lazy_seconds = worked_out(result, budget)
+                seconds += lazy_seconds
             except MemoryError as error:
                 result = Result("memory", message=str(error) or "out of memory")
-            seconds = now() - started
+                seconds = now() - started
         if not isinstance(result, Result):
             result = Result("gave-up" if result is None else "solved", result)
         # A stopped kernel returns whatever it had, so nothing counts once the flag is up.

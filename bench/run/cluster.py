@@ -8,6 +8,7 @@ import secrets
 import time
 from collections import Counter
 from collections.abc import Generator, Iterator
+from dataclasses import replace
 from types import TracebackType
 from typing import Any
 
@@ -73,15 +74,15 @@ class Cluster:
                 threads = self._await_workers()
                 free = QUEUED_PER_THREAD * sum(threads.values()) - len(pending)
                 for contest in itertools.islice(waiting, max(0, free)):
-                    pending[future := self._submit(contest)] = contest
+                    pending[future := self._submit(contest, threads)] = contest
                     future.add_done_callback(finished.put)
                 if not pending:
                     return
                 future = finished.get(timeout=1)
                 yield self._result(future, pending.pop(future), threads)
 
-    def _submit(self, contest: Contest) -> Any:
-        parcel = remote.pack(contest, self._run, self._digest)
+    def _submit(self, contest: Contest, threads: Counter[str]) -> Any:
+        parcel = replace(remote.pack(contest, self._run, self._digest), threads=dict(threads))
         key = f"case-{self._run}-{contest.case.number}"
         return self._client.submit(remote.measure_parcel, parcel, key=key, pure=False)
 
@@ -95,7 +96,7 @@ class Cluster:
         finally:
             future.release()
         for row in measured.rows:
-            row.jobs = threads[_host(worker)] or 1
+            row.jobs = threads[remote.host_of(worker)] or 1
         return measured
 
     @contextlib.contextmanager
@@ -117,7 +118,7 @@ class Cluster:
             threads: Counter[str] = Counter()
             with contextlib.suppress(OSError):  # the status will tell
                 for worker, count in self._client.nthreads().items():
-                    threads[_host(worker)] += count
+                    threads[remote.host_of(worker)] += count
             if threads:
                 return threads
             time.sleep(0.2)
@@ -141,10 +142,6 @@ def _killer_row(contest: Contest) -> Row:
         task_description=case.task_description,
         **machine.facts(),
     )
-
-
-def _host(worker: str) -> str:
-    return worker.rpartition(":")[0]
 
 
 def _failed(why: str) -> InputError:

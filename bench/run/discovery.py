@@ -26,7 +26,6 @@ from .rivals import Rival
 from .rows import tidy
 
 IDLE = "registers no solver; mark one with @solver(task, name)"
-_KEPT_WORKERS = 8  # with more files than this, each worker ends once it has told its solvers
 
 
 @dataclass
@@ -66,7 +65,7 @@ def plugin_rivals(
             found = pool.call(source, functools.partial(_loaded_rivals, source, suite.grids))
         except (Refused, Lost) as error:
             return str(error)
-        if not found or len(plugins) > _KEPT_WORKERS:
+        if not found:
             pool.retire(source)
         return found
 

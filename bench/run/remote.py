@@ -5,6 +5,7 @@ import re
 import shutil
 import tempfile
 import threading
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -35,6 +36,7 @@ class Parcel:
     digest: str
     contest: Contest
     files: dict[str, File]  # by their paths on the client
+    threads: Mapping[str, int] = field(default_factory=dict)  # of all Dask workers on each host
 
 
 def pack(contest: Contest, run: str, digest: str) -> Parcel:
@@ -93,7 +95,8 @@ def measure_parcel(parcel: Parcel) -> tuple[str, Measured]:
         if visit.farewell:
             visit.farewell.cancel()
         if threading.get_ident() not in visit.pools:
-            visit.pools[threading.get_ident()] = WorkerPool(worker.state.nthreads)
+            sharing = parcel.threads.get(host_of(worker.address), 0)
+            visit.pools[threading.get_ident()] = WorkerPool(max(sharing, worker.state.nthreads))
         contest = _unpack(parcel, visit)
     pool = visit.pools[threading.get_ident()]
     try:
@@ -139,6 +142,10 @@ def _unpack(parcel: Parcel, visit: _Visit) -> Contest:
     keys = case.keys | {key: here(case.keys[key]) for key in case.file_keys}
     reference = contest.reference and moved(contest.reference)
     return Contest(replace(case, keys=keys), tuple(map(moved, contest.rivals)), reference)
+
+
+def host_of(worker: str) -> str:
+    return worker.rpartition(":")[0]
 
 
 def dismiss(run: str) -> None:

@@ -8,11 +8,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from solverlab.solvers.errors import InputError, unknown
+from solverlab.solvers.errors import InputError
 from solverlab.solvers.io import parse
 
 from .. import git
-from ..analysis.baseline import matches
+from ..analysis.baseline import resolved
 from ..layout import ROOT
 from ..store.paths import RESULTS
 from ..store.row import Row
@@ -66,7 +66,7 @@ def run(
         schedule = planning.schedule(plan, pool, script=script)
         contests, digests = schedule.contests, CodeDigests()
         if baseline is not None:
-            _refuse_unknown_baseline(baseline, contests)
+            resolved(baseline, (rival.label for contest in contests for rival in contest.rivals))
         earlier = results.earlier if results else []
         todo = resuming.unfinished(contests, earlier)
         resuming.refuse_changes(schedule, digests, earlier)
@@ -111,12 +111,6 @@ def run(
         watch(results.path, len(contests), len(contests), None)
         remove_note(results.path)
         return Finished(results.path, results.row_count)
-
-
-def _refuse_unknown_baseline(baseline: str, contests: list[Contest]) -> None:
-    labels = dict.fromkeys(rival.label for contest in contests for rival in contest.rivals)
-    if not any(matches(baseline, label) for label in labels):
-        raise unknown("baseline", baseline, labels)
 
 
 def new_stamp(suite_name: str, command: str, code: Path) -> dict[str, Any]:
