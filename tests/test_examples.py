@@ -22,7 +22,7 @@ def test_each_task_has_an_example_that_solves(task, tmp_path):
     [example] = EXAMPLES.glob(f"{task}_*.py")
     name = re.search(rf'@solver\("{task}", "([^"]+)"', example.read_text())[1]
     keys = "".join(f"{key} = {value!r}\n" for key, value in task_named(task).examples[1].items())
-    suite = f'[[case]]\ntask = "{task}"\nsolvers = "{name}"\nsamples = 1\n{keys}'
+    suite = f'[[case]]\ntask = "{task}"\nsolvers = "{name}"\nseeds = 1\nsamples = 1\n{keys}'
     ran, frame = bench(tmp_path, suite.replace("True", "true"), "--plugin", example)
     assert ran.status == 0
     assert "solved" in set(frame.status) <= {"solved", "gave-up"}

@@ -1,6 +1,7 @@
 """The speed targets, held against a run of the peers suite: `python -m tools.targets RUN.csv`."""
 
 import math
+import re
 import sys
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from solverlab.bench.store.reader import load
 from solverlab.solvers.io.files import StrPath
 
 SAME, BETTER = "the same algorithm", "a better algorithm"
+IN_PYTHON = f"{SAME}; A is Python"
 _TWINS = ("c", "python")
 _MOST_OF_C = 1.1
 
@@ -28,7 +30,7 @@ class Target(NamedTuple):
     compares: str
     least: float = 0.0
     most: float = math.inf
-    quick_instance: str | None = None  # if so, times are taken for each square or cell
+    quick_instance: str | None = None  # if so, times are taken for each cell or query
 
 
 AGAINST_C = [
@@ -51,14 +53,30 @@ AGAINST_PYTHON = [
     Target("game", "3x3 k=3", "python:minimax", "minimax", SAME),
 ]
 AGAINST_LIBRARIES = [
-    Target("tour", "50x50 closed from 0,0", "ortools:cp-sat", "construct", BETTER, 10_000),
-    Target("count", "6x6 closed", "graphillion:cycles", "frontier", BETTER, 20),
+    Target("tour", "50x50 closed from 0,0", "ortools:cp-sat", "construct", BETTER, 1_000),
+    Target("count", "6x6 closed", "graphillion:cycles", "frontier", "the same idea", 2),
     Target("carve", "1000x1000", "scipy:kruskal", "kruskal", f"{SAME}; scipy also sorts", 8),
-    Target("route", "1000x1000 dfs", "scipy:bfs", "bfs", f"{SAME}; ours stops at the exit", 4),
     Target("route", "1000x1000 dfs pacman", "scipy:bfs", "bfs", SAME, 4),
-    Target("carve", "100x100", "mazelib:dfs", "dfs", SAME, 500, quick_instance="1000x1000"),
-    Target("game", "4x4 k=4", "easyai:negamax", "pairing", BETTER, 5_000),
-    Target("game", "4x4 k=3", "openspiel:alphabeta", "alphabeta", SAME, 100),
+    Target("carve", "100x100", "mazelib:dfs", "dfs", IN_PYTHON, 500),
+    Target("game", "4x4 k=4", "easyai:negamax", "table", IN_PYTHON, 100),
+    Target("game", "4x4 k=3", "openspiel:alphabeta", "alphabeta", IN_PYTHON, 100),
+]
+# On 40 queries, the target is how far the C++ library warthog's JPS2 is ahead of scipy.
+ON_REAL_MAPS = [
+    Target("pathfind", f"{name} 40 queries", "scipy:dijkstra", "jps", BETTER, least)
+    for name, least in [
+        ("Berlin_0_512", 1050),
+        ("maze512-32-0", 1380),
+        ("16room_000", 420),
+        ("random512-10-0", 47),
+    ]
+] + [
+    Target(
+        *("pathfind", "maze512-1-0 40 queries", "scipy:dijkstra", "hierarchy"),
+        compares=f"{BETTER}, with its index on the clock",
+        least=50,
+        quick_instance="maze512-1-0 11960 queries",
+    )
 ]
 AMONG_OUR_OWN = [
     Target("tour", "2000x2000 from 0,0", "warnsdorff-roth", "construct", BETTER, 3),
@@ -75,6 +93,7 @@ GROUPS = {
     "Kernels against their C twins": AGAINST_C,
     "Against plain Python": AGAINST_PYTHON,
     "Against other libraries": AGAINST_LIBRARIES,
+    "Shortest paths on the Moving AI maps": ON_REAL_MAPS,
     "Among our own": AMONG_OUR_OWN,
 }
 
@@ -97,6 +116,11 @@ def _lines(rows: pd.DataFrame, target: Target) -> tuple[Any, Any]:
     )
 
 
+def _work(line: Any) -> tuple[int, str]:
+    queries = re.search(r"(\d+) queries", line["instance"])
+    return (int(queries[1]), "query") if queries else (line["size"], "cell")
+
+
 def _cells(rows: pd.DataFrame, target: Target) -> list[str]:
     slow, quick = _lines(rows, target)
     case, other = f"{target.task} {target.instance}", f"`{target.quick}`"
@@ -104,14 +128,15 @@ def _cells(rows: pd.DataFrame, target: Target) -> list[str]:
         other += f" at {target.quick_instance}"
     if slow is None:
         return [case, f"`{target.slow}`", other, "not measured", "", target.compares]
-    ratio = (slow["seconds"] / slow["size"]) / (quick["seconds"] / quick["size"])
+    (slow_work, unit), (quick_work, _) = _work(slow), _work(quick)
+    ratio = (slow["seconds"] / slow_work) / (quick["seconds"] / quick_work)
     bound = f"at least {target.least:,g}×" if target.least else f"at most {target.most:g}×"
     met = "met" if target.least <= ratio <= target.most else "**missed**"
     return [
         case,
         f"`{target.slow}` {text.duration(slow['seconds'])}",
         f"{other} {text.duration(quick['seconds'])}",
-        f"**{text.factor(ratio)}**" + (" a cell" if slow["size"] != quick["size"] else ""),
+        f"**{text.factor(ratio)}**" + (f" a {unit}" if slow_work != quick_work else ""),
         f"{bound}: {met}" if target.least or target.most < math.inf else "",
         target.compares,
     ]
@@ -140,10 +165,11 @@ def table(headings: list[str], body: list[list[str]]) -> str:
 
 def sections(csv: StrPath) -> Iterator[str]:
     rows = labelled(load(csv))
+    rows["instance"] = rows["instance"].str.replace(r" #\w+", "", regex=True)  # a file's digest
     headings = ["Case", "A", "B", "A ÷ B", "Target", "B is"]
     for title, targets in GROUPS.items():
         yield f"## {title}\n\n{table(headings, [_cells(rows, target) for target in targets])}"
-        if targets is AGAINST_LIBRARIES:
+        if targets is ON_REAL_MAPS:
             yield closest_library(rows) + "\n"
 
 

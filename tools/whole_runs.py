@@ -24,7 +24,10 @@ _COMMANDS = (
     "maze --width 1000 --pacman --pattern --seed 1 --out maze.txt",
     "maze --width 10000 --pacman --pattern --seed 1 --out maze.txt",
     "game 7x7 --k 5",
+    "game 7x8 --k 5",
+    "game 7x8 --k 5 --threads 2",
 )
+_FIRST_COMMANDS = ("game 3x3", "tour 8x8", "maze")
 # A process starts with its parent's peak memory as its own, so a small one launches each command.
 _LAUNCHER = """
 import resource, subprocess, sys, time
@@ -88,8 +91,13 @@ def section() -> str:
             [f"`solverlab bench`, {when}", text.duration(spend("bench", folder, **empty)[0]), ""]
             for when in ("with nothing compiled", "again")
         ]
+        for index, command in enumerate(_FIRST_COMMANDS):
+            seconds, _ = spend(command, folder, SOLVERLAB_CACHE=os.path.join(folder, str(index)))
+            body.append(
+                [f"`solverlab {command}`, with nothing compiled", text.duration(seconds), ""]
+            )
         for command in _COMMANDS:
-            spend(command, folder)  # compiles
+            spend(command.replace("7x8 --k", "7x7 --k"), folder)  # compiles
             seconds, peak_bytes = spend(command, folder)
             shown = f"`solverlab {command}`"
             body.append([shown, text.duration(seconds), text.byte_count(peak_bytes)])

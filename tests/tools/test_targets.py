@@ -1,7 +1,9 @@
 import dataclasses
+import re
 
 from solverlab.bench import suite
 from tests.made_up import save, timed
+from tests.support import ROOT, needs_data
 from tools import targets
 
 
@@ -12,9 +14,18 @@ def test_the_peers_suite_measures_every_target():
         for solver in case.settings.solvers
     }
     for group in targets.GROUPS.values():
-        for target in group:
+        for target in group if group is not targets.ON_REAL_MAPS else ():
             assert (target.task, target.instance, target.slow) in raced
             assert (target.task, target.quick_instance or target.instance, target.quick) in raced
+
+
+@needs_data
+def test_the_real_maps_measure_theirs():
+    cases = suite.load(ROOT / "tools/movingai.toml").cases
+    raced = {(re.sub(r" #\w+", "", c.instance), s) for c in cases for s in c.settings.solvers}
+    for target in targets.ON_REAL_MAPS:
+        assert (target.instance, target.slow) in raced
+        assert (target.quick_instance or target.instance, target.quick) in raced
 
 
 def test_a_target_is_met_missed_or_not_measured(tmp_path):
