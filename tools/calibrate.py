@@ -1,9 +1,10 @@
-"""`make calibrate`: how often the speed check, and a saved timing, are right on a busy machine.
+"""`make calibrate`: how often the speed check and `bench` are right on a busy machine.
 
-Each scenario is a real commit in a scratch copy of this project. Twice as many trials as cores
-run at once, and a spinning process on each core takes whatever time they leave.
+Each scenario is a real commit in a scratch repository. Twice as many trials as cores run at once,
+and a spinning process on each core takes whatever time they leave.
 """
 
+import argparse
 import contextlib
 import os
 import shutil
@@ -19,7 +20,8 @@ from typing import TypeVar
 
 from solverlab.bench import machine
 from solverlab.bench.gate.check import check
-from solverlab.bench.gate.finding import Checked
+from solverlab.bench.gate.finding import FAILING, Checked
+from solverlab.bench.gate.options import DEFAULT_THRESHOLD, Options
 from solverlab.bench.git import git
 from solverlab.bench.layout import ROOT
 
@@ -28,15 +30,22 @@ Edit = tuple[str, str, str]  # a file, old text, new text
 
 FOLDER = Path("tools/calibration")
 SAVED_LIMITS = (2, 5)  # per cent, for --benchmark-compare-fail=mean:N%
-PROMPT_SECONDS = 2  # of sampling a case, within which a real slowdown should be caught
+INSTRUCTIONS_THRESHOLD = 0.005
 
 
 @dataclass(frozen=True)
 class Scenario:
     title: str
     suite: str
-    share: float  # of the trials asked for
     edits: tuple[Edit, ...]
+    harmless: bool = False
+    share: float = 1.0  # of the trials asked for
+    instructions: bool = False
+
+    @property
+    def is_plain(self) -> bool:
+        """Is it a user's project in plain Python, rather than a copy of this one?"""
+        return self.suite == "plain.toml"
 
 
 def _guard(file: str, line: str, condition: str, result: str) -> Edit:
@@ -44,48 +53,65 @@ def _guard(file: str, line: str, condition: str, result: str) -> Edit:
     return f"solvers/{file}", line, f"if {condition}:\n        return {result}\n    {line}"
 
 
-SCENARIOS = (
-    Scenario(
+def _plain(old: str, new: str) -> tuple[Edit, ...]:
+    return (("tools/calibration/plain.py", old, new),)
+
+
+_UNUSED_FUNCTION = _plain("def _tours(", "def unused() -> None:\n    pass\n\n\ndef _tours(")
+SCENARIOS = {
+    "harmless": Scenario(
         "A harmless edit: five kernels gain a guard that never fires, 10 cases",
         "harmless.toml",
-        1.0,
         (
             _guard(
-                "knight/backtracking/iterative.py",
-                "top, tours, nodes = 0, 0, 1",
-                "square < 0",
-                "0, 0",
+                "knight/backtracking/iterative.py", "top, tours, nodes = 0", "square < 0", "0, 0"
             ),
-            _guard(
-                "knight/tour/warnsdorff_roth.py",
-                "cell, square = set_up",
-                "rows < 1",
-                "placed",
-            ),
-            _guard("maze/carve/dfs.py", "stride = steps[S]", "size < 1", "0"),
-            _guard("maze/carve/kruskal.py", "count = _list_walls", "size < 1", "0"),
+            _guard("knight/tour/warnsdorff_roth.py", "cell, square = set_up", "rows < 1", "placed"),
+            _guard("maze/carve/dfs.py", "state, cell = plant", "size < 1", "0"),
+            _guard("maze/carve/kruskal.py", "count = list_walls", "size < 1", "0"),
             _guard("maze/route/bfs.py", "head = 0", "stride < 1", "NOWHERE, 0, 0"),
         ),
+        harmless=True,
     ),
-    Scenario(
+    "heavier": Scenario(
         "5% more work in one kernel, at equal nodes",
         "heavier.toml",
-        1.0,
         (("tools/calibration/repeated.py", "REPEATS = 60", "REPEATS = 63"),),
     ),
-    Scenario(
+    "core": Scenario(
         "A slower random number helper in the core",
         "core.toml",
-        0.1,
         (("solvers/core/rng.py", "state, mix(state)", "state, mix(mix(mix(mix(mix(state)))))"),),
+        share=0.1,
     ),
-)
+    "plain-harmless": Scenario(
+        "One case of plain Python: a harmless edit", "plain.toml", _UNUSED_FUNCTION, harmless=True
+    ),
+    "plain-heavier": Scenario(
+        "One case of plain Python: 5% more work", "plain.toml", _plain("S = 100", "S = 105")
+    ),
+    "instructions-harmless": Scenario(
+        "`--instructions` at 0.5%: a harmless edit",
+        "plain.toml",
+        _UNUSED_FUNCTION,
+        harmless=True,
+        share=0.2,
+        instructions=True,
+    ),
+    "instructions-heavier": Scenario(
+        "`--instructions` at 0.5%: 1% more work",
+        "plain.toml",
+        _plain("S = 100", "S = 101"),
+        share=0.2,
+        instructions=True,
+    ),
+}
 
 
 def commit_scenario(scenario: Scenario, folder: Path) -> tuple[Path, Path]:
     """A plain copy of the project, and a repository whose last commit is the scenario's edit."""
     before, after = folder / "before", folder / "after"
-    for part in ("solvers", "bench", "solverlab", "tools"):
+    for part in (FOLDER,) if scenario.is_plain else ("solvers", "bench", "solverlab", "tools"):
         shutil.copytree(ROOT / part, before / part, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copytree(before, after)
     (after / ".gitignore").write_text("__pycache__/\n")
@@ -102,25 +128,30 @@ def commit_scenario(scenario: Scenario, folder: Path) -> tuple[Path, Path]:
 
 
 def gate_trial(scenario: Scenario, repo: Path) -> tuple[bool, int, float]:
-    """Did the check fail, how many cases were unsure, and how long was a case sampled at most?"""
-    suite, plugin = str(FOLDER / scenario.suite), FOLDER / "repeated.py"
-    checked = check(repo, suite, against="HEAD~1", plugin_paths=[plugin])
-    if checked.count("broken", "added", "removed"):
+    """Was there an alarm, how many cases were unsure, and how long was a case sampled at most?"""
+    options = Options(
+        repo,
+        str(FOLDER / scenario.suite),
+        plugins=(FOLDER / ("plain.py" if scenario.is_plain else "repeated.py"),),
+        threshold=INSTRUCTIONS_THRESHOLD if scenario.instructions else DEFAULT_THRESHOLD,
+        instructions=scenario.instructions,
+    )
+    checked = check(options, "HEAD~1")
+    if checked.count("added", "removed"):
         raise SystemExit(f"the scenario is faulty: {[f.note for f in checked.findings]}")
     longest_seconds = max(finding.sampling_seconds for finding in checked.findings)
-    # A real slowdown counts as caught only when it is called one, not when all is unsure.
-    harmless = scenario is SCENARIOS[0]
-    alarm = checked.failure(strict=False) is not None if harmless else checked.count("slower") > 0
+    # A harmless edit must pass, for whatever reason it might not. A slowdown must be called one.
+    alarm = checked.status(strict=False) > 0 if scenario.harmless else checked.count("slower") > 0
     print("x" if alarm else ".", end="", file=sys.stderr, flush=True)
-    if alarm == harmless:
+    if alarm == scenario.harmless:
         _explain(checked)
     return alarm, checked.count("unsure"), longest_seconds
 
 
 def _explain(checked: Checked) -> None:
     """The cases behind a false alarm or a miss."""
-    for found in [f for f in checked.findings if f.verdict == "slower"] or checked.findings:
-        interval = f"{found.ratio:.3f} ({found.low:.3f} to {found.high:.3f})"
+    for found in [f for f in checked.findings if f.verdict in FAILING] or checked.findings:
+        interval = f"{found.ratio:.3f} ({found.low:.3f} to {found.high:.3f})" if found.ratio else ""
         print(f"\n{found.name}: {found.verdict}, {interval} {found.note}", file=sys.stderr)
 
 
@@ -166,33 +197,54 @@ def repeat(count: int, trial: Callable[[], T]) -> list[T]:
         pool.shutdown(cancel_futures=True)
 
 
-def measure(scenario: Scenario, trials: int) -> str:
+def measure(scenario: Scenario, count: int, with_saved: bool) -> str:
     with tempfile.TemporaryDirectory() as folder, spinning():
         before, after = commit_scenario(scenario, Path(folder))
-        count = max(1, round(trials * scenario.share))
         gates = repeat(count, lambda: gate_trial(scenario, after))
-        saved = repeat(max(1, count // 5), lambda: saved_timing_trial(scenario, before, after))
+        saved_count = max(1, count // 5) if with_saved and not scenario.is_plain else 0
+        saved = repeat(saved_count, lambda: saved_timing_trial(scenario, before, after))
     print(file=sys.stderr)
     alarms, unsure, seconds = zip(*gates, strict=True)
     cells = [
         scenario.title,
         f"{sum(alarms)} in {count}",
-        str(sum(alarm and spent <= PROMPT_SECONDS for alarm, _, spent in gates)),
         str(sum(unsure)),
-        f"{statistics.median(seconds):.1f} s, {max(seconds):.1f} s",
+        f"{statistics.median(seconds):.1f} s, {max(seconds):.1f} s" if any(seconds) else "",
         *(f"{sum(failed)} in {len(saved)}" for failed in zip(*saved, strict=True)),
     ]
     return f"| {' | '.join(cells)} |"
 
 
+def chosen(words: list[str]) -> dict[str, int]:
+    """The trials of each scenario, from words such as `50`, `core` and `heavier=20`."""
+    trials = next((int(word) for word in words if word.isdigit()), 100)
+    shares = {name: scenario.share for name, scenario in SCENARIOS.items()} | {"bench": 1.0}
+    counts = {}
+    for word in [word for word in words if not word.isdigit()] or shares:
+        name, _, count = word.partition("=")
+        if name not in shares or not (count or "1").isdigit():
+            raise SystemExit(f"give NAME or NAME=TRIALS, from {', '.join(shares)}; not {word}")
+        counts[name] = max(1, int(count) if count else round(trials * shares[name]))
+    return counts
+
+
 def main() -> None:
-    trials = int(sys.argv[1]) if sys.argv[1:] else 100
-    headings = ["Commit", "`check` fails", f"Of those, within {PROMPT_SECONDS} s", "Unsure cases"]
-    headings += ["Sampling of a case (median, most)"]
-    headings += [f"`mean:{limit}%` fails" for limit in SAVED_LIMITS]
-    print(f"| {' | '.join(headings)} |\n{'|---' * len(headings)}|", flush=True)
-    for scenario in SCENARIOS:
-        print(measure(scenario, trials), flush=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    names = ", ".join([*SCENARIOS, "bench"])
+    parser.add_argument("words", nargs="*", help=f"TRIALS, NAME or NAME=TRIALS, from {names}")
+    parser.add_argument("--saved", action="store_true", help="try a saved timing beside the check")
+    arguments = parser.parse_args()
+    counts = chosen(arguments.words)
+    headings = ["Commit", "`check` fails", "Unsure cases", "Sampling of a case (median, most)"]
+    headings += [f"`mean:{limit}%` fails" for limit in SAVED_LIMITS if arguments.saved]
+    if counts.keys() & SCENARIOS.keys():
+        print(f"| {' | '.join(headings)} |\n{'|---' * len(headings)}|", flush=True)
+    for name in (name for name in counts if name in SCENARIOS):
+        print(measure(SCENARIOS[name], counts[name], arguments.saved), flush=True)
+    if "bench" in counts:
+        print(flush=True)
+        command = [sys.executable, "-m", "tools.calibrate_bench", str(counts["bench"])]
+        subprocess.run(command, cwd=ROOT, check=True)
 
 
 if __name__ == "__main__":

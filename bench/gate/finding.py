@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 
 from ..worker.protocol import Message
+from .options import DEFAULT_THRESHOLD
 
-FAILING = ("slower", "broken", "removed")
+FAILING = ("slower", "larger", "broken", "removed")
 
 
 @dataclass(eq=False)
@@ -12,26 +13,48 @@ class Finding:
     case: Message  # as the `cases` request describes it
     verdict: str | None = None  # None while it is open
     note: str = ""
+    threshold: float = DEFAULT_THRESHOLD
+    is_new: bool = False  # the older side lacks it
+    remembers: bool = False  # a pytest benchmark whose first call does the work for the rest
     timed_seeds: list[int] = field(default_factory=list)  # those that both sides finish
+    solve_seconds: float = 0.0  # roughly, on the older side
     old_nodes: int | None = None
     new_nodes: int | None = None
-    ratio: float | None = None  # new time ÷ old time, with its interval
+    ratio: float | None = None  # new ÷ old, of time or of instructions, with its interval
     low: float | None = None
     high: float | None = None
+    memory_ratio: float | None = None
     sampling_seconds: float = 0.0  # CPU time in the samples of both sides
 
     @property
     def name(self) -> str:
         return name_of(self.case)
 
+    @property
+    def identity(self) -> str:
+        return identity_of(self.case)
+
+    @property
+    def node_ratio(self) -> float | None:
+        return self.new_nodes / self.old_nodes if self.old_nodes and self.new_nodes else None
+
     def decide(self, verdict: str, note: str = "") -> None:
         """The first verdict stands, so the exact layer outranks the timed one."""
         if self.verdict is None:
-            self.verdict, self.note = verdict, note
+            self.verdict = verdict
+            self.note = "; ".join(filter(None, (note, self.note)))
+
+    def remark(self, note: str) -> None:
+        self.note = "; ".join(filter(None, (self.note, note)))
 
 
 def name_of(case: Message) -> str:
     return f"{case['task']}/{case['instance']}/{case['solver']}"
+
+
+def identity_of(case: Message) -> str:
+    """What makes it the same case on both sides. A test may change its file's name or its group."""
+    return case.get("test") or name_of(case)
 
 
 @dataclass(frozen=True)
@@ -40,20 +63,36 @@ class Checked:
     threshold: float
     findings: list[Finding]
     notes: list[str]
+    unbuilt: bool = False  # native sources changed, and nothing built them
+    instructions: bool = False
 
     def count(self, *verdicts: str) -> int:
         return sum(finding.verdict in verdicts for finding in self.findings)
 
+    def status(self, strict: bool) -> int:
+        """0 for a pass, 1 for a failure, and 2 where no case could be judged."""
+        if not self.count(*FAILING, "same", "faster"):
+            return 2
+        return int(self.failure(strict) is not None)
+
     def failure(self, strict: bool) -> str | None:
-        """Why the check fails, or None when it passes."""
+        """Why the check does not pass, or None when it does."""
         if self.count(*FAILING):
             return ", ".join(f"{self.count(v)} {v}" for v in FAILING if self.count(v))
         if self.count("added") == len(self.findings):
             return (
-                "every case is new, so nothing was compared; commit them, then check against that"
+                "every case is new, so nothing was compared; name the new benchmark, suite or "
+                "plug-in with --keep to run it on the commit's code too"
             )
         if not self.count("same", "faster"):
-            return "no case could be judged; try a quieter machine or a larger --threshold"
+            if all(finding.ratio is None for finding in self.findings):
+                return "no case could be judged, since none finishes on both sides"
+            return (
+                "no case could be judged; try a quieter machine, a larger --threshold or "
+                "--instructions"
+            )
         if strict and self.count("unsure"):
             return f"{self.count('unsure')} unsure, which --strict does not allow"
+        if strict and self.unbuilt:
+            return "native sources changed and no --build is given, which --strict does not allow"
         return None

@@ -3,25 +3,22 @@
 import contextlib
 import os
 import random
-import sysconfig
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from solverlab.solvers.errors import InputError
 
-from .. import plugins
-from ..layout import BENCH, FRONT, ROOT, SOLVERS
+from .. import plugins, pytests
+from ..layout import ROOT
 from ..worker import protocol
-from ..worker.client import Worker
+from ..worker.client import Lost, Worker, clean_environment
 from ..worker.pool import WorkerPool
 from ..worker.protocol import Message
-from .trees import inside
+from . import callgrind, foreign
+from .copying import inside
 
-
-def is_the_lab(tree: Path) -> bool:
-    """Is this Solverlab's own source, rather than a project that uses it?"""
-    return (tree / "solvers" / "interface.py").is_file() and (tree / "solverlab").is_dir()
+_SEARCH_PATHS = ("PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH")
 
 
 @dataclass(frozen=True)
@@ -29,57 +26,98 @@ class Side:
     name: str  # as messages call it
     repo: Path
     tree: Path
-    here: Path  # the user's folder, in the repository
-    plugin_paths: tuple[Path, ...]
+    folder: Path  # the user's own, in the tree
+    suite: str  # a built-in suite's name, or a path in the tree
+    plugins: tuple[str, ...]
+    is_pytest: bool
+    has_programs: bool
     own_lab: bool  # does the tree bring its own solverlab, or use the installed one?
+    for_counting: bool  # is numba to compile what valgrind can run?
+    counting: bool = False  # do its workers run under valgrind?
+    hash_seed: int = 0
 
-    def place(self, path: str | Path) -> Path:
-        return inside(self.tree, self.repo, self.here / path)
+    def beside(self, kind: str) -> Path:
+        """A folder of this side's own, outside its tree."""
+        (folder := self.tree.with_suffix(f".{kind}")).mkdir(exist_ok=True)
+        return folder
 
-    def plugin_files(self) -> list[str]:
-        placed = map(self.place, self.plugin_paths)
-        present = [path for path in placed if path.is_file() or any(path.glob("[!._]*.py"))]
-        return [str(file) for file in plugins.find(present)]
+    def environment(self) -> dict[str, str]:
+        """For builds and workers: whatever led into the repository leads into the copy."""
+        variables = clean_environment(self.hash_seed)
+        variables["SOLVERLAB_SITE"] = str(self.beside("site"))
+        variables["NUMBA_CACHE_DIR"] = str(self.beside("numba"))
+        variables["PYTEST_DEBUG_TEMPROOT"] = str(self.beside("pytest"))
+        variables["PWD"] = str(self.folder)
+        variables.pop("PYTHONDONTWRITEBYTECODE", None)  # the copy is ours to write in
+        imported = [variables["SOLVERLAB_SITE"], *map(self._placed, _entries("PYTHONPATH"))]
+        variables["PYTHONPATH"] = os.pathsep.join(imported)
+        for name in filter(variables.get, _SEARCH_PATHS):
+            # The checkout's own stay behind the copy's: an environment may lie there, and a
+            # library loaded from there is refused by name, where a missing one might go unseen.
+            both = (path for entry in _entries(name) for path in (self._placed(entry), entry))
+            variables[name] = os.pathsep.join(dict.fromkeys(both))
+        # Aligned loops keep a moved kernel's time steady: see solvers/core/alignment.py.
+        return variables | (
+            callgrind.VARIABLES if self.for_counting else {"SOLVERLAB_ALIGNED": "1"}
+        )
+
+    def _placed(self, entry: str) -> str:
+        here = self.repo / self.folder.relative_to(self.tree)
+        return str(inside(self.tree, self.repo, here / entry))
 
     def start(self) -> Worker:
-        environment = dict(os.environ, NUMBA_CACHE_DIR=str(self.tree.with_suffix(".numba")))
-        environment["SOLVERLAB_ALIGNED"] = "1"  # see solvers/core/alignment.py
-        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # the copy is ours to write in
-        entries = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
-        environment["PYTHONPATH"] = os.pathsep.join(str(self.place(entry)) for entry in entries)
-        folder = self.place(".")
-        folder.mkdir(parents=True, exist_ok=True)
-        root = self.tree if self.own_lab else ROOT
-        return Worker(root, [self.tree / "src", self.tree], folder, environment)
+        files = [*self.plugins, *([self.suite] if self.is_pytest else [])]
+        projects = [folder for file in files for folder in plugins.project_folders(Path(file, "_"))]
+        inner = [folder for folder in projects if folder.is_relative_to(self.tree)]
+        return Worker(
+            self.tree if self.own_lab else ROOT,
+            [*dict.fromkeys([self.tree / "src", self.tree, *inner])],
+            self.folder,
+            self.environment(),
+            wrapper=callgrind.command(self.beside("counts")) if self.counting else (),
+            slowdown=callgrind.SLOWDOWN if self.counting else 1,
+        )
 
     def load(self, worker: Worker) -> Message:
-        reply = worker.load(self.plugin_files())
+        counter = [callgrind.counter(self.beside("counts"))] if self.counting else []
+        reply = worker.load([*counter, *self.plugins])
         if "refused" in reply:
-            raise InputError(f"in {self.name}: {reply['refused']}")
+            raise InputError(f"in {self.name}: {self.tidied(reply['refused'])}")
         if reply["protocol"] > protocol.VERSION:
             raise InputError(f"{self.name} has a newer solverlab than this one; run check with it")
+        if self.has_programs:
+            record = self.beside("programs") / "failures.json"
+            request = {"do": "bench.gate.cases:load_programs", "suite": self.suite}
+            try:
+                worker.ask(request | {"record": record})  # `cases` tells of a suite's faults
+            except Lost as lost:
+                raise InputError(f"in {self.name}: cannot build the programs: {lost}") from None
         self.refuse_foreign_code(worker)
         return reply
 
+    def cases(self, pool: WorkerPool) -> Message:
+        what = pytests.listing.REQUEST if self.is_pytest else "cases"
+        try:
+            request = {"do": what, "suite": self.suite, "users_only": not self.own_lab}
+            return pool.worker(self).ask(request)
+        except Lost as lost:
+            return {"refused": str(lost)}
+
+    def request(self, case: Message, seed: int) -> Message:
+        """Both sides solve the newer one's problem, but each runs its own copy of a test."""
+        keys = case["keys"] | {"path": self.suite} if self.is_pytest else case["keys"]
+        return case | {"keys": keys, "seed": seed}
+
     def refuse_foreign_code(self, worker: Worker) -> None:
-        """Left alone, both sides would import the same installed code and always tie."""
-        installed = [sysconfig.get_path(name) for name in ("purelib", "platlib", "scripts")]
-        lab = [FRONT, BENCH, SOLVERS]
-        for file in worker.ask({"do": "modules"})["files"]:
-            if _within(file, lab):
-                is_foreign = self.own_lab
-            else:  # an environment may lie inside the repository
-                is_foreign = _within(file, [self.repo]) and not _within(file, installed)
-            if is_foreign and not _within(file, [self.tree]):
-                raise InputError(
-                    f"{self.name} loaded {file} from outside its own copy, so both sides would "
-                    "run the same code; import it relative to the plug-in or the repository's "
-                    "top, or name its folder in PYTHONPATH"
-                )
+        foreign.refuse(worker, self.name, self.repo, self.tree, self.own_lab)
+
+    def tidied(self, message: str) -> str:
+        """A message with files named as they are in the repository."""
+        return message.replace(f"{self.tree}{os.sep}", "")
 
 
-def _within(file: str, folders: Sequence[str | Path]) -> bool:
-    return file.startswith(tuple(f"{folder}{os.sep}" for folder in folders))
+def _entries(variable: str) -> list[str]:
+    return [entry for entry in os.environ.get(variable, "").split(os.pathsep) if entry]
 
 
 @contextlib.contextmanager
@@ -89,5 +127,8 @@ def fresh_pair(old: Side, new: Side) -> Iterator[WorkerPool]:
         for side in random.sample([old, new], 2):
             pool.start(side)
         yield pool
-        for side in filter(pool.has, (old, new)):  # a solver may import when it first runs
-            side.refuse_foreign_code(pool.worker(side))
+        for side in filter(pool.has, (old, new)):
+            side.refuse_foreign_code(pool.worker(side))  # a solver may import when it first runs
+            if side.is_pytest:
+                with contextlib.suppress(Lost):
+                    pool.worker(side).ask({"do": pytests.FINISH, "suite": side.suite})

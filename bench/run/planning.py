@@ -1,11 +1,12 @@
 """From what was asked for to the contests to measure, with all that users brought to them."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from solverlab.solvers.errors import InputError
 
-from .. import plugins, suite, suite_file
+from .. import plugins, pytests, suite, suite_file
 from ..plugins import Skipped
 from ..store.row import Row
 from ..suite import Suite
@@ -26,6 +27,10 @@ class Schedule:
 def schedule(plan: Plan, pool: WorkerPool, *, script: bool = False, build: bool = True) -> Schedule:
     """With `script`, the solvers that the calling script registered take part."""
     name = "default" if plan.suite is None else plan.suite
+    if isinstance(name, str | os.PathLike) and pytests.is_suite(name):
+        chosen, tests = pytests.suite(name)
+        folder = chosen.path if chosen.path.is_dir() else chosen.path.parent
+        return Schedule(chosen, narrow(contests_of(chosen, tests), plan.only), [], folder)
     document = suite_file.read(name)
     found = plugins.search([*document.plugins, *plan.plugins])
     plugins.load_tasks(found.plugins, document.tasks)

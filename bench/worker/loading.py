@@ -1,4 +1,4 @@
-"""The requests by which a worker loads solvers, and tells which cases they would run."""
+"""The request by which a worker loads solvers."""
 
 import gc
 import pickle
@@ -8,8 +8,7 @@ from pathlib import Path
 from solverlab.solvers import registry
 from solverlab.solvers.errors import InputError
 
-from .. import peers, plugins, programs, suite
-from ..run.rivals import contests_of, own_rivals, registered_rivals
+from .. import peers, plugins, programs
 from . import protocol
 from .protocol import Message
 from .sample import timed
@@ -49,17 +48,3 @@ def _load_plugins(files: list[Path], tasks: bool) -> None:
         for solver in (each for each in registry.outsiders() if each.plugin in files):
             if owners.setdefault((solver.task, solver.name), solver.plugin) != solver.plugin:
                 raise InputError(f"two plug-ins have a {solver.task} solver {solver.name!r}")
-
-
-def cases(request: Message) -> Message:
-    chosen = suite.load(request["suite"])
-    users = registered_rivals(chosen)
-    found = []
-    for contest in contests_of(chosen, own_rivals(chosen) + users):
-        named = () if chosen.built_in else contest.case.settings.solvers or ()
-        found += [
-            contest.request(rival) | {"instance": contest.case.instance, "seeds": contest.seeds}
-            for rival in contest.rivals
-            if rival.source.is_users or rival.name in named or not request.get("users_only")
-        ]
-    return {"cases": found}

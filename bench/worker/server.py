@@ -11,6 +11,7 @@ from pathlib import Path
 from solverlab.solvers.errors import InputError
 
 from .. import peers, plugins
+from ..gate.cases import cases
 from . import gauge, loading, protocol
 from .protocol import Message
 from .sample import sample
@@ -62,7 +63,7 @@ def _modules(_: Message) -> Message:
 
 _HANDLERS: dict[str, Callable[[Message], Message]] = {
     "load": loading.load,
-    "cases": loading.cases,
+    "cases": cases,
     "solve": _solve,
     "modules": _modules,
     "call": _call,

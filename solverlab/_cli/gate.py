@@ -1,65 +1,149 @@
-"""The `check` command."""
+"""The `check` and `history` commands."""
 
+import contextlib
 import os
+import signal
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
 
 from solverlab._cli import output
 from solverlab._cli.lab import Only
 from solverlab._cli.solving import Plugins
 from solverlab.solvers.io import parse
 
+if TYPE_CHECKING:
+    from solverlab.bench.gate.options import Options
 
-def check(
-    suite: str = "gate",
-    /,
-    *,
-    against: str | None = None,
-    only: Only = None,
-    plugin: Plugins = None,
-    threshold: str = "2%",
-    strict: bool = False,
-    json: output.Json = False,
-) -> int:
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Flags:
+    """
+    Parameters
+    ----------
+    threshold
+        How much more time, or how many more nodes, is too much.
+    memory_threshold
+        How much more peak memory is too much, such as 20%.
+    instructions
+        Count instructions with valgrind instead of timing.
+    build
+        A shell command to run first in each side's copy of the repository.
+    keep
+        A file or folder that both sides take from the working tree. May be repeated.
+    strict
+        Fail on `unsure` too, and on changed native sources with no build.
+    """
+
+    only: Only = None
+    plugin: Plugins = None
+    threshold: str = "2%"
+    memory_threshold: str | None = None
+    instructions: bool = False
+    build: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None
+    keep: list[Path] | None = None
+    strict: bool = False
+    json: output.Json = False
+
+
+_NO_FLAGS = Flags()
+
+
+@contextlib.contextmanager
+def _options(suite: str, flags: Flags) -> Iterator["Options"]:
+    """While they are in use, progress is shown, and being told to end cleans up as Ctrl-C does."""
+    from solverlab.bench.gate.options import Options
+
+    threshold, memory = parse.percentage("the threshold", flags.threshold), flags.memory_threshold
+    share = None if memory is None else parse.percentage("the memory threshold", memory)
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with output.progress() as show:
+            yield Options(
+                here=Path.cwd(),
+                suite=suite,
+                only=flags.only,
+                plugins=tuple(flags.plugin or ()),
+                keep=tuple(flags.keep or ()),
+                build=flags.build,
+                threshold=threshold,
+                memory_threshold=share,
+                instructions=flags.instructions,
+                show=show,
+            )
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def check(suite: str = "gate", /, *, against: str | None = None, flags: Flags = _NO_FLAGS) -> int:
     """Fail if the working tree is slower than a git commit, or wrong.
 
-    Example: `solverlab check suite.toml --plugin mine.py --against main`
+    Example: `solverlab check tests/test_speed.py --against main`
 
     Parameters
     ----------
     suite
-        A TOML file or a built-in suite's name.
+        A pytest-benchmark file or folder, a TOML file, or a built-in suite's name.
     against
         The commit to compare with. Default: the merge base with the default branch.
-    threshold
-        How much more time, or how many more nodes, is too much.
-    strict
-        Fail on `unsure` too.
     """
     from solverlab.bench.gate import check as gate
     from solverlab.bench.gate import show
 
-    share = parse.percentage("the threshold", threshold)
-    with output.progress() as progress:
-        checked = gate.check(
-            Path.cwd(),
-            suite,
-            against=against,
-            only=only,
-            plugin_paths=plugin or [],
-            threshold=share,
-            show=progress,
-        )
-    failed = checked.failure(strict) is not None
-    if json:
-        output.print_json(show.as_json(checked, strict))
-        for note in [*checked.notes, show.headline(checked, strict)]:
+    with _options(suite, flags) as options:
+        checked = gate.check(options, against)
+    status, headline = checked.status(flags.strict), show.headline(checked, flags.strict)
+    if flags.json:
+        output.print_json(show.as_json(checked, flags.strict))
+        for note in [*checked.notes, *([headline] if status < 2 else [])]:
             output.note(note)
     else:
-        show.print_table(checked, strict, output.out)
+        show.print_table(checked, flags.strict, output.out)
+    if status == 2:
+        output.error(headline)
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with open(summary, "a", encoding="utf-8") as file:
-            file.write(show.as_markdown(checked, strict))
-    return int(failed)
+            file.write(show.as_markdown(checked, flags.strict))
+    return status
 
 
-COMMANDS = {"check": check}
+def history(
+    suite: str, commits: str, /, *, out: Path | None = None, flags: Flags = _NO_FLAGS
+) -> int:
+    """Measure a range of commits, and find those that changed the speed.
+
+    Example: `solverlab history tests/test_speed.py v1.0..HEAD`
+
+    Parameters
+    ----------
+    suite
+        A pytest-benchmark file or folder, a TOML file, or a built-in suite's name.
+    commits
+        The range, as OLD..NEW.
+    out
+        The report to write, as .html or .md. Default: a page in results/.
+    """
+    from solverlab.bench.gate import history as measuring
+    from solverlab.bench.gate import history_report
+    from solverlab.bench.store.paths import RESULTS
+
+    if out:
+        history_report.check_name(out)
+    with _options(suite, flags) as options:
+        found = measuring.history(options, commits)
+    out = out or RESULTS / f"history-{found.start.id[:7]}-{found.commits[-1].id[:7]}.html"
+    if not flags.json:
+        history_report.print_history(found, output.out)
+    history_report.write(found, out)
+    if flags.json:
+        output.print_json(history_report.as_json(found) | {"report": str(out)})
+    else:
+        output.say(f"Report: {out}")
+    return 0
+
+
+COMMANDS = {"check": check, "history": history}

@@ -5,9 +5,14 @@ from solverlab.bench.git import git
 from tools import calibrate
 
 
-@pytest.mark.parametrize("scenario", calibrate.SCENARIOS, ids=lambda scenario: scenario.suite)
+@pytest.mark.parametrize("scenario", calibrate.SCENARIOS.values(), ids=calibrate.SCENARIOS)
 def test_a_scenarios_edit_still_applies_and_its_suite_loads(scenario, tmp_path):
     _, repo = calibrate.commit_scenario(scenario, tmp_path)
     changed = git(repo, "diff", "--name-only", "HEAD~1").split()
     assert changed == sorted({name for name, _, _ in scenario.edits})
     assert suite.load(repo / calibrate.FOLDER / scenario.suite).cases
+
+
+def test_scenarios_and_trials_are_chosen_by_words():
+    assert calibrate.chosen(["50", "core", "heavier=7"]) == {"core": 5, "heavier": 7}
+    assert calibrate.chosen([]).keys() == {*calibrate.SCENARIOS, "bench"}

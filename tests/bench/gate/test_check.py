@@ -1,13 +1,14 @@
 """The check in real repositories. Slowdowns here are huge, so that no test depends on noise."""
 
+import re
 import shutil
 import signal
-import subprocess
 
 import psutil
 import pytest
 
 from solverlab.bench.gate import baseline
+from tests.bench.gate.repos import commit, git
 from tests.bench.runs import alive, plugin, start, wait_until, write
 from tests.support import ROOT, spawn
 
@@ -27,17 +28,6 @@ MINE = """
         register(name)
 """
 SUITE = '[[case]]\ntask = "count"\nboard = "3x4"\ntime_limit = 2\nseeds = 1'
-
-
-def git(repo, *arguments):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
-    return subprocess.check_output(["git", *identity, *arguments], cwd=repo, text=True).strip()
-
-
-def commit(repo):
-    git(repo, "init", "-q", "-b", "main")
-    git(repo, "add", "-A")
-    git(repo, "commit", "-q", "-m", "A step")
 
 
 def helper(repo, names, **changes):
@@ -92,7 +82,7 @@ def test_each_kind_of_regression_in_a_helper_is_found(repo, tmp_path):
     assert "requirements.txt differs" in ran.err
     assert ran.status == 1
     assert summary.read_text().startswith("earlier\n### ")
-    assert "| +100.0% | slower |" in summary.read_text()
+    assert re.search(r"wordy .*\| 2\.00× \|.*\| slower \|", summary.read_text())
     assert state(repo) == before
 
 

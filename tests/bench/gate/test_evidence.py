@@ -50,7 +50,7 @@ def test_more_cases_ask_for_more_evidence():
 def test_an_interval_covers_the_truth_as_often_as_it_says(count):
     noise = random.Random(1)
     draws = ([noise.gauss() for _ in range(count)] for _ in range(4000))
-    intervals = [evidence.interval(values, 0.025) for values in draws]
+    intervals = [evidence.interval(values, 0.025, evidence.TRIM) for values in draws]
     assert 0.94 < sum(low < 0 < high for _, low, high in intervals) / 4000 < 0.96
 
 
@@ -64,6 +64,7 @@ def test_an_interval_covers_the_truth_as_often_as_it_says(count):
         ("same slower", False, False),
         ("same removed", False, False),
         ("same broken", False, False),
+        ("same larger", False, False),
     ],
 )
 def test_what_passes(verdicts, passes, passes_strictly):
@@ -72,3 +73,17 @@ def test_what_passes(verdicts, passes, passes_strictly):
         passes,
         passes_strictly,
     ]
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "status"),
+    [("added", 2), ("unsure added", 2), ("unsure broken", 1), ("added removed", 1), ("same", 0)],
+)
+def test_judging_nothing_is_not_a_failure(verdicts, status):
+    checked = Checked("", 0.02, [Finding({}, verdict) for verdict in verdicts.split()], [])
+    assert checked.status(strict=False) == status
+
+
+def test_unbuilt_native_sources_fail_only_a_strict_check():
+    checked = Checked("", 0.02, [Finding({}, "same")], [], unbuilt=True)
+    assert [checked.status(strict) for strict in (False, True)] == [0, 1]

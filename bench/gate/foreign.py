@@ -1,0 +1,51 @@
+"""A worker that runs the checkout's code, not its own copy's, would always tie with the other."""
+
+import contextlib
+import os
+import sys
+import sysconfig
+from collections.abc import Iterable
+from pathlib import Path
+
+import psutil
+
+from solverlab.solvers.errors import InputError
+
+from ..layout import BENCH, FRONT, SOLVERS
+from ..worker.client import Worker
+from .copying import COMPILED
+
+
+def refuse(worker: Worker, name: str, repo: Path, tree: Path, own_lab: bool) -> None:
+    # An environment may lie inside the repository.
+    installed = [sysconfig.get_path(part) for part in ("purelib", "platlib", "scripts")]
+    installed += [top for top in (sys.prefix, sys.base_prefix) if not repo.is_relative_to(top)]
+    ours, lab, checkout = _starts([tree]), _starts([FRONT, BENCH, SOLVERS]), _starts([repo])
+    environment = _starts(installed)
+    for file in [*worker.ask({"do": "modules"})["files"], *_libraries(worker.usage)]:
+        plain = os.path.normcase(os.path.realpath(file))
+        in_checkout = plain.startswith(checkout) and not plain.startswith(environment)
+        if (own_lab if plain.startswith(lab) else in_checkout) and not plain.startswith(ours):
+            remedy = (
+                "give --build the command that makes it, and load it by a relative path"
+                if COMPILED.search(file)
+                else "import it relative to the plug-in or the repository's top, or name its "
+                "folder in PYTHONPATH"
+            )
+            raise InputError(
+                f"{name} loaded {file} from outside its own copy, so both sides would run the "
+                f"same code; {remedy}"
+            )
+
+
+def _starts(folders: Iterable[str | Path]) -> tuple[str, ...]:
+    return tuple(os.path.normcase(os.path.join(os.path.realpath(each), "")) for each in folders)
+
+
+def _libraries(worker: psutil.Process) -> set[str]:
+    """What a worker and its children have loaded. macOS does not tell."""
+    paths: set[str] = set()
+    with contextlib.suppress(psutil.Error, AttributeError):
+        for process in (worker, *worker.children(recursive=True)):
+            paths |= {mapping.path for mapping in process.memory_maps()}
+    return {path for path in paths if COMPILED.search(path)}

@@ -1,0 +1,173 @@
+"""A history in the terminal, as JSON, and as a page with a chart."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as TerminalTable
+from rich.text import Text
+
+from solverlab.solvers.errors import InputError
+
+from .. import text
+from ..report import verdict_table
+from ..report.document import MAX_ROWS, Cell, Drawing, Line, Report, Section, Table, left_out
+from .finding import FAILING, Finding
+from .history import Commit, History
+from .show import case_as_json, names_of
+
+LINES_A_CHART = 8
+MOST_CHARTS = 12
+_METHOD = (
+    "Each commit ran beside the first, in turns, so a ratio above 1 is slower than the first. "
+    "Where a case moved between two commits, those two ran beside each other in new workers; "
+    "only a change that showed there too is a step."
+)
+
+
+def as_json(history: History) -> dict[str, object]:
+    commits = [
+        {"commit": commit.id, "cases": [*map(case_as_json, commit.findings)], "note": commit.note}
+        for commit in history.commits
+    ]
+    steps = [
+        {"commit": commit.id} | names_of(step) | {"ratio": step.ratio}
+        for commit, step in _steps(history)
+    ]
+    return {"commits": commits, "steps": steps, "against": history.start.id, "notes": history.notes}
+
+
+def _steps(history: History) -> list[tuple[Commit, Finding]]:
+    return [(commit, step) for commit in history.commits for step in commit.steps]
+
+
+def _label(commit: Commit) -> str:
+    return f"{commit.id[:7]} {text.one_line(commit.subject)[:50]}"
+
+
+def _slowest(commit: Commit) -> Finding | None:
+    measured = [finding for finding in commit.findings if finding.ratio]
+    return max(measured, key=lambda finding: finding.ratio or 0, default=None)
+
+
+def _summary(history: History) -> list[str]:
+    """The steps, then the slowdowns that no one commit accounts for."""
+    steps = _steps(history)
+    counts = (
+        text.counted(len(steps), "confirmed step"),
+        text.counted(len(history.commits), "commit"),
+    )
+    lines = [" in ".join(counts) + "."]
+    stepped = {step.identity for _, step in steps if step.verdict == "slower"}
+    last = next(commit for commit in reversed(history.commits) if commit.findings)
+    return lines + [
+        f"{f.name} has crept to {text.factor(f.ratio)} of the first commit, with no single step."
+        for f in last.findings
+        if f.verdict == "slower" and f.ratio and f.identity not in stepped
+    ]
+
+
+def print_history(history: History, console: Console) -> None:
+    table = TerminalTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column("commit", overflow="fold")
+    table.add_column(f"slowest ÷ {history.start.id[:7]}", justify="right")
+    table.add_column("cases")
+    for commit in history.commits:
+        slowest = _slowest(commit)
+        ratio = f"{slowest.ratio:.3f}" if slowest else ""
+        cells = _label(commit), ratio, verdict_table.tally(commit.findings) or "skipped"
+        table.add_row(*map(Text, cells), style="bold" if commit.steps else "")
+    console.print(table, "")
+    remarks = [f"{commit.id[:7]}: {commit.note}" for commit in history.commits if commit.note]
+    for remark in remarks + history.notes:
+        console.print(Text(text.one_line(remark), "yellow"), soft_wrap=True)
+    for commit, step in _steps(history):
+        line = f"{commit.id[:7]} made {step.name} {step.verdict}: {step.ratio:.3f} {step.note}"
+        style = verdict_table.STYLES[step.verdict or ""]
+        console.print(Text(text.one_line(line), style), soft_wrap=True)
+    for line in _summary(history):
+        console.print(Text(text.one_line(line)), soft_wrap=True)
+
+
+def check_name(out: Path) -> None:
+    if out.suffix.lower() not in (".html", ".htm", ".md", ".markdown"):
+        raise InputError(f"a report's name must end in .html or .md, and {out} does not")
+
+
+def write(history: History, out: Path) -> None:
+    from ..report import formats
+
+    measure = "Instructions" if history.instructions else "Time"
+    steps = [{"commit": _label(commit)} | _line(step) for commit, step in _steps(history)]
+    lines = [
+        {"commit": _label(commit)} | line
+        for commit in history.commits
+        for line in [*map(_line, commit.findings)] or [{"verdict": "skipped", "note": commit.note}]
+    ]
+    wordy = ("commit", "case", "verdict", "note")
+    tables = [Table("Steps, each against the commit before", steps, wordy)] if steps else []
+    note = left_out(len(lines), MAX_ROWS).replace("the CSV", "--json")
+    tables.append(Table("Every commit against the first", lines[:MAX_ROWS], wordy, note, True))
+    section = Section(
+        f"{measure} by commit",
+        "history",
+        finding=_summary(history),
+        tables=tables,
+        drawings=list(_charts(history, measure)),
+    )
+    report = Report(
+        "Speed history",
+        f"From {_label(history.start)} to {_label(history.commits[-1])}",
+        notes=[f"{_label(c)}: {c.note}" for c in history.commits if c.note] + history.notes,
+        sections=[section],
+        method=_METHOD,
+    )
+    is_page = out.suffix.lower() in (".html", ".htm")
+    (formats.write_html if is_page else formats.write_markdown)(report, out)
+
+
+def _line(finding: Finding) -> Line:
+    is_measured = finding.ratio is not None
+    return {
+        "case": finding.name,
+        "ratio": f"{finding.ratio:.3f}" if is_measured else "",
+        "interval": f"{finding.low:.3f}–{finding.high:.3f}" if is_measured else "",
+        "verdict": Cell(finding.verdict or "", bad=finding.verdict in FAILING),
+        "note": finding.note,
+    }
+
+
+def _charts(history: History, measure: str) -> Iterator[Drawing]:
+    """A line for each case, those that moved most first."""
+    import numpy as np
+    import pandas as pd
+
+    from ..report import charts, svg
+    from ..report.palette import Palette
+
+    points = pd.DataFrame(
+        [
+            (commit.id[:7], _short_name(finding), finding.ratio)
+            for commit in history.commits
+            for finding in commit.findings
+            if finding.ratio
+        ],
+        columns=["step", "solver", "ratio"],
+    )
+    if points.empty or not svg.can_draw():
+        return
+    moves = points["ratio"].map(np.log).abs().groupby(points["solver"]).max()
+    names = list(moves.sort_values(ascending=False).index)[: LINES_A_CHART * MOST_CHARTS]
+    for start in range(0, len(names), LINES_A_CHART):
+        own = names[start : start + LINES_A_CHART]
+        origin = pd.DataFrame({"step": history.start.id[:7], "solver": own, "ratio": 1.0})
+        drawn = pd.concat([origin, points[points["solver"].isin(own)]], ignore_index=True)
+        palette = Palette(drawn.assign(task=""))
+        yield charts.ratio_lines(f"{measure} ÷ the first commit's", "Up is slower.", drawn, palette)
+
+
+def _short_name(finding: Finding) -> str:
+    """What tells cases apart comes first, since a legend cuts long names."""
+    case = finding.case
+    return case.get("test") or f"{case['solver']} {case['instance']} ({case['task']})"
