@@ -16,6 +16,9 @@ export class RouteView {
     this.order = new Int32Array(board.size); // when a cell was expanded, from 1; or FRONTIER
     this.parent = new Int32Array(board.size);
     this.steps = [[NORTH, -board.cols], [EAST, 1], [SOUTH, board.cols], [WEST, -1]];
+    // Queries can be told apart where each search begins at a query's start, as an index's do not.
+    const starts = new Set(board.queries.map(([start]) => start));
+    this.isByQuery = starts.size > 1 && trace.ticks.every((event) => trace.to(event) !== null || starts.has(trace.at(event)));
   }
 
   reset() {
@@ -30,7 +33,7 @@ export class RouteView {
     this.current = at;
     if (!["node", "reached"].includes(trace.kind(event))) return;
     const from = board.holds(to) && to !== at ? to : -1;
-    if (from < 0 && board.tiles) this.#beginQuery(at);
+    if (from < 0 && this.isByQuery) this.#beginQuery(at);
     if (from >= 0) this.#reach(from, -1); // the entry need not be a node
     this.#reach(at, from);
   }
@@ -71,9 +74,11 @@ export class RouteView {
       cells.lines([way], colours.now, 0.14);
       cells.dot(this.current, colours.now, 0.3);
     }
-    const [start, ...goals] = this.board.queries[this.query] ?? [];
-    if (start !== undefined) cells.dot(start, colours.good, 0.32, 4);
-    for (const goal of goals) cells.dot(goal, colours.bad, 0.32, 4);
+    const { queries } = this.board;
+    for (const [start, ...goals] of this.isByQuery && !isFinished ? [queries[this.query]] : queries) {
+      cells.dot(start, colours.good, 0.32, 4);
+      for (const goal of goals) cells.dot(goal, colours.bad, 0.32, 4);
+    }
   }
 
   #colourFloor(colours) {
@@ -91,7 +96,7 @@ export class RouteView {
 
   describe() {
     const { queries } = this.board;
-    const which = queries.length > 1 ? `Query ${this.query + 1} of ${queries.length}: ` : "";
+    const which = this.isByQuery ? `Query ${this.query + 1} of ${queries.length}: ` : "";
     return `${which}${counted(this.count - this.first, "cell")} reached.`;
   }
 }

@@ -12,7 +12,7 @@ export class TourView {
   legend = { "the path": "accent", "the knight": "now", "few to many visits": "cold hot" };
 
   constructor(board, trace) {
-    Object.assign(this, { board, trace, aspect: aspectOf(board) });
+    Object.assign(this, { board, trace, aspect: aspectOf(board), choosesLinks: trace.kinds.has("wall") });
     this.visits = new Int32Array(board.size);
     this.stepOf = new Int32Array(board.size); // from 1, for the squares on the path
     this.floor = new Bitmap(board.cols, board.rows);
@@ -60,7 +60,7 @@ export class TourView {
     cells.cover(this.floor);
     const tour = isFinished && this.trace.paths[0];
     const colour = tour ? colours.good : colours.accent;
-    const path = tour || (this.links.size || this.tried ? [] : this.path);
+    const path = tour || (this.choosesLinks ? this.board.played : this.path);
     const links = tour || this.links.size > MOST_DRAWN_MOVES ? [] : this.links.values();
     cells.lines([path.slice(-MOST_DRAWN_MOVES), ...links], colour, 0.05, 0.5);
     if (this.tried && !isFinished) cells.lines([this.tried], colours.now, 0.1);
@@ -85,7 +85,7 @@ export class TourView {
   }
 
   describe() {
-    if (this.links.size || this.tried) return `${counted(this.links.size, "link")} between squares chosen.`;
+    if (this.choosesLinks) return `${counted(this.links.size, "link")} between squares chosen.`;
     return `${this.path.length} of ${this.board.size} squares on the path, ${counted(this.backtracks, "move")} taken back.`;
   }
 }
