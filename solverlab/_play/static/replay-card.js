@@ -24,8 +24,8 @@ export class ReplayCard {
     this.note = html("p", { class: "note", role: "status" });
     this.player = new Player();
     const stageField = options.length > 1 ? [html("label", { class: "field" }, "Stage", this.stage)] : [];
-    const row = html("div", { class: "row" }, html("h2", {}, "Replay"), ...stageField, ...this.choice.fields, this.button);
-    this.card.append(row, this.note, this.player.element);
+    const controls = [...stageField, ...this.choice.fields, this.button];
+    this.card.append(html("div", { class: "row" }, html("h2", {}, "Replay"), ...controls), this.note, this.player.element);
     this.#offer();
     this.stage.onchange = () => {
       this.#offer();
@@ -81,7 +81,7 @@ export class ReplayCard {
       }
       await this.player.show(replies[0].board, replies.map((reply) => reply.trace), signal);
       this.note.textContent = "";
-      this.card.scrollIntoView({ block: "start" });
+      (this.card.offsetHeight > innerHeight ? this.player.element : this.card).scrollIntoView();
       if (isFresh || document.activeElement === this.button) this.player.focus();
     };
     this.#errand.start(work, () => this.#close("The replay could not be recorded."));

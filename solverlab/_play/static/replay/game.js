@@ -3,9 +3,10 @@
 
 import { counted } from "../words.js";
 import { write } from "./paint.js";
-import { NONE, Tree } from "./tree.js";
+import { Tree } from "./tree.js";
 
 const MAP_SHARE = 0.25; // of the height
+const MAP_TITLE_PIXELS = 21;
 const MOST_MAP_BRANCHES = 4000;
 const MOST_ROWS = 10;
 const SMALLEST_BOARD_PIXELS = 16;
@@ -49,18 +50,23 @@ export class GameView {
       line.length = 1;
       for (let best; (best = tree.bestChild(line.at(-1), now)) !== undefined; ) line.push(best);
     }
-    const mapHeight = paper.height * MAP_SHARE;
-    this.#drawLine({ ...paper, height: paper.height - mapHeight }, line);
-    this.#drawMap(paper, paper.height - mapHeight, line[0]);
+    const { pen, width, height, colours } = paper;
+    const top = height * (1 - MAP_SHARE);
+    const side = height - top - MAP_TITLE_PIXELS;
+    const position = this.#drawLine({ ...paper, height: top }, line);
+    this.#drawMap({ ...paper, width: width - side - 8 }, top, line[0]);
+    Object.assign(pen, { fillStyle: colours.well }).fillRect(width - side, height - side, side, side);
+    this.#drawMarks(pen, colours, position, width - side + 3, height - side + 3, side - 6);
   }
 
   #colour(colours, node) {
     if (this.tree.isSkipped(node)) return colours.skipped;
     const value = this.tree.value(node, this.now);
-    if (value === null) return this.tree.leftAt[node] !== NONE && this.tree.leftAt[node] < this.now ? colours.fresh : colours.now;
+    if (value === null) return this.tree.isLeft(node, this.now) ? colours.fresh : colours.now;
     return value === 0 ? colours.draw : colours[this.sides[value > 0 ? 0 : 1]];
   }
 
+  /** Returns the marks of the position that the line leads to. */
   #drawLine(paper, line) {
     const { pen, width, height, colours } = paper;
     const { tree, now } = this;
@@ -68,15 +74,16 @@ export class GameView {
     const [rowHeight, hidden] = [height / rows, Math.max(0, line.length + 1 - rows - (rows > this.free.length))];
     const font = Math.min(12, Math.max(9, rowHeight * 0.36));
     const [left, marks] = [font * 6.5, [...this.board.cells]];
-    let x = (left + width) / 2;
+    let [x, position] = [(left + width) / 2, marks];
     line.forEach((node, ply) => {
       const [y, move] = [(ply - hidden + 0.5) * rowHeight, this.trace.at(node)];
       if (ply && this.board.holds(move)) marks[move] = this.sides[1 - (tree.depth[node] % 2)];
+      if (!tree.isAside[node]) position = [...marks];
       if (ply < hidden) return;
       if (ply === hidden) this.#drawBranch(paper, node, !tree.isAside[node] && marks, x, y, width, rowHeight, font);
       const children = tree.children(node, now);
       const isOpen = ply < line.length - 1 || children.size;
-      this.#drawBounds(paper, node, y, font, isOpen);
+      this.#drawBounds(paper, node, y, font, rowHeight, isOpen);
       if (!isOpen) return;
       const moves = [...this.free.filter((cell) => marks[cell] === "."), ...(children.has(null) ? [null] : [])];
       const slot = Math.min((width - left) / moves.length, rowHeight * 2.2);
@@ -97,18 +104,20 @@ export class GameView {
         if (isNext) x = middle;
       });
     });
+    return position;
   }
 
-  #drawBounds({ pen, colours }, node, y, font, isOpen) {
+  #drawBounds({ pen, colours }, node, y, font, rowHeight, isOpen) {
     const window = this.tree.narrowed(node, this.now);
     if (!isOpen && !window) return;
     if (this.tree.isAside[node]) return write(pen, "aside", 0, y, font, colours.faint, "left");
     const side = this.sides[this.tree.depth[node] % 2];
     const role = `${side.toUpperCase()}: ${this.tree.isMax(node) ? "max" : "min"}`;
-    write(pen, role, 0, window ? y - font * 0.55 : y, font, colours[side], "left");
+    const gap = window && rowHeight > 2.4 * font ? font * 0.55 : 0; // between two lines, where both fit
+    if (gap || !window) write(pen, role, 0, y - gap, font, colours[side], "left");
     if (!window) return;
-    const colour = window[0] >= window[1] ? colours.bad : colours.text;
-    write(pen, `α ${signed(window[0])}  β ${signed(window[1])}`, 0, y + font * 0.55, font, colour, "left");
+    const colour = window[0] >= window[1] ? colours.bad : gap ? colours.text : colours[side];
+    write(pen, `α ${signed(window[0])}  β ${signed(window[1])}`, 0, y + gap, font, colour, "left");
   }
 
   /** A position as a small board, with its value beside it, or as a box where that has no room. */
@@ -133,7 +142,8 @@ export class GameView {
     }
     if (value !== null) this.#drawReplies(pen, colours, node, left + 2, top + boxHeight + 1.5, boxWidth - 4);
     const words = isSkipped ? "✕" : value === null ? "" : tree.bound(node, now) + signed(value);
-    if (boxWidth >= font * 1.5) write(pen, words, hasBoard ? x + side / 2 + 1 : x, y + 0.5, font, isSkipped ? colours.faint : colours.text);
+    if (boxWidth < font * 1.5) return;
+    write(pen, words, hasBoard ? x + side / 2 + 1 : x, y + 0.5, font, isSkipped ? colours.faint : colours.text);
   }
 
   /** Under a finished position, a tick for each reply: what was skipped there stays in sight. */
@@ -159,7 +169,8 @@ export class GameView {
           pen.lineTo(x + reach, y + slant);
         }
       } else pen.arc(x, y, reach, 0, 2 * Math.PI);
-      Object.assign(pen, { strokeStyle: colours[mark] ?? colours.faint, lineWidth: mark === "." ? 0.6 : 1.3 }).stroke();
+      const lineWidth = mark === "." ? 0.6 : Math.max(1.3, step * 0.1);
+      Object.assign(pen, { strokeStyle: colours[mark] ?? colours.faint, lineWidth }).stroke();
     });
   }
 
@@ -168,7 +179,7 @@ export class GameView {
     let plies = 0;
     for (let count = 1; plies < this.free.length && (count *= this.free.length - plies) <= MOST_MAP_BRANCHES; ) plies++;
     write(pen, `The whole tree, ${counted(plies, "move")} deep`, 0, top + 12, 11, colours.faint, "left");
-    top += 21;
+    top += MAP_TITLE_PIXELS;
     const rowHeight = (height - top) / Math.max(plies, 1);
     Object.assign(pen, { fillStyle: colours.well }).fillRect(0, top, width, height - top);
     const drawBelow = (node, free, left, span, ply) => {

@@ -77,5 +77,6 @@ function ending(trace, longest) {
 function lead(trace, other) {
   const ratio = other.nodes / trace.nodes;
   const isFair = trace.unit && trace.unit === other.unit && trace.status === other.status;
-  return isFair && Number.isFinite(ratio) && ratio >= 1.5 ? ` ${number(Number(ratio.toPrecision(2)))} times fewer nodes than ${other.solver}.` : "";
+  if (!isFair || !Number.isFinite(ratio) || ratio < 1.5) return "";
+  return ` ${number(Number(ratio.toPrecision(2)))} times fewer nodes than ${other.solver}.`;
 }

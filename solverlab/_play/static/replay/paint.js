@@ -73,6 +73,14 @@ export class Cells {
     bitmap.draw(this.pen, this.left, this.top, this.side * this.cols, this.side * this.rows);
   }
 
+  /** Thin lines between the cells. */
+  rule(colour) {
+    const { pen, left, top, side, rows, cols } = this;
+    pen.fillStyle = colour;
+    for (let col = 1; col < cols; col++) pen.fillRect(left + col * side - 0.5, top, 1, rows * side);
+    for (let row = 1; row < rows; row++) pen.fillRect(left, top + row * side - 0.5, cols * side, 1);
+  }
+
   /** Lines through the middles of cells, each a list. Widths and radii are shares of a cell. */
   lines(lines, colour, width, fewestPixels = 1.5) {
     const { pen } = this;

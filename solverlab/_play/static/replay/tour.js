@@ -5,6 +5,7 @@ import { aspectOf, Bitmap, Cells, pixel, shades, write } from "./paint.js";
 
 const SHADES = 64;
 const COOLEST_TOP = 20; // visits: a board where each square was tried once stays cool
+const RULED_PIXELS = 10;
 const NUMBERED_PIXELS = 24;
 const MOST_DRAWN_MOVES = 20_000;
 
@@ -12,7 +13,8 @@ export class TourView {
   legend = { "the path": "accent", "the knight": "now", "few to many visits": "cold hot" };
 
   constructor(board, trace) {
-    Object.assign(this, { board, trace, aspect: aspectOf(board), choosesLinks: trace.kinds.has("wall") });
+    Object.assign(this, { board, trace, aspect: aspectOf(board) });
+    this.choosesLinks = trace.kinds.has("wall");
     this.visits = new Int32Array(board.size);
     this.stepOf = new Int32Array(board.size); // from 1, for the squares on the path
     this.floor = new Bitmap(board.cols, board.rows);
@@ -58,6 +60,7 @@ export class TourView {
     const cells = new Cells(paper, this.board);
     this.#heat(colours);
     cells.cover(this.floor);
+    if (cells.side >= RULED_PIXELS) cells.rule(colours.card);
     const tour = isFinished && this.trace.paths[0];
     const colour = tour ? colours.good : colours.accent;
     const path = tour || (this.choosesLinks ? this.board.played : this.path);
@@ -68,19 +71,20 @@ export class TourView {
     (isNumbered ? path : path.slice(-1)).forEach((square, step, shown) => {
       const isLast = step === shown.length - 1;
       cells.dot(square, isLast && !tour ? colours.now : colour, isLast ? 0.34 : 0.25);
-      if (isNumbered) write(pen, step + 1, cells.x(square), cells.y(square) + 0.5, Math.max(9, cells.side * 0.25), colours.card);
+      const font = Math.max(9, cells.side * 0.25);
+      if (isNumbered) write(pen, step + 1, cells.x(square), cells.y(square) + 0.5, font, colours.card);
     });
   }
 
-  /** Visits differ by powers of ten, so the heat grows with their logarithm. */
+  /** Visits differ a thousandfold, so the heat grows with their square root. */
   #heat(colours) {
     const { cols, size } = this.board;
-    const [heat, scale] = [shades(colours.cold, colours.hot, SHADES), (SHADES - 1) / Math.log(this.hottest)];
+    const [heat, scale] = [shades(colours.cold, colours.hot, SHADES), (SHADES - 1) / Math.sqrt(this.hottest - 1)];
     const squares = [pixel(colours["light-square"]), pixel(colours["dark-square"])];
     for (let square = 0; square < size; square++) {
       const visits = this.visits[square];
       const untried = squares[(Math.floor(square / cols) + (square % cols)) % 2];
-      this.floor.pixels[square] = visits ? heat[Math.round(Math.log(visits) * scale)] : untried;
+      this.floor.pixels[square] = visits ? heat[Math.round(Math.sqrt(visits - 1) * scale)] : untried;
     }
   }
 

@@ -2,7 +2,7 @@
 // A branch is named by the event that entered or skipped it. Values are for the side that moves
 // first, as in the textbook's MAX and MIN, where the trace has them for the side to move.
 
-export const NONE = -1;
+const NONE = -1;
 
 export class Tree {
   constructor(trace) {
@@ -85,6 +85,10 @@ export class Tree {
     return this.hitAt[node] !== NONE && this.hitAt[node] < now;
   }
 
+  isLeft(node, now) {
+    return this.leftAt[node] !== NONE && this.leftAt[node] < now;
+  }
+
   isMax(node) {
     return this.depth[node] % 2 === 0;
   }
@@ -92,7 +96,7 @@ export class Tree {
   /** Null until the search has left the node. */
   value(node, now) {
     if (this.isAside[node]) return null;
-    const event = this.leftAt[node] !== NONE && this.leftAt[node] < now ? this.leftAt[node] : this.hitAt[node];
+    const event = this.isLeft(node, now) ? this.leftAt[node] : this.hitAt[node];
     const noted = event !== NONE && event < now ? asNumber(this.trace.value(event)) : null;
     return noted === null || this.isMax(node) ? noted : 0 - noted;
   }

@@ -1,6 +1,6 @@
 // Drawing a maze from a byte for each cell, whose bits are its closed sides.
 
-import { Bitmap, Cells, pixel } from "./paint.js";
+import { Bitmap, Cells, shades } from "./paint.js";
 
 export const [NORTH, EAST, SOUTH, WEST, ALL_WALLS] = [1, 2, 4, 8, 15];
 
@@ -26,7 +26,8 @@ export class MazePicture {
     const cells = new Cells(paper, this.board);
     const fitsWalls = !this.board.tiles && cells.side * devicePixelRatio >= 1.5;
     if (fitsWalls && this.board.size > MOST_LINED_CELLS) {
-      cells.cover(this.#withWalls(walls, pixel(paper.colours.wall)));
+      const [, , ink] = shades(paper.colours.card, paper.colours.wall, 5); // so many walls would drown the floor
+      cells.cover(this.#withWalls(walls, ink));
     } else {
       cells.cover(this.bitmap);
       if (fitsWalls) this.#lines(cells, walls, paper.colours.wall);
