@@ -92,7 +92,7 @@ def test_one_clock_steps_scrubs_and_plays_by_keyboard(watch):
     page.keyboard.press("Home")
     for _ in range(8):
         page.keyboard.press("+")
-    expect(page.get_by_label("Speed")).to_have_value("100000")
+    expect(page.get_by_role("combobox", name="Speed")).to_have_value("100000")
     page.keyboard.press("Space")
     expect(page.locator(".caption").first).to_contain_text("Solved")
     expect(button(page, "Play")).to_be_visible()
