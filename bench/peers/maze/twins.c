@@ -7,7 +7,8 @@ enum { N = 1, E = 2, S = 4, W = 8, GOAL = 0x80, AHEAD = 24 };
 static const uint8_t OPPOSITE[9] = {0, S, W, 0, N, 0, 0, 0, E};
 
 static inline int64_t flagged_sides(const uint8_t *cells, int64_t cell, int64_t stride) {
-    int upright = (cells[cell - stride] & N << 4) | (cells[cell + stride] & S << 4);
+    const uint8_t *rows_below = cells + stride;
+    int upright = (cells[cell - stride] & N << 4) | (rows_below[cell] & S << 4);
     int level = (cells[cell + 1] & E << 4) | (cells[cell - 1] & W << 4);
     return (upright | level) >> 4;
 }
@@ -79,7 +80,7 @@ int64_t kruskal(uint8_t *restrict cells, int64_t size, int64_t stride, uint32_t 
     int64_t count = list_walls(cells, size, stride, walls, flag);
     shuffle(walls, count, state, flag);
     for (int64_t index = 0; index < count && !poll(flag, index); index++) {
-        int64_t coming = walls[index + AHEAD < count ? index + AHEAD : count - 1] >> 1;
+        int64_t coming = walls[index + AHEAD] >> 1;
         __builtin_prefetch(parent + coming);
         __builtin_prefetch(parent + coming + stride);
         int64_t cell = walls[index] >> 1, down = walls[index] & 1;

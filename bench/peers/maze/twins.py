@@ -10,6 +10,7 @@ from solverlab.solvers.maze.shared.fifo import search_with_queue
 from solverlab.solvers.maze.shared.grid import PICKS, filled
 from solverlab.solvers.maze.shared.growing import FREE, carved
 from solverlab.solvers.maze.shared.trail import MARKED, ONWARD
+from solverlab.solvers.maze.shared.wall_list import AHEAD
 from solverlab.solvers.problem import Problem
 from solverlab.solvers.registry import solver
 from solverlab.solvers.runtime.budget import Budget
@@ -24,6 +25,7 @@ def _limits(problem: Problem) -> str | None:
 
 
 @solver("carve", "c:dfs", limits=_limits, random=True, unit="cell carved")
+@native.fastest_on("carve", width=500)
 def dfs(problem: Carve, budget: Budget, seed: int) -> Result:
     """Our depth-first carver, line for line in C."""
     grid = filled(problem, FREE, budget, extra_bytes=4)
@@ -32,16 +34,18 @@ def dfs(problem: Carve, budget: Budget, seed: int) -> Result:
 
 
 @solver("carve", "c:kruskal", limits=_limits, random=True, unit="wall tried")
+@native.fastest_on("carve", width=300)
 def kruskal(problem: Carve, budget: Budget, seed: int) -> Result:
     """Our Kruskal's algorithm, line for line in C."""
     grid = filled(problem, FREE, budget, extra_bytes=12)
     size = len(grid.cells)
-    walls, parent = np.empty(2 * problem.size, np.uint32), np.arange(size, dtype=np.uint32)
+    walls, parent = np.empty(2 * problem.size + AHEAD, np.uint32), np.arange(size, dtype=np.uint32)
     arguments = grid.cells, size, grid.stride, walls, parent, seed, budget.flag
     return carved(problem, grid, native.call(_SOURCE, "kruskal", *arguments))
 
 
 @solver("route", "c:bfs", limits=_limits, unit="move tried")
+@native.fastest_on("route", width=600, braider="pacman")
 def bfs(problem: Route, budget: Budget, seed: int) -> Result:
     """Our breadth-first search, line for line in C."""
     ends = np.empty(2, np.int64)

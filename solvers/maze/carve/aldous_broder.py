@@ -20,19 +20,18 @@ from ..shared.walking import NO_SPARE, ROOT, can_enter, random_side
 @jit
 def _carve(cells: Cells, size: int, steps: Steps, left: int, state: Rng, flag: Flag) -> int:
     state, cell = plant(cells, size, state, ROOT)
-    nodes, spare = 0, NO_SPARE
-    while left:
-        state, spare, side = random_side(state, spare)
-        if can_enter(cells, cell + steps[side]):
-            cell += steps[side]
-            if cells[cell] == FREE:
-                cells[cell] = opposite(side)
-                left -= 1
-                note("wall", cell - steps[side], cell)
-        nodes += 1
-        note("node", cell)
-        if poll(flag, nodes):
-            return STOPPED
+    nodes, spare, side = 0, NO_SPARE, 0
+    for _ in range(left):
+        while cells[cell] != FREE:
+            state, spare, side = random_side(state, spare)
+            if can_enter(cells, cell + steps[side]):
+                cell += steps[side]
+            nodes += 1
+            note("node", cell)
+            if poll(flag, nodes):
+                return STOPPED
+        cells[cell] = opposite(side)
+        note("wall", cell - steps[side], cell)
     return nodes
 
 

@@ -16,7 +16,7 @@ from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Carve
-from ..shared.grid import STOPPED, Cell, Cells, Rng, filled
+from ..shared.grid import STOPPED, Cell, Cells, filled
 from ..shared.growing import FREE, carved
 from ..shared.wall_list import AHEAD, Walls, cells_beside, list_walls, shuffle, side_of_wall
 
@@ -39,23 +39,19 @@ def union(parent: U32s, first_root: Cell, second_root: Cell) -> None:
 
 
 @jit(inline=True)
-def _look_ahead(parent: U32s, walls: Walls, index: int, count: int, stride: int) -> None:
-    """Ask memory for the cells of a wall whose turn is near."""
-    cell, _ = cells_beside(walls[min(index + AHEAD, count - 1)], stride)
+def _look_ahead(parent: U32s, walls: Walls, index: int, stride: int) -> None:
+    """Ask memory for the cells of a wall whose turn is near. Past the last, any will do."""
+    cell, _ = cells_beside(walls[index + AHEAD], stride)
     prefetch(parent, cell)
     prefetch(parent, cell + stride)
 
 
 @jit
-def _carve(
-    cells: Cells, size: int, stride: int, walls: Walls, parent: U32s, state: Rng, flag: Flag
-) -> int:
-    count = list_walls(cells, size, stride, walls, flag)
-    shuffle(walls, count, state, flag)
+def _carve(cells: Cells, stride: int, walls: Walls, count: int, parent: U32s, flag: Flag) -> int:
     for index in range(count):
         if poll(flag, index):
             break
-        _look_ahead(parent, walls, index, count, stride)
+        _look_ahead(parent, walls, index, stride)
         wall = walls[index]
         cell, other = cells_beside(wall, stride)
         note("node", cell, other)
@@ -73,6 +69,8 @@ def kruskal(problem: Carve, budget: Budget, seed: int) -> Result:
     """Open walls in random order, joining trees: many short dead ends."""
     grid = filled(problem, FREE, budget, extra_bytes=12)
     size = len(grid.cells)
-    walls, parent = np.empty(2 * problem.size, np.uint32), np.arange(size, dtype=np.uint32)
-    nodes = _carve(grid.cells, size, grid.stride, walls, parent, seed, budget.flag)
+    walls, parent = np.empty(2 * problem.size + AHEAD, np.uint32), np.arange(size, dtype=np.uint32)
+    count = list_walls(grid.cells, size, grid.stride, walls, budget.flag)
+    shuffle(walls, count, seed, budget.flag)
+    nodes = _carve(grid.cells, grid.stride, walls, count, parent, budget.flag)
     return carved(problem, grid, nodes)

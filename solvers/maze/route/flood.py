@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.bits import ZERO, bit, has, lsb
+from ...core.bits import ZERO, bit, drop_lowest, has, lsb
 from ...core.jit import jit
 from ...core.planes import set_cell
 from ...core.stop import Flag, poll
@@ -63,6 +63,15 @@ def _has_twos_bit(distance: int) -> bool:
 
 
 @jit
+def _note_wave(word: Word, cells: Bits, distance: int) -> None:
+    """For a trace: the word's first cell stands for the node, and the rest come with it."""
+    note("node", 64 * word + lsb(cells), depth=distance)
+    for cell in range(64 * word, 64 * word + 64):
+        if has(drop_lowest(cells), cell):
+            note("reached", cell, depth=distance)
+
+
+@jit
 def _flood(
     planes: _Planes, start: BitCell, active: U32s, next_active: U32s, flag: Flag
 ) -> tuple[BitCell, int, int]:
@@ -78,7 +87,7 @@ def _flood(
             twos[word] |= cells if _has_twos_bit(distance) else ZERO
             nodes += 1
             if TRACED:
-                note("node", 64 * word + lsb(cells), depth=distance)
+                _note_wave(word, cells, distance)
             if cells & goals[word] != ZERO:
                 return 64 * word + lsb(cells & goals[word]), distance, nodes
             eastward, above, below = cells & east[word], word - words, word + words

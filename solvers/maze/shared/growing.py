@@ -19,7 +19,8 @@ NO_PARENT = 0
 @jit
 def flagged_sides(cells: Cells, cell: Cell, stride: int) -> Sides:
     """The sides whose neighbour has its high four bits set, as a FREE cell has."""
-    upright = cells[cell - stride] & (N << 4) | cells[cell + stride] & (S << 4)
+    rows_below = cells[stride:]  # worked out once, where a sum would be at every step
+    upright = cells[cell - stride] & (N << 4) | rows_below[cell] & (S << 4)
     level = cells[cell + 1] & (E << 4) | cells[cell - 1] & (W << 4)
     return (upright | level) >> 4
 
