@@ -72,7 +72,7 @@ def loops(east: Plane, south: Plane) -> tuple[int, Cell]:
 
 
 @jit
-def _root(parent: I32s, run: int) -> int:
+def _find(parent: I32s, run: int) -> int:
     while parent[run] != run:
         parent[run] = parent[parent[run]]
         run = parent[run]
@@ -95,9 +95,9 @@ def _count_loops(east: U64s, south: U64s, height: int, words: int, parent: I32s)
         for index in range(y * words, (y + 1) * words if y else 0):
             ends_above, ends_below, down = ~east[index - words], ~east[index], south[index - words]
             while down != ZERO:
-                before = lowest(down) - ONE
-                upper = _root(parent, runs_above + popcount(ends_above & before))
-                lower = _root(parent, runs_below + popcount(ends_below & before))
+                before = lowest(down) - ONE  # a run's number is that of the walls before it
+                upper = _find(parent, runs_above + popcount(ends_above & before))
+                lower = _find(parent, runs_below + popcount(ends_below & before))
                 if upper == lower:
                     count, example = count + 1, 64 * index + popcount(before)
                 parent[upper] = lower

@@ -39,19 +39,20 @@ def _generate(name: str, problem: Carve, seed: int) -> Any:
 
 @solver("carve", "mazelib:dfs", limits=_carve_limits, random=True)
 def dfs(problem: Carve, budget: Budget, seed: int) -> Any:
-    """mazelib's BacktrackingGenerator."""
+    """mazelib's depth-first carver, in Python."""
     return _generate("BacktrackingGenerator", problem, seed)
 
 
 @solver("carve", "mazelib:prim", limits=_carve_limits, random=True)
 def prim(problem: Carve, budget: Budget, seed: int) -> Any:
-    """mazelib's Prims."""
+    """mazelib's version of Prim's algorithm, in Python."""
     return _generate("Prims", problem, seed)
 
 
 @solver("carve", "mazelib:wilson", limits=_carve_limits, random=True)
 def wilson(problem: Carve, budget: Budget, seed: int) -> Any:
-    """mazelib's Wilsons."""
+    """mazelib's version of Wilson's algorithm, in Python."""
+    # Its default, random starts, is much the quicker of its two ways to hunt for a start.
     return _generate("Wilsons", problem, seed)
 
 
@@ -65,7 +66,7 @@ def _route_limits(problem: Route) -> str | None:
 
 @solver("route", "mazelib:bfs", limits=_route_limits)
 def bfs(problem: Route, budget: Budget, seed: int) -> Result:
-    """mazelib's ShortestPath."""
+    """mazelib's breadth-first search over whole routes, in Python."""
     with untimed():
         from mazelib.solve.ShortestPath import ShortestPath
 

@@ -21,7 +21,7 @@ def _limits(problem: Problem) -> str | None:
 
 @solver("carve", "networkx:kruskal", limits=_limits, random=True)
 def kruskal(problem: Carve, budget: Budget, seed: int) -> Result:
-    """networkx's minimum spanning edges of randomly weighted walls."""
+    """networkx's Kruskal on randomly weighted walls, in Python."""
     with untimed():
         import networkx
 
@@ -37,7 +37,7 @@ def kruskal(problem: Carve, budget: Budget, seed: int) -> Result:
 
 @solver("route", "networkx:bidirectional", limits=_limits)
 def bidirectional(problem: Route, budget: Budget, seed: int) -> Result:
-    """networkx's shortest_path, a breadth-first search from both ends."""
+    """networkx's breadth-first search from both ends, in Python."""
     with untimed():
         import networkx
 
@@ -48,7 +48,7 @@ def bidirectional(problem: Route, budget: Budget, seed: int) -> Result:
         graph.add_edges_from(zip(lower.tolist(), higher.tolist(), strict=True))
         graph.add_edges_from((graphs.vertex(problem, g), _BEYOND_GOALS) for g in problem.goals)
     try:
-        way = networkx.shortest_path(graph, start, _BEYOND_GOALS)
+        way = networkx.bidirectional_shortest_path(graph, start, _BEYOND_GOALS)
     except networkx.NetworkXNoPath:
         way = None
     with untimed():

@@ -31,9 +31,9 @@ def kruskal(problem: Carve, budget: Budget, seed: int) -> Result:
         return Result(answer=graphs.maze_of(problem, *tree.nonzero()))
 
 
-@solver("route", "scipy:bfs", limits=_limits)
+@solver("route", "scipy:bfs", limits=_limits, unit="cell reached")
 def bfs(problem: Route, budget: Budget, seed: int) -> Result:
-    """scipy's breadth-first order, which cannot stop at the exit."""
+    """scipy's breadth-first search, which cannot stop at the exit."""
     with untimed():
         from scipy.sparse import csgraph, csr_array
 

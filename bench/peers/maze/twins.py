@@ -27,7 +27,7 @@ def _limits(problem: Problem) -> str | None:
 @solver("carve", "c:dfs", limits=_limits, random=True, unit="cell carved")
 @native.fastest_on("carve", width=500)
 def dfs(problem: Carve, budget: Budget, seed: int) -> Result:
-    """Our depth-first carver, line for line in C."""
+    """Our depth-first carver, written in C."""
     grid = filled(problem, FREE, budget, extra_bytes=4)
     arguments = grid.cells, len(grid.cells), grid.steps, grid.per_cell(), seed, budget.flag
     return carved(problem, grid, native.call(_SOURCE, "dfs", *arguments, PICKS))
@@ -36,7 +36,7 @@ def dfs(problem: Carve, budget: Budget, seed: int) -> Result:
 @solver("carve", "c:kruskal", limits=_limits, random=True, unit="wall tried")
 @native.fastest_on("carve", width=300)
 def kruskal(problem: Carve, budget: Budget, seed: int) -> Result:
-    """Our Kruskal's algorithm, line for line in C."""
+    """Our Kruskal's algorithm, written in C."""
     grid = filled(problem, FREE, budget, extra_bytes=12)
     size = len(grid.cells)
     walls, parent = np.empty(2 * problem.size + AHEAD, np.uint32), np.arange(size, dtype=np.uint32)
@@ -47,7 +47,7 @@ def kruskal(problem: Carve, budget: Budget, seed: int) -> Result:
 @solver("route", "c:bfs", limits=_limits, unit="move tried")
 @native.fastest_on("route", width=600, braider="pacman")
 def bfs(problem: Route, budget: Budget, seed: int) -> Result:
-    """Our breadth-first search, line for line in C."""
+    """Our breadth-first search, written in C."""
     ends = np.empty(2, np.int64)
 
     def search(*arguments: Any) -> tuple[int, int, int]:

@@ -15,7 +15,10 @@ from ..pattern import centres, corners
 from ..sides import NAMES, SIDE_OF, Cell, cell_text
 from . import small
 
+BitCell = int  # a cell as the index of its bit in a plane
+
 _NORTH, _EAST, _SOUTH, _WEST = b"NESW"
+_AHEAD = 16  # cells between asking memory for one and needing it
 
 
 def plane_of(maze: Maze, cells: Sequence[Cell] | frozenset[Cell]) -> Plane:
@@ -117,34 +120,40 @@ def _walk(
 
 
 @jit
-def _admit(seen: U64s, ring: U32s, size: int, cell: int) -> int:
+def _word_of(cell: BitCell) -> int:
+    return cell >> 6
+
+
+@jit
+def _admit(seen: U64s, ring: U32s, size: int, cell: BitCell) -> int:
     """Add a cell to the ring if it is new. Returns the ring's size."""
-    word = seen[cell >> 6]
-    seen[cell >> 6] = word | bit(cell)
+    word = seen[_word_of(cell)]
+    seen[_word_of(cell)] = word | bit(cell)
     ring[size] = cell
     return size + (not has(word, cell))
 
 
 @jit
-def _at(plane: U64s, cell: int) -> int:
-    return (cell >= 0) & has(plane[max(cell, 0) >> 6], cell)
+def _at(plane: U64s, cell: BitCell) -> int:
+    """1 if the cell is set, and 0 if it is clear or lies above the maze."""
+    return (cell >= 0) & has(plane[_word_of(max(cell, 0))], cell)
 
 
 @jit
 def _spread(
     east: U64s, south: U64s, row: int, goals: U64s, seen: U64s, ring: U32s, outer: U32s
 ) -> int:
-    """Grow rings of equal distance until one holds a goal. A cell is its bit's index in a plane."""
+    """Grow rings of equal distance until one holds a goal."""
     size, distance = _admit(seen, ring, 0, ring[0]), 0
     while size:
         grown = 0
         for index in range(size):
-            cell, coming = ring[index], ring[min(index + 16, size - 1)]
-            prefetch(east, coming >> 6)
-            prefetch(goals, coming >> 6)
+            cell, coming = ring[index], ring[min(index + _AHEAD, size - 1)]
+            prefetch(east, _word_of(coming))
+            prefetch(goals, _word_of(coming))
             for other in (coming - row, coming, coming + row):
-                prefetch(south, other >> 6)
-                prefetch(seen, other >> 6)
+                prefetch(south, _word_of(other))
+                prefetch(seen, _word_of(other))
             if _at(goals, cell):
                 return distance
             # A move into a wall stays on this cell, which has been seen.
