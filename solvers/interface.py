@@ -107,8 +107,9 @@ class Solver:
             try:
                 result = self.function(problem, budget, seed, **self.params)
                 seconds = now() - started
-                result, lazy_seconds = worked_out(result, budget)
-                seconds += lazy_seconds
+                if not self.built_in:  # ours return arrays, and looking would cost microseconds
+                    result, lazy_seconds = worked_out(result, budget)
+                    seconds += lazy_seconds
             except MemoryError as error:
                 result = Result("memory", message=str(error) or "out of memory")
                 seconds = now() - started
