@@ -13,6 +13,7 @@ from solverlab.solvers.errors import InputError, WrongAnswer
 from solverlab.solvers.io import parse
 
 if TYPE_CHECKING:
+    from solverlab.solvers.knight.formats.readings import Claim
     from solverlab.solvers.knight.problems import Tour
     from solverlab.solvers.knight.squares import Squares
 
@@ -38,7 +39,7 @@ def tour(
     ] = None,
     verify: Annotated[
         Path | None,
-        Parameter(help="Check a tour made elsewhere: a numbered grid or a list of squares."),
+        Parameter(help="Check a tour made elsewhere: a grid, squares or moves, as printed."),
     ] = None,
     options: Options = _DEFAULTS,
 ) -> int:
@@ -112,36 +113,54 @@ def _verify(
     path: Path, board: str | None, keys: dict[str, object], out: Path | None, options: Options
 ) -> int:
     """Check a file against what the flags ask of it, and convert it if `out` is given."""
-    from solverlab.solvers.knight.check import tours
     from solverlab.solvers.knight.formats import reading, writing
     from solverlab.solvers.knight.problems import MAX_SQUARES, Tour
     from solverlab.solvers.knight.squares import is_jump, label
 
     if options.solver:
         raise InputError("--verify checks a file and solves nothing, so it takes no --solver")
-    shape, fault, closed = None if board is None else parse.board(board, MAX_SQUARES), "", None
+    shape = None if board is None else parse.board(board, MAX_SQUARES)
+    fault, closed, claims = "", None, []
     try:
-        squares, rows, cols, first_number = reading.read(path, shape)
+        first = reading.read(path, shape)
+        claims, (squares, rows, cols) = [first, *first.more], first[:3]
         shape = rows, cols
-        if keys["start"] is None and keys["played"] is None:
-            keys["start"] = squares[0]
-        tours.check_tour(Tour(shape, **keys), squares, first_number)
+        for number, claim in enumerate(claims, 1):
+            _hold_to(keys, claim, f"tour {number:,} of {len(claims):,}: " * (len(claims) > 1))
         closed = is_jump(squares[-1], squares[0])
     except WrongAnswer as error:
         fault = str(error)
     if out and not fault:
+        if first.more:
+            raise InputError(f"--out converts one tour, and {path} holds {len(claims):,}")
         writing.save(out, Tour(shape, squares[0], closed), squares)
     if options.json:
         verdict = {"task": "tour", "status": "wrong" if fault else "solved", "message": fault}
         name = f"{shape[0]}x{shape[1]}" if shape else None
-        output.print_json(verdict | {"valid": not fault, "board": name, "closed": closed})
+        read = {"reading": first.reading if claims else None, "tours": len(claims) or None}
+        output.print_json(verdict | {"valid": not fault, "board": name, "closed": closed} | read)
     elif fault:
         output.say(Text.assemble(("wrong", "bold red"), f" · {fault}"))
     else:
         kind = f"{'a closed' if closed else 'an open'} tour of the {rows}x{cols} board"
         ends = f"from {label(squares[0])} to {label(squares[-1])}"
-        output.say(Text.assemble(("valid", "bold green"), f" · {kind} {ends}"))
+        which = f"all {len(claims):,} tours; the first is " if first.more else ""
+        said = f" · {which}{kind} {ends} · read as {first.reading}"
+        output.say(Text.assemble(("valid", "bold green"), said))
     return 1 if fault else 0
+
+
+def _hold_to(keys: dict[str, object], claim: "Claim", which: str) -> None:
+    """Raise WrongAnswer unless a tour starts and ends as the flags ask."""
+    from solverlab.solvers.knight.check.tours import check_ends
+    from solverlab.solvers.knight.problems import Tour
+
+    if keys["start"] is None and keys["played"] is None:
+        keys = keys | {"start": claim.tour[0]}
+    try:
+        check_ends(Tour((claim.rows, claim.cols), **keys), claim.tour, claim.first_number)
+    except WrongAnswer as fault:
+        raise WrongAnswer(f"{which}{fault} (read as {claim.reading})") from None
 
 
 def _show(problem: "Tour", squares: "Squares", saved: bool) -> None:

@@ -69,7 +69,7 @@ def _sound_length(indexes: NDArray[np.int32], area: int, cols: int) -> int:
     return len(legal)
 
 
-def _check_path(tour: Squares, rows: int, cols: int, first_number: int) -> None:
+def check_path(tour: Squares, rows: int, cols: int, first_number: int) -> None:
     """Raise the first fault, unless these squares cover the board by knight's moves."""
     area, flat = rows * cols, tour.indexes
     sound = _sound_length(flat, area, cols)
@@ -93,8 +93,12 @@ def _check_path(tour: Squares, rows: int, cols: int, first_number: int) -> None:
         raise WrongAnswer(f"the square {missing} is missing: it visits {sound:,} of {area:,}")
 
 
-def check_tour(problem: Tour, tour: Squares, first_number: int = 1) -> None:
-    _check_path(tour, problem.rows, problem.cols, first_number)
+def check_tour(problem: Tour, tour: Squares) -> None:
+    check_path(tour, problem.rows, problem.cols, 1)
+    check_ends(problem, tour, 1)
+
+
+def check_ends(problem: Tour, tour: Squares, first_number: int) -> None:
     for index, square in enumerate(problem.played):
         if tour[index] != square:
             place = f"has number {index + first_number}" if index else "starts"

@@ -1,6 +1,8 @@
 import contextlib
 import io
 import json
+import textwrap
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ from hypothesis import strategies as st
 from solverlab.solvers.errors import InputError, WrongAnswer
 from solverlab.solvers.knight.formats.reading import from_text, read
 from tests.solvers.knight import reference
+from tests.support import DATA, cli, needs_data
 
 TOUR = next(reference.tours(3, 4, [(0, 0)]))
 GRID = np.array([[TOUR.index((row, col)) + 1 for col in range(4)] for row in range(3)])
@@ -55,6 +58,106 @@ FORMS = {
     "chess squares in json": json.dumps(CHESS),
     "chess moves": " ".join(f"{number}. N{name}" for number, name in enumerate(CHESS, 1)),
 }
+
+
+def printouts(tour):
+    """What programs print for a tour of 3x4, by the reading that it should get."""
+    grid = np.zeros((3, 4), int)
+    for number, square in enumerate(tour, 1):
+        grid[square] = number
+    chess = [f"{'abcd'[col]}{3 - row}" for row, col in tour]
+    indexes, steps = [row * 4 + col for row, col in tour], list(enumerate(tour, 1))
+    return {
+        "a numbered grid": [
+            lines(grid, "][", "[", "]"),
+            repr(grid.astype(np.int32)),
+            repr(grid * 1.0),
+            " ".join(map(str, grid.ravel())),
+            "3x4 board, from 0 0\n" + lines(grid) + "12 squares in 0.25 s, 31 nodes\n",
+            "3 4\n" + lines(grid),
+            lines(np.c_[[3, 2, 1], grid], "|") + "-------\n 1 2 3 4\n",
+            "  0 1 2 3\n" + lines(np.c_[[0, 1, 2], grid, [0, 1, 2]]),
+            "".join(f"row {n}: {row}\n\n" for n, row in enumerate(grid.tolist())),
+            lines(grid, "\x1b[0m \x1b[1;32m"),
+            "Before:\n" + lines(grid * 0) + "After:\n" + lines(grid),
+        ],
+        "row,column pairs": [
+            "".join(f"Move {n}: {square}\n" for n, square in steps),
+            "".join(f"Move #{n}: {square}\n" for n, square in steps),
+            "".join(f"{n}. knight to row {row}, column {col}\n" for n, (row, col) in steps),
+            "".join(f"step {n} at {square} with {n % 3} ways on\n" for n, square in steps),
+            " ".join(f"{n}:{square}" for n, square in steps),
+            str([(np.int64(row), np.int64(col)) for row, col in tour]),
+            "Tour from (0, 0):\n" + textwrap.fill(" ".join(f"{r},{c}" for r, c in tour), 20),
+            json.dumps([{"row": row, "col": col} for row, col in tour], indent=1),
+            " ".join(f"Point(r={row}, c={col})" for row, col in tour),
+        ],
+        "row,column moves": ["".join(f"{a} -> {b}\n" for a, b in pairwise(tour))],
+        "chess squares": [
+            "".join(f"{a} -> {b}\n" for a, b in pairwise(chess)),
+            " ".join(a + b for a, b in pairwise(chess)),
+            " ".join(f"{n}. N{a}-{b}" for n, (a, b) in enumerate(pairwise(chess), 1)),
+            textwrap.fill("Path: " + " ".join(chess), 18),
+            "Tour from a3 on 3x4\n" + "-".join(chess),
+        ],
+        "square indexes": [
+            str(indexes),
+            "\n".join(map(str, indexes)),
+            "-".join(str(index + 1) for index in indexes),
+            "".join(f"{a} => {b}\n" for a, b in pairwise(indexes)),
+        ],
+        "moves as offsets": [
+            lines(np.diff(tour, axis=0)),
+            lines([tour[0], *np.diff(tour, axis=0)]),
+        ],
+    }
+
+
+SPOILT = [*TOUR[:9], TOUR[10], TOUR[9], TOUR[11]]
+PRINTOUTS = [
+    pytest.param(reading, text, spoilt, id=f"{reading} {number}")
+    for reading, texts in printouts(TOUR).items()
+    for number, (text, spoilt) in enumerate(zip(texts, printouts(SPOILT)[reading], strict=True))
+]
+
+
+@pytest.mark.parametrize(("reading", "text", "spoilt"), PRINTOUTS)
+@pytest.mark.parametrize("board", [None, (3, 4)])
+def test_printouts(reading, text, spoilt, board):
+    claim = from_text(text, board)
+    assert (claim[:3], claim.more) == ((TOUR, 3, 4), ())
+    assert claim.reading.startswith(reading)
+    with pytest.raises(WrongAnswer, match=f"illegal jump.*read as {reading}"):
+        from_text(spoilt, board)
+
+
+def test_pairs_are_x_and_y_where_only_that_fits_the_board():
+    claim = from_text(lines(np.fliplr(TOUR)), (3, 4))
+    assert (claim.tour, claim.reading) == (TOUR, "x,y pairs")
+
+
+def test_moves_must_join_up():
+    moves = [f"{a}-{b}" for a, b in pairwise(CHESS)]
+    with pytest.raises(WrongAnswer, match="move 5 does not start"):
+        from_text(" ".join([*moves[:4], f"a1-{CHESS[5]}", *moves[5:]]))
+
+
+@pytest.mark.parametrize("shown", [lambda tour: printouts(tour)["a numbered grid"][0], str])
+@pytest.mark.parametrize("between", ["\n\n", "\nSolution 2:\n"])
+def test_every_tour_of_a_file_is_checked(shown, between):
+    assert from_text(shown(TOUR) + between + shown(TOUR[::-1])).more[0].tour == TOUR[::-1]
+    for which, tours in (("1", (SPOILT, TOUR)), ("2", (TOUR, SPOILT)), ("2", (TOUR, sorted(TOUR)))):
+        with pytest.raises(WrongAnswer, match=f"tour {which} of 2"):
+            from_text(between.join(map(shown, tours)))
+
+
+@needs_data
+@pytest.mark.parametrize("path", sorted((DATA / "typed/tours").glob("*")), ids=lambda p: p.stem)
+def test_typed_tours(path):
+    verdict = cli("tour", "--verify", path, "--json").json
+    assert (verdict["valid"], verdict["board"]) == (True, "3x4" if path.stem == "wrap" else "5x5")
+    assert verdict["tours"] == 1 + (path.stem == "two_tours")
+    assert f"read as {verdict['reading']}" in cli("tour", "--verify", path).out
 
 
 @pytest.mark.parametrize("form", FORMS)

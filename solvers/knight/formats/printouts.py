@@ -1,0 +1,100 @@
+"""Taking the numbers out of whatever a program prints around a tour.
+
+Nothing tells a title's numbers from a tour's, so there are a few ways to drop the words, to pick
+the numbers and to group the lines. Each combination is a layout, and the checker has the last word.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import groupby
+
+import numpy as np
+
+from .readings import Table, counts
+
+Line = list[int]
+Layout = tuple[list[Table], bool]  # a table for each tour, and whether they hold chess squares
+
+_SMALLEST_TOUR = 12
+# Sizes, type names and the like, whose digits belong to no square.
+_NOISE = re.compile(
+    r"\b[0-9]+ ?[x×*] ?[0-9]+\b|\b(?:u?int|float)[0-9]+|shape=\([^)\n]*\)|(?<=[0-9])\.0*(?![0-9])"
+)
+_CELL = r"(?<![0-9.])(?:(?<![0-9a-z)\]-])-)?[0-9]{1,9}(?![0-9]|\.[0-9])"
+_NUMBER = re.compile(_CELL)
+_PAIR = re.compile(rf"[(\[{{] *({_CELL}) *[,; ] *({_CELL}) *[)\]}}]|({_CELL}), ?({_CELL})")
+_SQUARE = re.compile(r"(?<![a-mo-z])(?<![a-z]n)([a-z])([0-9]{1,4})(?![0-9])")
+_LABEL = re.compile(r"^.*[:=]", re.MULTILINE)
+_WORDED = re.compile(r"^.*[a-z]{2}(?![0-9]).*", re.MULTILINE)
+
+
+def _numbers(line: str) -> Line:
+    return [int(number) for number in _NUMBER.findall(line)]
+
+
+def _pairs(line: str) -> Line:
+    return [int(number) for pair in _PAIR.findall(line) for number in pair if number]
+
+
+def _squares(line: str) -> Line:
+    found = _SQUARE.findall(line)
+    return [number for file, rank in found for number in (ord(file) - ord("a"), int(rank))]
+
+
+def _even_runs(lines: list[Line]) -> list[list[Line]]:
+    """Lines of one length that follow each other."""
+    return [list(run) for length, run in groupby(lines, len) if length]
+
+
+def _spaced_runs(lines: list[Line]) -> list[list[Line]]:
+    """Likewise, across ruled and empty lines."""
+    return _even_runs([line for line in lines if line])
+
+
+def _paragraphs(lines: list[Line]) -> list[list[Line]]:
+    return [list(run) for is_filled, run in groupby(lines, bool) if is_filled]
+
+
+def _single_lines(lines: list[Line]) -> list[list[Line]]:
+    return [[line] for line in lines if line]
+
+
+_GROUPINGS = (_even_runs, _spaced_runs, _paragraphs, _single_lines)
+_PICKERS: tuple[Callable[[str], Line], ...] = (_squares, _numbers, _pairs)
+
+
+def layouts(text: str) -> Iterator[Layout]:
+    """The different ways to see tables in a text that is in lower case."""
+    text = _NOISE.sub(" ", text)
+    unlabelled, seen = _LABEL.sub("", text), set()
+    for cleaned in dict.fromkeys((unlabelled, text, _WORDED.sub("", unlabelled))):
+        for pick in _PICKERS:
+            lines = [line for line in map(pick, _lines(cleaned)) if not _is_axis(line, pick)]
+            for group in _GROUPINGS:
+                tables = _tables(group(lines))
+                mark = hash(tuple((table.shape, table.tobytes()) for table in tables))
+                if tables and mark not in seen:
+                    seen.add(mark)
+                    yield tables, pick is _squares
+
+
+def _lines(text: str) -> Iterator[str]:
+    """Ruled lines and lone brackets part no two tours, as empty and worded lines may."""
+    return (line for line in text.split("\n") if not line.strip() or re.search(r"\w", line))
+
+
+def _is_axis(line: Line, pick: object) -> bool:
+    return pick is _numbers and len(line) > 3 and counts(np.array(line))
+
+
+def _tables(groups: list[list[Line]]) -> list[Table]:
+    """The groups that are large enough to be tours. Uneven lines are one line that was wrapped."""
+    sizes = [sum(map(len, group)) for group in groups]
+    least = max(_SMALLEST_TOUR, max(sizes, default=0) / 6)  # a list of moves has 5 numbers a square
+    tables = []
+    for group in (group for group, size in zip(groups, sizes, strict=True) if size >= least):
+        table = np.array([number for line in group for number in line])
+        is_even = len({len(line) for line in group}) == 1
+        if np.count_nonzero(table != np.median(table)) > 1:  # not the board before the search
+            tables.append(table.reshape(len(group) if is_even else 1, -1))
+    return tables
