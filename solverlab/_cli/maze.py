@@ -1,4 +1,4 @@
-"""The `maze`, `route` and `inspect` commands."""
+"""The `maze` and `route` commands."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,25 +7,24 @@ from cyclopts import Parameter
 from rich.text import Text
 
 from solverlab._cli import maze_output, output
-from solverlab._cli.solving import Options, finish, solve, solve_with
-from solverlab.bench.text import counted, duration, one_line
+from solverlab._cli.maze_inspect import inspect
+from solverlab._cli.solving import Options, Stages, finish, solve
+from solverlab.bench.text import counted, duration
 from solverlab.solvers.errors import InputError
 
 if TYPE_CHECKING:
     from solverlab.solvers.maze.amazeing.inspection import Facts
     from solverlab.solvers.maze.amazeing.pipeline import Made
+    from solverlab.solvers.maze.problems import Route
 
 
 def _value(help: str) -> Parameter:
     return Parameter(help=help, allow_leading_hyphen=True)
 
 
-_File = Annotated[Path, Parameter(help="An A-Maze-ing hex file or a micromouse text file.")]
-_Entry = Annotated[str | None, _value("x,y from the top left, in place of the file's.")]
-_Exit = Annotated[str | None, _value("x,y, in place of the file's exit or goals.")]
+_File = Annotated[Path, Parameter(help="An A-Maze-ing hex file, a micromouse file or a drawing.")]
 _DEFAULTS = Options()
 _SHOWN_MOVES = 2000
-_VERDICTS = {"ok": "green", "note": "yellow", "broken": "bold red"}
 
 
 def maze(
@@ -61,10 +60,8 @@ def maze(
     from solverlab.solvers.maze.amazeing.inspection import FACTS, facts_of
     from solverlab.solvers.maze.amazeing.pipeline import Unfinished, make_maze
     from solverlab.solvers.maze.amazeing.settings import parse_settings
-    from solverlab.solvers.solving import new_budget
 
-    budget = new_budget(options.time_limit, options.memory_limit)
-    options.load_plugins()
+    stages = Stages(options)
     pictures = [path for path in out or [] if maze_output.is_picture(path)]
     hex_files = [path for path in out or [] if path not in pictures]
     flags: dict[str, object] = {"width": width, "height": height, "entry": entry, "exit": exit}
@@ -77,13 +74,13 @@ def maze(
         settings = parse_settings(flags)
     maze_output.check_targets(hex_files, pictures, config, settings.width, settings.height)
     try:
-        made = make_maze(
-            settings, lambda problem, name, seed: solve_with(problem, name, budget, seed)
-        )
+        made = make_maze(settings, stages.solve)
     except Unfinished as stop:
+        stages.save_trace()
         return finish("carve", stop.result, options, **dict.fromkeys((*FACTS, "moves")))
     maze_output.save(pictures, made.scene)
     maze_output.write_each(hex_files, made.write_hex)
+    stages.save_trace()
     for note in made.notes:
         output.note(note)
     facts = facts_of(
@@ -97,7 +94,9 @@ def maze(
 def _describe(made: "Made", facts: "Facts", written: list[Path]) -> None:
     maze_output.draw(made.scene, hint="" if written else "use --out FILE")
     kind = "perfect maze" if made.settings.perfect else "Pac-Man board"
-    output.say(f"{_summary(kind, facts)}, shortest path {counted(len(made.path), 'move')}")
+    output.say(
+        f"{maze_output.summary(kind, facts)}, shortest path {counted(len(made.path), 'move')}"
+    )
     later = [result for task, result in made.stages.items() if task != "carve"]
     output.say("after carving: " + ", ".join(f"{r.solver} {duration(r.seconds)}" for r in later))
     maze_output.say_written(written)
@@ -106,8 +105,11 @@ def _describe(made: "Made", facts: "Facts", written: list[Path]) -> None:
 def route(
     file: _File,
     *,
-    entry: _Entry = None,
-    exit: _Exit = None,
+    entry: maze_output.Entry = None,
+    exit: maze_output.Exits = None,
+    shortest: Annotated[
+        bool, Parameter(help="Whether only a shortest way will do.", negative="--no-shortest")
+    ] = True,
     out: Annotated[
         list[Path] | None, Parameter(help="A .svg or .png picture. May be repeated.")
     ] = None,
@@ -118,13 +120,12 @@ def route(
     Example: `solverlab route maze.txt --solver astar`
     """
     from solverlab.solvers.maze.drawing.scene import Scene
-    from solverlab.solvers.maze.problems import Route
 
     pictures = out or []
     for path in pictures:
         if not maze_output.is_picture(path):
             raise InputError(f"cannot write {path}: a route is saved as .svg or .png")
-    problem = Route(file=file, entry=entry, exit=exit)
+    problem = _problem(file, entry, exit, shortest)
     maze_output.check_targets([], pictures, file, problem.width, problem.height)
     result = solve(problem, options)
     letters = result.answer if result.status == "solved" else None
@@ -142,50 +143,24 @@ def route(
     return finish("route", result, options, **keys)
 
 
-def inspect(
-    file: _File,
-    *,
-    config: Annotated[
-        Path | None,
-        Parameter(help='Also hold it to this config: size, entry, exit, "42", perfect or Pac-Man.'),
-    ] = None,
-    entry: _Entry = None,
-    exit: _Exit = None,
-    json: output.Json = False,
-) -> int:
-    """Check a maze file against the rules. The exit status is 1 if one is broken.
-
-    Example: `solverlab inspect maze.txt --config config.txt`
-    """
-    from solverlab.solvers.maze.amazeing import inspection
-    from solverlab.solvers.maze.amazeing.config import read_config
+def _problem(file: Path, entry: str | None, exit: list[str] | None, shortest: bool) -> "Route":
+    """The route through a file, with notes on what its reader assumed or found odd."""
+    from solverlab.solvers.maze.amazeing.misreadings import misreading
     from solverlab.solvers.maze.formats.reading import read_maze
-    from solverlab.solvers.maze.problems import DEFAULT_CARVER
+    from solverlab.solvers.maze.problems import route_between
 
-    # Another program made this maze, so the name of its algorithm is none of our business.
-    settings = read_config(config, {"carver": DEFAULT_CARVER}).settings if config else None
     read = read_maze(file)
-    found = inspection.inspect(read, settings, entry, exit)
-    if json:
-        checks = [check._asdict() for check in found.checks]
-        output.print_json(found.facts | {"moves": found.moves, "checks": checks})
-        return 1 if found.broken else 0
-    maze_output.draw(found.scene)
-    output.say(_summary(f"{read.kind} maze", found.facts))
-    for rule, verdict, detail in found.checks:
-        said = f" ({one_line(detail)})" if detail else ""
-        output.say(Text.assemble((f"{verdict:>8}", _VERDICTS[verdict]), f"  {rule}{said}"))
-    if found.broken:
-        output.say(Text(f"{counted(len(found.broken), 'rule')} broken", "bold red"))
-    else:
-        output.say(Text("every rule holds", "bold green"))
-    return 1 if found.broken else 0
-
-
-def _summary(kind: str, facts: "Facts") -> str:
-    nouns = {"loops": "loop", "dead_ends": "dead end", "closed_cells": "closed cell"}
-    counts = ", ".join(counted(facts[key], noun) for key, noun in nouns.items())
-    return f"{facts['width']}x{facts['height']} {kind}: {counts}"
+    maze, notes = read.maze(), list(read.notes)
+    hint = None if entry and exit else misreading(read, maze)
+    try:
+        problem = route_between(maze, *read.ends(entry, exit), shortest)
+    except InputError as error:
+        raise InputError(f"{error}; {hint}" if hint else error) from None
+    if hint:
+        notes.append(f"its stated path does not lead from its entry to its exit; {hint}")
+    for note in notes:
+        output.note(note)
+    return problem
 
 
 COMMANDS = {"maze": maze, "route": route, "inspect": inspect}

@@ -1,19 +1,33 @@
-"""Where a maze goes: to the terminal, and to files."""
+"""What the maze commands share: the flags for the ends, the terminal, and files."""
 
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Annotated, BinaryIO
 
+from cyclopts import Parameter
 from rich.text import Text
 
 from solverlab._cli import output
-from solverlab.bench.text import one_line
+from solverlab.bench.text import counted, one_line
 from solverlab.solvers.errors import InputError
 from solverlab.solvers.io.files import writing
 
 if TYPE_CHECKING:
+    from solverlab.solvers.maze.amazeing.inspection import Facts
     from solverlab.solvers.maze.drawing.scene import Scene
+
+Entry = Annotated[
+    str | None,
+    Parameter(help="x,y from the top left, in place of the file's.", allow_leading_hyphen=True),
+]
+Exits = Annotated[
+    list[str] | None,
+    Parameter(
+        help="x,y, in place of the file's exit or goals. May be repeated: the nearest counts.",
+        allow_leading_hyphen=True,
+    ),
+]
 
 _PICTURES = (".svg", ".png")
 _NOT_HEX = (".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".pdf", ".html", ".json", ".csv")
@@ -41,6 +55,12 @@ def draw(scene: "Scene", hint: str = "") -> None:
         goal = f"exit {cell_text(scene.goals[0])}" if len(scene.goals) == 1 else "goals"
         entry = f" entry {cell_text(scene.entry)}   "
         output.say(Text.assemble(("S", styles[ENTRY]), entry, ("G", styles[GOAL]), f" {goal}"))
+
+
+def summary(kind: str, facts: "Facts") -> str:
+    nouns = {"loops": "loop", "dead_ends": "dead end", "closed_cells": "closed cell"}
+    counts = ", ".join(counted(facts[key], noun) for key, noun in nouns.items())
+    return f"{facts['width']}x{facts['height']} {kind}: {counts}"
 
 
 def is_picture(path: Path) -> bool:

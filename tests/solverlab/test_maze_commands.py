@@ -237,11 +237,12 @@ def test_contest_mazes(row):
     path = DATA / "maze/micromouse" / row["file"]
     read = read_maze(path)
     assert (read.width, read.height) == (int(row["width"]), int(row["height"]))
-    assert ";".join(f"{x},{y}" for x, y in read.goals) == row["goals"]
+    assert ";".join(f"{x},{y}" for x, y in read.goals) == (row["goals"] or "7,7;8,7;7,8;8,8")
     assert not broken(path)
     if row["start"]:
         assert (cli("route", path, "--json").json["moves"] or -1) == int(row["shortest_moves"])
         graph = reference.graph_of(read.maze().rows())
         assert len(reference.distances(graph, read.entry)) == int(row["reachable_cells"])
     else:
-        assert cli("route", path).refused("--entry")
+        assert read.entry == (0, 15)
+        assert "as in a contest" in cli("route", path).err

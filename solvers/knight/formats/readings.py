@@ -40,7 +40,9 @@ def best(table: Table, is_chess: bool, board: Board | None) -> Claim:
     nearest = Claim(Squares(np.empty(0, np.int32), 1), 0, 0, fault="it is no tour of this board")
     for reading in (_chess,) if is_chess else READINGS:
         with contextlib.suppress(InputError, WrongAnswer):  # it does not fit this reading
-            claims = (claim for claim in reading(table, board) if len(claim.tour) >= _FEWEST_SQUARES)
+            claims = (
+                claim for claim in reading(table, board) if len(claim.tour) >= _FEWEST_SQUARES
+            )
             for claim in map(checked, claims):
                 if not claim.fault:
                     return claim
@@ -158,7 +160,10 @@ def _pairs(table: Table, board: Board | None) -> Iterator[Claim]:
 def _indexes(table: Table, board: Board | None) -> Iterator[Claim]:
     indexes, gap = _unchained(table.reshape(-1, 1))
     first = int(indexes.min() == 1)
-    for rows, cols in _boards(int(indexes.max()) + 1 - first, None) if not board else [board]:
+    area = int(indexes.max()) + 1 - first
+    if indexes.min() < 0 or area > 4 * len(indexes):  # these are other numbers
+        return
+    for rows, cols in [board] if board else _boards(area, None):
         pairs = np.hstack(np.divmod(indexes - first, cols))
         reading = "square indexes" + " counted from 1" * first
         yield from_pairs(pairs, (rows, cols), reading)._replace(fault=gap)

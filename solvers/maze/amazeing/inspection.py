@@ -10,10 +10,12 @@ from ...errors import InputError
 from .. import pattern, survey
 from ..check import answers
 from ..drawing.scene import Scene
-from ..formats.mazefile import MazeFile
+from ..formats.mazefile import MazeFile, several_cells
 from ..maze import Maze, planes_of
 from ..sides import Cell, cell_text
 from ..sizes import MIN_PACMAN_LOOPS, parse_cell
+from . import digits
+from .misreadings import misreading
 from .settings import Settings
 
 Facts = dict[str, int | bool]
@@ -24,7 +26,7 @@ FACTS = (
 )  # fmt: skip
 _AGREEMENT, _BORDER = "neighbours agree on their walls", "the border is closed"
 _NAMED_FAULTS = 3
-_CLOSED_FOUR = {*pattern.SHAPE, (2, 0), (2, 1)}  # many programs draw the 4 with two full strokes
+PATTERN_RULE = 'the closed cells draw the "42"'
 
 
 class Check(NamedTuple):
@@ -60,6 +62,7 @@ def inspect(
     """Check a file. `entry` and `exit` replace its own; a config makes rules of the notes."""
     inspector = _Inspector(read, config, entry, exit)
     found = [*inspector.walls(), *inspector.route(), *inspector.assignment()]
+    found += [Check("the reader made an assumption", "note", note) for note in read.notes]
     verdicts = {check.rule: check.verdict for check in found}
     facts = facts_of(inspector.maze, inspector.loops) | {
         "coherent": verdicts[_AGREEMENT] == "ok",
@@ -92,7 +95,9 @@ class _Inspector:
         self.maze, self.closed = read.maze(), read.walls.closed_cells()
         self.loops, self.loop_cell = survey.loops(*planes_of(self.maze))
         self.entry = read.entry if entry is None else parse_cell("entry", entry, *self.size)
-        self.goals = read.goals if exit is None else (parse_cell("exit", exit, *self.size),)
+        self.goals = read.goals
+        if exit is not None:
+            self.goals = tuple(parse_cell("exit", goal, *self.size) for goal in several_cells(exit))
         self.binding = read.kind == "hex" or config is not None
         self.scene = Scene(self.maze)
         self.moves: int | None = None
@@ -100,10 +105,21 @@ class _Inspector:
     def walls(self) -> Iterator[Check]:
         yield _check(_AGREEMENT, self.read.walls.disagreements())
         yield _check(_BORDER, self.read.walls.border_gaps())
+        if uncarved := self._uncarved():
+            yield _check("the maze is carved", uncarved)
         yield _check("every open cell can be reached", self._unreachable(), self.binding)
         yield _check("no 3x3 block is open", answers.open_blocks(self.maze), self.binding)
 
     def route(self) -> Iterator[Check]:
+        """The first rule that the file's own ends break also says how they would fit."""
+        is_explained = (self.entry, self.goals) != (self.read.entry, self.read.goals)
+        for check in self._route():
+            if check.verdict == "broken" and not is_explained:
+                is_explained, hint = True, misreading(self.read, self.maze)
+                check = check._replace(detail=f"{check.detail}; {hint}") if hint else check
+            yield check
+
+    def _route(self) -> Iterator[Check]:
         rule = "the entry and the exit are two open cells"
         if self.entry is None or not self.goals:
             absent = "entry" if self.entry is None else "exit"
@@ -148,6 +164,14 @@ class _Inspector:
     def _is_closed(self, cell: Cell) -> bool:
         return get_cell(self.closed, self.closed.shape[1], *cell)
 
+    def _uncarved(self) -> list[str]:
+        closed, cells = count_cells(self.closed), self.maze.width * self.maze.height
+        if closed == cells:
+            return ["no cell is open"]
+        if self.binding and 2 * closed > cells and not digits.usual_place(self.closed):
+            return [f"{closed:,} of its {cells:,} cells have all four walls"]
+        return []
+
     def _unreachable(self) -> list[str]:
         if answers.region_count(self.maze, count_cells(self.closed), self.loops) <= 1:
             return []
@@ -189,9 +213,8 @@ class _Inspector:
             yield f"the exit is {cell_text(self.goals[0])}, not {cell_text(config.exit)}"
 
     def _pattern(self) -> Check:
-        rule, config = 'the closed cells draw the "42"', self.config
-        cells = list(islice(cells_of(self.closed), len(_CLOSED_FOUR) + 1))
-        if not cells:
+        rule, config, count = PATTERN_RULE, self.config, count_cells(self.closed)
+        if not count:
             ends = [cell for cell in (self.entry, *self.goals) if cell]
             place = pattern.nearest_place(*self.size, ends, bool(config and not config.perfect))
             if place is None:
@@ -199,7 +222,8 @@ class _Inspector:
             return _check(
                 rule, [f"it is missing, and would fit at {cell_text(place)}"], bool(config)
             )
-        left, top = cells[0]
-        if {(x - left, y - top) for x, y in cells} in (set(pattern.SHAPE), _CLOSED_FOUR):
-            return Check(rule, "ok", f"{len(cells)} cells from {left},{top}")
-        return _check(rule, _counted(self.closed, "closed cells in another shape"), bool(config))
+        if place := digits.usual_place(self.closed):
+            return Check(rule, "ok", f"{count} cells from {cell_text(place)}")
+        if fault := digits.why_no_digits(self.closed):
+            return _check(rule, [fault], bool(config))
+        return Check(rule, "note", f"{count:,} cells in another shape, which the assignment allows")

@@ -1,4 +1,4 @@
-"""Reading a maze file of either kind, however it was saved."""
+"""Reading a maze file of any kind, however it was saved."""
 
 import codecs
 import dataclasses
@@ -8,12 +8,18 @@ from ...errors import InputError
 from ...io.files import StrPath, decode, read_bytes
 from .hexfile import parse_hex
 from .mazefile import MazeFile
-from .micromouse import POSTS, parse_micromouse
+from .micromouse import read_binary, read_drawing, read_numbers
 
 MAX_FILE_BYTES = 400 * 2**20  # the largest maze, with a path through all of it
 MAX_DECODED_BYTES = 64 * 2**20  # of a file that is not ASCII: a character may take four bytes
 
 _PREAMBLE = re.compile(rb"\s*+(?:#[^\n]*+\s*+){0,10000}+")
+_HEAD_BYTES = 2**16
+_TILE_ROWS = re.compile(r"[01SsEeGgAB#@█■*.Xx_\s,;\[\]()'\"]+")
+_BINARY_ROWS = re.compile(r"[\s,;\[\]()01SsGg]*(?:[Ee][\s,;\[\]()01SsGg]*)?")
+
+# The first that knows a text reads it, and what none of them knows is hex.
+_READERS = (read_numbers, read_drawing)
 
 
 def read_maze(path: StrPath) -> MazeFile:
@@ -25,15 +31,23 @@ def read_maze(path: StrPath) -> MazeFile:
 
 
 def parse_maze(content: bytes | str) -> MazeFile:
-    """A hex or micromouse maze; its first character tells which."""
+    """A maze in any of the formats; its contents tell which."""
     data = content.encode(errors="replace") if isinstance(content, str) else content
+    if read := read_binary(data):
+        return read
     text = _as_utf8(data)
     start = next(_PREAMBLE.finditer(text)).end()
+    first_line = 1 + text.count(b"\n", 0, start)
+    body = text[text.rfind(b"\n", 0, start) + 1 :]
+    for reader in _READERS:
+        if read := reader(body, first_line):
+            return read
+    if _is_tiles(text[:_HEAD_BYTES], body[:_HEAD_BYTES]):
+        raise InputError(
+            "this is a grid of tiles, not a maze of walls; `solverlab pathfind` reads it"
+        )
     if start == len(text):
         raise InputError("the file holds no maze")
-    first_line = 1 + text.count(b"\n", 0, start)
-    if text[start] in POSTS:
-        return parse_micromouse(text[text.rfind(b"\n", 0, start) + 1 :], first_line)
     read = parse_hex(text[start:], first_line)
     quirks = {
         r"lines end in \r\n, not \n": b"\r" in data,
@@ -42,6 +56,15 @@ def parse_maze(content: bytes | str) -> MazeFile:
     }
     found = (quirk for quirk, holds in quirks.items() if holds)
     return dataclasses.replace(read, quirks=(*read.quirks, *found))
+
+
+def _is_tiles(head: bytes, after_comments: bytes) -> bool:
+    """Rows of 0 and 1, which as hex would have no border; rows of `#`; or a Moving AI map."""
+    text, rows = (part.decode(errors="ignore").strip() for part in (head, after_comments))
+    if text.startswith("type octile") or (len(rows) > 1 and _BINARY_ROWS.fullmatch(rows)):
+        return True
+    has_walls = "\n" in text and any(wall in text for wall in "#@█■")
+    return has_walls and bool(_TILE_ROWS.fullmatch(text)) and sum(map(text.count, "ABE")) <= 2
 
 
 def _is_ascii(data: bytes) -> bool:

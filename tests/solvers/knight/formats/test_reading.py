@@ -146,7 +146,11 @@ def test_moves_must_join_up():
 @pytest.mark.parametrize("between", ["\n\n", "\nSolution 2:\n"])
 def test_every_tour_of_a_file_is_checked(shown, between):
     assert from_text(shown(TOUR) + between + shown(TOUR[::-1])).more[0].tour == TOUR[::-1]
-    for which, tours in (("1", (SPOILT, TOUR)), ("2", (TOUR, SPOILT)), ("2", (TOUR, sorted(TOUR)))):
+    for which, tours in (
+        ("1", (SPOILT, TOUR)),
+        ("2", (TOUR, SPOILT)),
+        ("2", (TOUR, TOUR[::2] + TOUR[1::2])),
+    ):
         with pytest.raises(WrongAnswer, match=f"tour {which} of 2"):
             from_text(between.join(map(shown, tours)))
 
@@ -219,6 +223,12 @@ pieces = st.sampled_from(
 def test_any_text_gives_squares_or_our_own_error(text, board):
     with contextlib.suppress(InputError, WrongAnswer):
         assert len(from_text(text, board).tour) > 0
+
+
+def test_an_outsize_number_is_no_index_of_a_vast_board(tmp_path):
+    np.save(tmp_path / "tour.npy", np.where(GRID == 7, 2**62, GRID))
+    with pytest.raises(WrongAnswer, match="7 is missing"):
+        read(tmp_path / "tour.npy")
 
 
 @given(st.integers(0, 223), st.binary(max_size=3), st.booleans())
