@@ -21,7 +21,7 @@ from solverlab.solvers.maze.formats.reading import parse_maze
 from solverlab.solvers.maze.sides import cell_text
 from solverlab.solvers.maze.sizes import parse_cell
 
-_CONFIG_KEY = re.compile(r"^[^#\n]{0,20}\b(width|height|perfect)\W{0,20}[=:]", re.I | re.M)
+_CONFIG_KEY = re.compile(rb"^[^#\n]{0,20}\b(width|height|perfect)\W{0,20}[=:]", re.I | re.M)
 
 
 def open_file(form: Form, job: Job) -> Reply:
@@ -33,11 +33,10 @@ def open_file(form: Form, job: Job) -> Reply:
         raise InputError(f"{name} did not arrive as base64") from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 2**10} KiB")
-    text = decode(data)
-    if _CONFIG_KEY.search(text):
-        return _from_config(text, name)
+    if _CONFIG_KEY.search(data.replace(b"\0", b"")):  # in any encoding: a maze may be binary
+        return _from_config(decode(data), name)
     try:
-        return _from_maze(text, name)
+        return _from_maze(data, name)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 
@@ -58,8 +57,8 @@ def _from_config(text: str, name: str) -> Reply:
     return {"state": state, "notes": []}
 
 
-def _from_maze(text: str, name: str) -> Reply:
-    read = parse_maze(text)
+def _from_maze(data: bytes, name: str) -> Reply:
+    read = parse_maze(data)
     size = read.width, read.height
     check_size(*size)
     notes = list(read.faults)

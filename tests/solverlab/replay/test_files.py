@@ -102,6 +102,16 @@ def test_the_page_of_a_maze_has_each_stage(tmp_path, browser):
     assert visit.problems == []
 
 
+def test_the_page_of_a_tile_map_follows_its_queries(tmp_path, browser):
+    keys = ("terrain=rooms", "width=64", "queries=3", "--seed", 1, "--solver", "astar")
+    assert cli("solve", "pathfind", *keys, "--trace", tmp_path / "a.html").status == 0
+    with open_page((tmp_path / "a.html").as_uri(), browser=browser) as visit:
+        button(visit.page, "To the end").click()
+        button(visit.page, "Step back").click()
+        expect(visit.page.locator(".caption")).to_contain_text(["Query 3 of 3", "Solved"])
+    assert visit.problems == []
+
+
 def test_a_users_task_gets_the_plain_view(tmp_path, browser):
     student(tmp_path, "solve", "root", name="a.html")
     address = (tmp_path / "a.html").as_uri()

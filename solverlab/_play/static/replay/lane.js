@@ -15,6 +15,7 @@ export class Lane {
     this.bar = html("div");
     this.canvas = html("canvas", { role: "img", "aria-label": `The search of ${trace.solver}` });
     this.canvas.style.aspectRatio = view.aspect;
+    this.canvas.hidden = !trace.length;
     this.caption = html("p", { class: "caption" });
     const unit = trace.hasNodes ? " nodes" : " steps";
     const about = [trace.description, trace.unit && `One node: ${trace.unit}.`].filter(Boolean).join(" ");
@@ -43,7 +44,7 @@ export class Lane {
   seek(time) {
     const { trace, view, paper } = this;
     const events = eventsBy(trace, time);
-    if (events === this.#drawn || !paper.width) return;
+    if (events === this.#drawn) return;
     if (events < this.#applied) {
       view.reset();
       this.#applied = 0;
@@ -52,7 +53,7 @@ export class Lane {
     this.#drawn = events;
     const [nodes, isOver] = [Math.min(Math.floor(time), trace.ticks.length), events === trace.length];
     paper.pen.clearRect(0, 0, paper.width, paper.height);
-    view.draw(paper, isOver && !trace.truncated);
+    if (paper.width) view.draw(paper, isOver && !trace.truncated);
     this.count.textContent = number(nodes);
     this.bar.style.scale = `${nodes / Math.max(this.longest.ticks.length, 1)} 1`;
     const [words, tone] = isOver ? ending(trace, this.longest) : [events ? view.describe() : "Ready.", ""];

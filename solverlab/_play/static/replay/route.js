@@ -85,7 +85,8 @@ export class RouteView {
     const { order, first, board } = this;
     const { floor } = this.picture;
     const [ages, scale] = [shades(colours.seen, colours.fresh, SHADES), (SHADES - 1) / (this.count - first)];
-    const [open, frontier, closed] = [colours.card, colours.frontier, board.tiles ? colours.faint : colours.sealed].map(pixel);
+    const [open, closed] = (board.tiles ? [colours.well, colours.faint] : [colours.card, colours.sealed]).map(pixel);
+    const frontier = pixel(colours.frontier);
     const waiting = this.jumps.length ? null : FRONTIER - first; // a solver that jumps passes its neighbours by
     for (let cell = 0; cell < floor.length; cell++) {
       if (order[cell] > first) floor[cell] = ages[Math.floor((order[cell] - first) * scale)];
