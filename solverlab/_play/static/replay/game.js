@@ -159,18 +159,27 @@ export class GameView {
   #drawMarks(pen, colours, marks, left, top, side) {
     const { rows, cols } = this.board;
     const step = side / Math.max(rows, cols);
-    marks.forEach((mark, cell) => {
-      const [x, y] = [left + ((cell % cols) + 0.5) * step, top + (Math.floor(cell / cols) + 0.5) * step];
-      const reach = step * (mark === "." ? 0.07 : 0.32);
+    const reach = step * 0.32;
+    const eachOf = (wanted, draw) =>
+      marks.forEach((mark, cell) => {
+        if (mark === wanted) draw(left + ((cell % cols) + 0.5) * step, top + (Math.floor(cell / cols) + 0.5) * step);
+      });
+    const dot = Math.max(1, step * 0.08);
+    Object.assign(pen, { fillStyle: colours.faint, lineWidth: Math.max(1.3, step * 0.1) });
+    eachOf(".", (x, y) => pen.fillRect(x - dot / 2, y - dot / 2, dot, dot));
+    pen.beginPath();
+    eachOf("x", (x, y) => {
+      for (const slant of [reach, -reach]) {
+        pen.moveTo(x - reach, y - slant);
+        pen.lineTo(x + reach, y + slant);
+      }
+    });
+    Object.assign(pen, { strokeStyle: colours.x }).stroke();
+    pen.strokeStyle = colours.o;
+    eachOf("o", (x, y) => {
       pen.beginPath();
-      if (mark === "x") {
-        for (const slant of [reach, -reach]) {
-          pen.moveTo(x - reach, y - slant);
-          pen.lineTo(x + reach, y + slant);
-        }
-      } else pen.arc(x, y, reach, 0, 2 * Math.PI);
-      const lineWidth = mark === "." ? 0.6 : Math.max(1.3, step * 0.1);
-      Object.assign(pen, { strokeStyle: colours[mark] ?? colours.faint, lineWidth }).stroke();
+      pen.arc(x, y, reach, 0, 2 * Math.PI);
+      pen.stroke();
     });
   }
 

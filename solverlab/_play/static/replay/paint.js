@@ -32,7 +32,8 @@ export const HUES = Int32Array.from({ length: 256 }, (_, step) =>
 );
 
 export function write(pen, text, x, y, size, colour, align = "center") {
-  Object.assign(pen, { font: `600 ${size}px system-ui, sans-serif`, fillStyle: colour, textAlign: align, textBaseline: "middle" });
+  pen.font = `600 ${size}px system-ui, sans-serif`;
+  Object.assign(pen, { fillStyle: colour, textAlign: align, textBaseline: "middle" });
   pen.fillText(text, x, y);
 }
 

@@ -6,7 +6,8 @@ import { ALL_WALLS, EAST, MazePicture, NORTH, SOUTH, WEST } from "./walls.js";
 
 const SHADES = 32;
 const FRONTIER = -1;
-const MOST_DRAWN_JUMPS = 5000;
+const MOST_DRAWN_JUMPS = 1000;
+const LONGEST_LINE = 600; // a longer way is quicker to paint as cells
 
 export class RouteView {
   legend = { "expanded, early to late": "seen fresh", frontier: "frontier", "being expanded": "now", "the way found": "answer" };
@@ -64,14 +65,16 @@ export class RouteView {
   draw(paper, isFinished) {
     const { colours } = paper;
     this.#colourFloor(colours);
+    const way = isFinished || this.current === null ? [] : [this.current];
+    while (this.order[way.at(-1)] > this.first && this.parent[way.at(-1)] >= 0) way.push(this.parent[way.at(-1)]);
+    const [isLong, ink] = [way.length > LONGEST_LINE && !this.jumps.length, pixel(colours.now)];
+    if (isLong) for (const cell of way) this.picture.floor[cell] = ink;
     const cells = this.picture.draw(paper, this.board.walls);
     cells.lines(this.jumps.slice(-MOST_DRAWN_JUMPS), colours.accent, 0.1, 1);
     if (isFinished) {
       cells.lines(this.trace.paths, colours.answer, 0.34, 2);
-    } else if (this.current !== null) {
-      const way = [this.current];
-      while (this.order[way.at(-1)] > this.first && this.parent[way.at(-1)] >= 0) way.push(this.parent[way.at(-1)]);
-      cells.lines([way], colours.now, 0.14);
+    } else if (way.length) {
+      if (!isLong) cells.lines([way], colours.now, 0.14);
       cells.dot(this.current, colours.now, 0.3);
     }
     const { queries } = this.board;
