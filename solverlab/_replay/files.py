@@ -92,8 +92,9 @@ def _caveat(found: Recording) -> str:
     events, noted = len(found.columns["kind"].indexes), found.node_events
     if found.truncated:
         return f"the trace of {found.solver} is cut after {counted(events, 'event')}"
-    if not events and found.status in FINISHED:
-        return f"{found.solver} notes no steps; a solver does so with solverlab.note"
+    needed_no_search = found.unit and not found.nodes
+    if not events and found.status in FINISHED and not needed_no_search:
+        return f"{found.solver} notes no steps, so its trace is empty; see solverlab.note"
     if noted != found.nodes:
         return f"{found.solver} counts {counted(found.nodes or 0, 'node')}, but notes {noted:,}"
     return ""

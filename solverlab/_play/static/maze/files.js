@@ -24,7 +24,7 @@ export function drawFindings(place, { walls, findings }) {
   const [broken, notes, held] = ["broken", "note", "ok"].map(items);
   const verdict = broken.length ? `The file breaks ${counted(broken.length, "rule")}.` : "The file breaks no rule.";
   place.replaceChildren(
-    html("p", {}, html("b", {}, verdict), " The page shows a shortest path of its own."),
+    html("p", {}, html("b", {}, verdict), " A path on the board is the page's own, not the file's."),
     html("ul", {}, ...broken, ...notes),
     html("details", {}, html("summary", {}, `Rules that hold: ${held.length}`), html("ul", {}, ...held)),
   );

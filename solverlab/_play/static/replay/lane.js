@@ -70,6 +70,7 @@ function ending(trace, longest) {
     return [`The trace is cut after ${counted(trace.length, "event")}. ${rest}`, "even"];
   }
   if (!outcome) return [`It ${failureAndReason(trace)}.`, "bad"];
+  if (!trace.length && trace.unit && !trace.nodes) return [`${outcome} It needed no search.`, "good"];
   if (!trace.length) return [`${outcome} It noted no steps: see solverlab.note in docs/traces.md.`, "even"];
   return [outcome + lead(trace, longest), "good"];
 }
