@@ -14,11 +14,13 @@ from .trial import Trial
 MAX_MESSAGE_LENGTH = 300
 
 
-def _entries(trials: list[Trial]) -> Iterator[tuple[Trial, int, int | None, Outcome]]:
+def _entries(
+    seeds: tuple[int, ...], trials: list[Trial]
+) -> Iterator[tuple[Trial, int, int | None, Outcome]]:
     """By seed: each sample with its number and its round, or one failure in place of them all."""
-    by_seed: dict[int, list[Trial]] = {}
+    by_seed: dict[int, list[Trial]] = {seed: [] for seed in seeds}
     for trial in trials:
-        by_seed.setdefault(trial.seed, []).append(trial)
+        by_seed[trial.seed].append(trial)
     for own in by_seed.values():
         failures = [(trial, None, trial.failure) for trial in own if trial.failure]
         samples = [(trial, *sample) for trial in own for sample in trial.samples.items()]
@@ -30,7 +32,7 @@ def rows_of(contest: Contest, trials: list[Trial], traits: Traits, learnt: Learn
     """Of one rival."""
     case, rival = contest.case, trials[0].rival
     rows = []
-    for trial, index, round_, outcome in _entries(trials):
+    for trial, index, round_, outcome in _entries(contest.seeds, trials):
         was_timed = outcome.status in FINISHED
         rows.append(
             Row(

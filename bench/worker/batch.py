@@ -40,6 +40,8 @@ def time_batch(
             result = None  # two huge answers need not fit at once
             result = solver.solve(given, budget, seed)
             cpu_seconds = time.thread_time() - untimed_cpu.own - cpu_before
+            if not solver.built_in:  # looking through its answer for lazy parts is the lab's work
+                cpu_seconds = min(cpu_seconds, result.seconds)
             seconds += result.seconds
             own_seconds += cpu_seconds
             off_core_seconds += max(0.0, result.seconds - cpu_seconds)

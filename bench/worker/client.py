@@ -122,7 +122,14 @@ class Worker:
             outcome.peak_bytes = max(outcome.peak_bytes or 0, watch.peak_bytes)
         if outcome.status in ("memory", "error"):
             self.close()  # whatever went wrong may have leaked or broken something
+        elif outcome.status in ("timeout", "wrong") and self._has_children():
+            self.close()  # they may be searching still
         return outcome
+
+    def _has_children(self) -> bool:
+        with contextlib.suppress(psutil.Error, ValueError):
+            return bool(self.usage.children())
+        return False
 
     def ask(
         self, request: Message, seconds: float = math.inf, memory_bytes: float = math.inf
@@ -147,8 +154,8 @@ class Worker:
                 return self._replies.get(timeout=watch.poll_seconds)
             if self._process.poll() is not None:
                 raise Lost("error", self._cause_of_death())
-            phase, resident_before, _ = protocol.GAUGE.unpack(self._gauge)
-            with contextlib.suppress(psutil.Error):
+            with contextlib.suppress(psutil.Error, ValueError):  # closed by another thread
+                phase, resident_before, _ = protocol.GAUGE.unpack(self._gauge)
                 watch.look(self._process.pid, phase and self._pid(), phase, resident_before)
 
     def _cause_of_death(self) -> str:
@@ -184,7 +191,8 @@ class Worker:
             assert self._process.stdin is not None
             with contextlib.suppress(OSError):
                 self._process.stdin.close()
-            with contextlib.suppress(OSError):
+            with contextlib.suppress(OSError, BufferError):
+                self._gauge.close()  # Windows deletes no file that is mapped
                 os.unlink(self._gauge_file)
 
 

@@ -10,12 +10,14 @@ import contextlib
 import ctypes
 import os
 import signal
+import struct
 import subprocess
 import sys
 import threading
 
 SIGNALLED = 128  # plus the signal that ended the worker, as in a shell
 _SET_PARENT_DEATH_SIGNAL, _SET_CHILD_SUBREAPER = 1, 36
+_EXTENDED_LIMITS, _KILL_ON_JOB_CLOSE = 9, 0x2000
 
 
 def main() -> None:
@@ -28,14 +30,28 @@ def main() -> None:
             command, preexec_fn=lambda: prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
         )
     else:
+        _hold_in_a_job()
         worker = subprocess.Popen(command, stdin=0, stdout=1, stderr=2)
-    threading.Thread(target=_outlive, args=(int(parent), int(lifeline)), daemon=True).start()
+    threading.Thread(
+        target=_outlive, args=(int(parent), int(lifeline), worker.pid), daemon=True
+    ).start()
     status = _wait_for(worker)
     while kill_descendants(os.getpid()):
         with contextlib.suppress(ChildProcessError):
             while os.name == "posix" and os.waitpid(-1, os.WNOHANG)[0]:
                 pass
-    os._exit(SIGNALLED - status if status < 0 else min(status, 2**31 - 1))
+    os._exit(SIGNALLED - status if status < 0 else ctypes.c_int(status).value)
+
+
+def _hold_in_a_job() -> None:
+    """On Windows, all that this process starts then ends with it, however it ends."""
+    if sys.platform == "win32":
+        system, handle = ctypes.windll.kernel32, ctypes.c_void_p
+        system.CreateJobObjectW.restype = handle
+        job = handle(system.CreateJobObjectW(None, None))
+        limits = struct.pack("16xI124x", _KILL_ON_JOB_CLOSE)  # JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+        system.SetInformationJobObject(job, _EXTENDED_LIMITS, limits, len(limits))
+        system.AssignProcessToJobObject(job, handle(-1))  # this process
 
 
 def _wait_for(worker: "subprocess.Popen[bytes]") -> int:
@@ -46,7 +62,7 @@ def _wait_for(worker: "subprocess.Popen[bytes]") -> int:
     return os.waitstatus_to_exitcode(ended[1])
 
 
-def _outlive(parent: int, lifeline: int) -> None:
+def _outlive(parent: int, lifeline: int, worker: int) -> None:
     if lifeline >= 0:
         os.read(lifeline, 1)  # its other end closes with the parent, however that ends
     else:
@@ -54,7 +70,13 @@ def _outlive(parent: int, lifeline: int) -> None:
 
         with contextlib.suppress(psutil.Error):
             psutil.Process(parent).wait()
-    kill_descendants(os.getpid())
+    if sys.platform == "linux":  # at once: its children stay below this process
+        with contextlib.suppress(OSError):
+            os.kill(worker, signal.SIGKILL)
+    else:
+        kill_descendants(os.getpid())
+        if os.name == "posix":
+            os.killpg(0, signal.SIGKILL)  # orphans, and this process
 
 
 def kill_descendants(pid: int) -> bool:

@@ -2,7 +2,6 @@
 
 import contextlib
 import time
-from collections import Counter
 
 import psutil
 
@@ -14,6 +13,7 @@ from .protocol import CHECKING, IDLE, SOLVING
 SETUP_SECONDS = 600.0  # for all that is not timed in one request: compiling, building the input
 CHECK_SECONDS, CHECK_BYTES = 10.0, 2**29  # what a check may take beyond the limits of its solve
 _SEARCH_SHARE = 0.03  # of the time goes to looking for new children, which reads every process
+_LONGEST_PAUSE_SECONDS = 0.2
 
 
 class Lost(Exception):
@@ -33,7 +33,7 @@ class Watch:
         self._close = close
         self._seconds = {IDLE: SETUP_SECONDS, SOLVING: seconds, CHECKING: seconds + CHECK_SECONDS}
         self._bytes = {SOLVING: memory_bytes, CHECKING: memory_bytes + CHECK_BYTES}
-        self._spent = Counter[int]()
+        self._spent = dict.fromkeys(self._seconds, 0.0)
         self._looked_at = self._search_at = time.monotonic()
         self._children: list[psutil.Process] = []
 
@@ -41,7 +41,7 @@ class Watch:
         """Raise Lost if a limit is passed. The last three arguments are the gauge's."""
         before, self._looked_at = self._looked_at, time.monotonic()
         # Capped, so that time spent suspended (Ctrl-Z, a closed lid) is nobody's timeout.
-        self._spent[phase] += min(self._looked_at - before, 0.5)  # type: ignore[assignment]
+        self._spent[phase] += min(self._looked_at - before, 0.5)
         it = "checking its answer" if phase == CHECKING else "it"
         if self._spent[phase] > self._seconds[phase]:
             limit = text.duration(self._seconds[phase])
@@ -61,12 +61,13 @@ class Watch:
 
     def _of_children(self, keeper: int, worker: int, left_bytes: float) -> int:
         if self._close or self._looked_at >= self._search_at:
-            started = time.thread_time()
+            started = time.perf_counter()
             with contextlib.suppress(psutil.Error):
                 above = {worker, *(process.pid for process in psutil.Process(worker).parents())}
                 below = psutil.Process(keeper).children(recursive=True)  # orphans too
                 self._children = [process for process in below if process.pid not in above]
-            self._search_at = self._looked_at + (time.thread_time() - started) / _SEARCH_SHARE
+            pause = (time.perf_counter() - started) / _SEARCH_SHARE
+            self._search_at = self._looked_at + min(pause, _LONGEST_PAUSE_SECONDS)
         roughly = sum(_resident(child.pid) for child in self._children)
         if roughly <= left_bytes and not self._close:
             return roughly

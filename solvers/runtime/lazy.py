@@ -3,12 +3,13 @@
 Looking for them is the lab's own work and is not timed. Working them out is the solver's.
 """
 
+import contextlib
 import dataclasses
 import inspect
 import itertools
 import types
 from collections import deque
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sized
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from concurrent.futures import Future
 from typing import Any
 
@@ -65,22 +66,19 @@ class _Walk:
         """An object of any class may search in the methods by which a checker reads it."""
         if isinstance(value, str):
             return self._timed(str, value) if type(value).__str__ is not str.__str__ else value
-        for name in _CONVERSIONS:
-            if _in_python(value, name):
-                try:
+        with contextlib.suppress(TypeError, ValueError, LookupError):  # it is not read that way
+            if _in_python(value, "__getitem__") and not hasattr(value, "__iter__"):
+                self._timed(lambda: self._drained(map(value.__getitem__, range(len(value)))))
+            for name in _CONVERSIONS:
+                if _in_python(value, name):
                     self._timed(getattr(value, name))
-                except (TypeError, ValueError):  # such as a whole table as one float
-                    continue
-        if _in_python(value, "__iter__") or (
-            _in_python(value, "__getitem__") and not hasattr(value, "__iter__")
-        ):
-            try:
-                items = self._timed(lambda: self._drained(iter(value)))
-            except (KeyError, TypeError):  # it is looked up by something other than position
-                return value
-            # With a length or fields it is more than its items, and a checker may need the rest.
-            if not (isinstance(value, Sized) or dataclasses.is_dataclass(value)):
-                return items
+        if _in_python(value, "__iter__"):
+            items = self._timed(lambda: self._drained(iter(value)))
+            with (
+                clock.untimed()
+            ):  # a checker may want more of it than its items, unless it is spent
+                if items and (self._budget.expired or not list(itertools.islice(value, 1))):
+                    return items
         return value
 
     def _parts(self, value: Any, depth: int) -> Any:
