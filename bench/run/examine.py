@@ -43,7 +43,9 @@ def examine(trials: list[Trial], learnt: Learnt) -> dict[Rival, Traits]:
     ways = {trial: _ways(trial) for trial in trials}
 
     def wanted(trial: Trial, taken: Mapping[Trial, Sequence[Outcome]]) -> bool:
-        has_enough = _is_slow(trial) and memory.highest(taken[trial])
+        seen = memory.highest(taken[trial]) or 0
+        is_large = seen >= memory.ENOUGH_BYTES and not _is_ours(trial)  # ours may reserve more
+        has_enough = is_large or (seen and _is_slow(trial))
         return bool(ways[trial]) and not has_enough
 
     found = {}

@@ -8,6 +8,7 @@ from ..worker.pool import Loadable, WorkerPool
 from ..worker.protocol import Message, Outcome
 
 WAYS = ("resident", "traced")  # values of a request's `trace`: see `worker.peak`
+ENOUGH_BYTES = 4 * 2**20  # tracing then adds little, and on a deep stack it takes very long
 
 
 def highest(outcomes: Sequence[Outcome]) -> int | None:
@@ -16,5 +17,8 @@ def highest(outcomes: Sequence[Outcome]) -> int | None:
 
 def peak_bytes(pool: WorkerPool, source: Loadable, request: Message) -> int | None:
     """The source's worker must have solved this before, or its imports would count."""
-    outcomes = [pool.solve(source, request | {"trace": way}) for way in WAYS if pool.has(source)]
+    outcomes: list[Outcome] = []
+    for way in WAYS:
+        if pool.has(source) and (highest(outcomes) or 0) < ENOUGH_BYTES:
+            outcomes.append(pool.solve(source, request | {"trace": way}))
     return highest(outcomes)

@@ -108,8 +108,8 @@ class Worker:
 
     def solve(self, request: Message) -> Outcome:
         """A sample. The worker stops a solver that looks at its budget; this stops the others."""
-        slowdown = protocol.TRACING_SLOWDOWN if request.get("trace") else 1
         is_resident, started_at = request.get("trace") == "resident", time.time()
+        slowdown = protocol.RESIDENT_SLOWDOWN if is_resident else 1
         watch = Watch(
             hard_limit(request["time_limit"] * slowdown), request["memory_bytes"], is_resident
         )

@@ -34,7 +34,7 @@ Message = dict[str, Any]
 GAUGE = struct.Struct("qqq")
 IDLE, SOLVING, CHECKING = range(3)
 
-TRACING_SLOWDOWN = 3  # a solve with `trace` gets this many times its time limit
+RESIDENT_SLOWDOWN = 3  # such a trace, which watches calls too, gets this many times its time limit
 RESIDENT_NOISE_BYTES = 2**19  # the system counts pages in batches
 
 

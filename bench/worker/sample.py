@@ -18,7 +18,7 @@ from ..sampling import cores
 from . import peak, usage
 from .batch import time_batch
 from .gauge import checking, timed
-from .protocol import TRACING_SLOWDOWN, Message, Outcome
+from .protocol import RESIDENT_SLOWDOWN, Message, Outcome
 
 __all__ = ["sample", "timed"]
 
@@ -71,9 +71,11 @@ def _sample(solver: Solver, problem: Any, request: Message) -> Outcome:
 def _peak(solver: Solver, problem: Any, request: Message) -> Outcome:
     bare = replace(solver, own_copy=None)
     given = solver.own_copy(problem) if solver.own_copy else problem
-    budget = Budget(request["time_limit"] * TRACING_SLOWDOWN, request["memory_bytes"])
+    is_resident = request["trace"] == "resident"
+    seconds = request["time_limit"] * (RESIDENT_SLOWDOWN if is_resident else 1)
+    budget = Budget(seconds, request["memory_bytes"])
     solve = functools.partial(bare.solve, given, budget, request["seed"])
-    if request["trace"] == "resident":
+    if is_resident:
         return peak.resident(solve, not (solver.built_in or peers.is_peer(solver)))
     return peak.traced(solve)
 

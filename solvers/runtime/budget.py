@@ -41,11 +41,6 @@ class Budget:
         """End the solve now, from any thread."""
         self.flag[0] = 1
 
-    def _room_bytes(self) -> int:
-        return available_bytes(self)
-
-    _progress = property(None, lambda self, pair: report_progress(self, *pair))
-
     def reserve(self, needed_bytes: int) -> None:
         """Raise MemoryError, which becomes the status `memory`, unless this much fits."""
         if needed_bytes > min(_SURELY_FREE_BYTES, self.memory_bytes or 2**63):

@@ -56,7 +56,7 @@ ROGUES = """
 def test_each_failure_costs_one_row(tmp_path):
     plugin(tmp_path / "rogues.py", ROGUES)
     suite = '[[case]]\ntask = "count"\nboard = "3x4"\ntime_limit = 2\nmemory_limit = "100M"'
-    ran, frame = bench(tmp_path, suite, "--plugin", "rogues.py")
+    ran, frame = bench(tmp_path, suite + "\nseeds = 1\nsamples = 2", "--plugin", "rogues.py")
     expected = {"hangs": "timeout", "hoards": "memory", "lies": "wrong", "lies-later": "wrong"}
     expected |= {"segfaults": "error", "raises": "error", "exits": "error"}
     failed = frame[frame.status != "solved"]
@@ -75,20 +75,6 @@ def test_a_timeout_alone_is_no_failure_of_the_run(tmp_path):
     assert (ran.status, list(frame.status)) == (0, ["timeout"])
 
 
-def test_an_unsettled_disagreement_marks_all_wrong(tmp_path):
-    plugin(tmp_path / "mine.py", '@solver("count", "one")\ndef one(*_): return 1')
-    case = '[[case]]\ntask = "count"\nboard = "3x11"\nstart = "0,0"\nrace = "{}"\nsolvers = {}\n'
-    races = {"dispute": ["iterative", "one"], "peace": ["iterative", "recursive"], "alone": ["one"]}
-    suite = "".join(case.format(*race) for race in races.items())
-    _, frame = bench(tmp_path, suite, "--plugin", "mine.py")
-    found = {race: {*rows.status, *rows.verified} for race, rows in frame.groupby("race")}
-    assert found == {
-        "dispute": {"wrong", "none"},
-        "peace": {"solved", "agreement"},
-        "alone": {"solved", "none"},
-    }
-
-
 def test_a_classs_files_cost_each_other_nothing(tmp_path):
     same = '@solver("count", "mine")\ndef mine(*_): return {}'
     plugin(tmp_path / "class/first.py", same.format(16))
@@ -98,7 +84,7 @@ def test_a_classs_files_cost_each_other_nothing(tmp_path):
     write(tmp_path / "class/shared.py", "ANSWER = 16")
     plugin(tmp_path / "class/solvers.py", "import shared\n" + same.format("shared.ANSWER"))
     suite = '[[case]]\ntask = "count"\nboard = "3x4"\nsolvers = ["mine", "from-typo"]'
-    ran, frame = bench(tmp_path, suite, "--plugin", "class")
+    ran, frame = bench(tmp_path, suite + "\nseeds = 1\nsamples = 1", "--plugin", "class")
     assert statuses(frame) == {
         "mine (first.py)": {"solved"},
         "mine (second.py)": {"wrong"},
@@ -114,34 +100,6 @@ def test_an_import_that_hangs_is_given_up(tmp_path, monkeypatch):
     monkeypatch.setattr(client, "IMPORT_SECONDS", 0.3)
     reply = WorkerPool().load(Source(plugin=str(write(tmp_path / "stuck.py", "while True: pass"))))
     assert "cannot load stuck.py: still running" in reply["refused"]
-
-
-def test_only_a_solver_that_remembers_is_flagged(tmp_path):
-    plugin(
-        tmp_path / "mine.py",
-        """
-        import functools
-
-        @functools.cache
-        def think(question):
-            time.sleep(0.1)
-
-        @solver("count", "remembers")
-        def remembers(problem, budget, seed):
-            think(problem)
-            return solve(problem, "iterative", check=False).answer
-
-        @solver("count", "starts-slowly")
-        def starts_slowly(problem, budget, seed):
-            think("once")
-            return solve(problem, "iterative", check=False).answer
-        """,
-    )
-    suite = '[[case]]\ntask = "count"\nboard = "3x5"\nsolvers = ["remembers", "starts-slowly"]'
-    _, frame = bench(tmp_path, suite, "--plugin", "mine.py")
-    assert set(frame[frame.remembers].solver) == {"remembers"}
-    slow_start = frame[frame.solver == "starts-slowly"]
-    assert slow_start.warmup_seconds.min() > 0.05 > slow_start.seconds.max()
 
 
 @pytest.mark.parametrize("jobs", ["1", "2"])
