@@ -18,7 +18,7 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 _LIST_START = re.compile(r"^(?:[\w \[\]]{1,80}=)? *(?:[\w.]{1,40}\()?(?=[\[{])", re.MULTILINE)
 _DTYPE = re.compile(r",\s*dtype=[\w.]+")
 _ROW_END = re.compile(r"""(?<=[\]}])[,;]? *(?=[\[{])|(?<=[^"'\n]{2}["']), *(?=["'][^"'\n]{2})""")
-_DECIMALS = re.compile(r"(?<![.\d])([01])\.(?:0+(?:e\+00)?|(?=[\s\],]))")
+_DECIMALS = re.compile(r"(?<![.\d])([01])(?:(?:\.0*)?[eE][+-]?0+|\.0+|\.(?=[\s\],]))")
 _QUOTED = re.compile(r"""["']([^"']*)["']""")
 _BRACKETS = re.compile(r"[\[\]{}()]")
 _SEPARATOR = re.compile(r"[,;\t]")
@@ -32,10 +32,11 @@ class _Row(NamedTuple):
 def parse_grid(text: str) -> MapFile:
     if "[" in text or "{" in text:
         text = _ROW_END.sub("\n", _DTYPE.sub("", _LIST_START.sub("", text, count=1)))
-    if "0." in text:
+    if "0." in text or "0e" in text.lower():
         text = _DECIMALS.sub(r"\1", text)
     notes: list[str] = []
     rows = _without_size(_without_prose(text.split("\n"), notes))
+    _check_signs(rows)
     rows = _rectangle(_unspaced(rows, notes))
     signs = [row.signs for row in rows]
     kinds = [sign for sign in _WALLS if any(sign in row for row in signs)]
@@ -63,7 +64,12 @@ def _unlisted(line: str) -> str:
 
 
 def _is_prose(signs: str) -> bool:
-    return signs.startswith("```") or bool(_STRAY.search(signs) and _WORD.search(signs))
+    """Words, and not a row of tiles with something wrong in it."""
+    if not (_STRAY.search(signs) and _WORD.search(signs)):
+        return signs.startswith("```")
+    words, letters = signs.split(), signs.replace(" ", "")
+    tiles = sum(len(word) == 1 and not _STRAY.search(word) for word in words)
+    return 2 * tiles <= len(words) and 2 * sum(map(letters.count, "#01.@█■")) <= len(letters)
 
 
 def _without_prose(lines: list[str], notes: list[str]) -> list[_Row]:
@@ -114,8 +120,7 @@ def _unspaced(rows: list[_Row], notes: list[str]) -> list[_Row]:
     return rows
 
 
-def _rectangle(rows: list[_Row]) -> list[_Row]:
-    """Editors drop blanks from the ends of lines, so where blanks are tiles they are put back."""
+def _check_signs(rows: list[_Row]) -> None:
     for line, signs in rows:
         if stray := _STRAY.search(signs):
             hint = "; `solverlab inspect` reads mazes of thin walls" if stray[0] in "+-|O" else ""
@@ -123,6 +128,11 @@ def _rectangle(rows: list[_Row]) -> list[_Row]:
                 f"line {line}: {stray[0]!r} is not a tile: a wall is # or 1, an open tile is a "
                 f"blank, . or 0, and S and E mark the ends{hint}"
             )
+
+
+def _rectangle(rows: list[_Row]) -> list[_Row]:
+    """Editors drop blanks from the ends of lines, so where blanks are tiles they are put back."""
+    for line, signs in rows:
         if not signs:
             raise InputError(f"line {line} is empty, inside the grid; a file holds one grid")
     width = max(len(signs.rstrip()) for _, signs in rows)

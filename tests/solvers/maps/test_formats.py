@@ -47,6 +47,7 @@ def saved(**options):
         str(np.array(ROWS, float)),
         repr(np.array(ROWS, np.uint8)),
         saved(),
+        saved(fmt="%.0E", delimiter=","),
         *(saved(fmt="%d", delimiter=mark) for mark in (",", ";", "\t", ", ")),
     ],
 )
@@ -80,6 +81,8 @@ def test_marks_give_the_ends(text):
         ("0 10 0\n0 0 10", "line 1"),
         ("0 0.5\n0 0", "line 1"),
         ("0,1,0\n0,,0", "line 2"),
+        ("S,NaN,1,0\n0,0,0,E", "line 1: 'N'"),
+        ("#.....#\n##exit###", "line 2: 'I'"),
         ("##.\n#X.", "could be the walls"),
         ("S.\n.S", "marked twice"),
         ("01\n01\n\n10\n10", "line 3 is empty"),
