@@ -9,7 +9,9 @@ jump point (J). There it sweeps the ground that the wall hid:
     > - - - J - - -      at a time, and the tiles of the diagonal itself are never queued.
 
 With 4-way moves the canonical way is vertical first, so a sweep steps up or down and scans east
-and west. A node is a jump point expanded. (Harabor and Grastien, 2011 and 2014.)
+and west. A long sweep pauses and waits its turn like a jump point, so a short query on a wide
+plain does not scan all of it. A node is a jump point or a pause expanded.
+(Harabor and Grastien, 2011 and 2014; Sturtevant and Rabin, 2016.)
 """
 
 import functools
@@ -31,6 +33,7 @@ from ..search.corners import Numbering, board_corners, number_of, numbered
 from ..search.points import (
     EAST,
     NORTH,
+    ROW,
     SOUTH,
     STEPS,
     WEST,
@@ -48,6 +51,7 @@ from ..search.tree import (
     cost_of,
     heading_in,
     node_at,
+    number_in,
     point_in,
     reach,
     restart,
@@ -66,11 +70,23 @@ from ..search.views import (
 _LEFT, _RIGHT = 3, 1  # in right turns
 
 
+_SWEEP_STEPS = 40  # before a sweep pauses
+_MAX_PAUSES = 4096  # in one query; later sweeps run to their end
+_PAUSE = 1  # as the number of a node found, until it gets its own
+
+
 class _Map(NamedTuple):
     board: Board
     views: Views
     numbering: Numbering  # of the corners, the starts and the goals
-    found: I64s  # the jump points that one expansion finds, as nodes with no number yet
+    found: I64s  # the successors of one node, with no numbers yet
+
+
+class _Limits(NamedTuple):
+    """What ends a sweep before a wall does."""
+
+    goal: Point
+    steps: int
 
 
 @jit(inline=True)
@@ -86,23 +102,25 @@ def _jump(map: _Map, point: Point, heading: Heading, position: int, count: int) 
 
 
 @jit(inline=True)
-def _sweep(
-    map: _Map, point: Point, along: Heading, one: Heading, other: Heading, goal: Point, count: int
-) -> int:
-    """Step from `point` until a wall, and jump in two headings from each tile."""
+def _sweep(map: _Map, point: Point, along: Heading, limits: _Limits, count: int) -> int:
+    """Step from `point` until a wall, and jump to both sides from each tile."""
     views = map.views
+    one, other = (turned(along, 0), turned(along, _RIGHT)) if is_diagonal(along) else (EAST, WEST)
     at_one, at_other = seen_at(views, one, point), seen_at(views, other, point)
     step_one, step_other = step_in(views, one, along), step_in(views, other, along)
-    while is_set(views.opens, at_one):
-        if point == goal:
-            map.found[count] = goal
+    for _ in range(limits.steps):
+        if not is_set(views.opens, at_one):
+            return count
+        if point == limits.goal:
+            map.found[count] = point
             return count + 1
         count, free_one = _jump(map, point, one, at_one, count)
         count, free_other = _jump(map, point, other, at_other, count)
         if is_diagonal(along) and min(free_one, free_other) == 0:  # it would cut a corner
-            break
+            return count
         point, at_one, at_other = point + STEPS[along], at_one + step_one, at_other + step_other
-    return count
+    map.found[count] = node_at(_PAUSE, point - STEPS[along], turned(along, 0))
+    return count + 1
 
 
 @jit
@@ -113,53 +131,63 @@ def _wall_ends(views: Views, point: Point, heading: Heading, side: Heading) -> b
 
 
 @jit(inline=True)
-def _successors_8_way(map: _Map, point: Point, heading: Heading, is_root: bool, goal: Point) -> int:
+def _successors_8_way(map: _Map, node: Node, is_root: bool, is_pause: bool, limits: _Limits) -> int:
     """Sweep the quarter on each side where a wall ends; from the start, all four.
 
     Quarter n lies between heading n and the next to its right.
     """
+    point, heading = point_in(node), heading_in(node)
     left, right = turned(heading, _LEFT), turned(heading, _RIGHT)
     quarters = _wall_ends(map.views, point, heading, left) << left
     quarters |= _wall_ends(map.views, point, heading, right) << heading
-    unswept, count = u64(0b1111 if is_root else quarters), 0
+    unswept, count = u64(0b1111 if is_root else 1 << heading if is_pause else quarters), 0
     while unswept:
         quarter, unswept = lsb(unswept), drop_lowest(unswept)
-        count = _sweep(map, point, 4 + quarter, quarter, turned(quarter, _RIGHT), goal, count)
+        count = _sweep(map, point, 4 + quarter, limits, count)
     return count
 
 
 @jit(inline=True)
-def _successors_4_way(map: _Map, point: Point, heading: Heading, is_root: bool, goal: Point) -> int:
+def _successors_4_way(map: _Map, node: Node, is_root: bool, is_pause: bool, limits: _Limits) -> int:
     """Go on along the row, and sweep up or down where a wall ends; from the start, all ways."""
-    count, _ = _jump(map, point, heading, seen_at(map.views, heading, point), 0)
+    point, heading, count = point_in(node), heading_in(node), 0
+    if not is_pause:
+        count, _ = _jump(map, point, heading, seen_at(map.views, heading, point), count)
     if is_root:  # whose heading is east
         count, _ = _jump(map, point, WEST, seen_at(map.views, WEST, point), count)
     for side in range(SOUTH, NORTH + 1, 2):
-        if is_root or _wall_ends(map.views, point, heading, side):
-            count = _sweep(map, point + STEPS[side], side, EAST, WEST, goal, count)
+        if is_root or (
+            side == heading if is_pause else _wall_ends(map.views, point, heading, side)
+        ):
+            count = _sweep(map, point + STEPS[side], side, limits, count)
     return count
 
 
 @jit
 def _search(map: _Map, tree: Tree, start: Point, goal: Point, flag: Flag) -> Node:
-    """The goal's node, or NO_NODE."""
+    """The goal's node, or NO_NODE. The tree's last numbers are for pauses."""
     board = map.board
+    first_pause = next_pause = tree.size - _MAX_PAUSES
     restart(tree)
     root = node_at(number_of(map.numbering, position_of(board, start)), start, EAST)
     reach(tree, root, root, 0, 0)
     while not stopped(flag):
         node, cost = close_best(tree)
-        here = point_in(node)
-        if node == NO_NODE or here == goal:
+        if node == NO_NODE or point_in(node) == goal:
             return node
+        is_pause = number_in(node) >= first_pause
+        limits = _Limits(goal, _SWEEP_STEPS if next_pause + 4 <= tree.size else ROW)
         if board.moves == 8:
-            count = _successors_8_way(map, here, heading_in(node), node == root, goal)
+            count = _successors_8_way(map, node, node == root, is_pause, limits)
         else:
-            count = _successors_4_way(map, here, heading_in(node), node == root, goal)
+            count = _successors_4_way(map, node, node == root, is_pause, limits)
         for index in range(count):
             point, heading = point_in(map.found[index]), heading_in(map.found[index])
-            number = number_of(map.numbering, position_of(board, point))
-            new_cost = cost + distance(here, point, board.moves)
+            if number_in(map.found[index]) == _PAUSE:
+                number, next_pause = next_pause, next_pause + 1
+            else:
+                number = number_of(map.numbering, position_of(board, point))
+            new_cost = cost + distance(point_in(node), point, board.moves)
             if new_cost < cost_of(tree, number):
                 estimate = distance(point, goal, board.moves)
                 reach(tree, node_at(number, point, heading), node, new_cost, estimate)
@@ -217,4 +245,4 @@ def jps(problem: Pathfind, budget: Budget, seed: int) -> Result:
     numbering, nodes = numbered(tiles)
     found = np.empty(most_found(problem), np.int64)
     kernel = functools.partial(_search_all, board, views, numbering, found)
-    return answer_all(problem, budget, nodes, kernel)
+    return answer_all(problem, budget, nodes + _MAX_PAUSES, kernel)

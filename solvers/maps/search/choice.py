@@ -10,7 +10,7 @@ from ..problems import Pathfind, prepared
 from .subgoals import mean_degree
 
 # Up to this mean degree, the index pays from this many queries across the map.
-_BREAK_EVEN = ((2.5, 15), (4.5, 100))
+_BREAK_EVEN = ((2.05, 15), (3.5, 100), (4.4, 1000))
 
 
 def best_solver(problem: Pathfind) -> str:

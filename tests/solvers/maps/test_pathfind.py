@@ -103,6 +103,15 @@ def test_a_solver_stops_when_told(name):
     assert (result.status, result.nodes or 0) == ("timeout", 0)
 
 
+@both_moves
+def test_jps_outlasts_its_pauses_on_a_wide_plain(moves):
+    grid = np.random.default_rng(1).random((1500, 1500)) < 0.002
+    grid[750, :-1], grid[[700, 800], 0], grid[749:752, -2:] = True, False, False
+    result = solve(Pathfind(grid, (0, 700), (0, 800), moves=moves), "jps")
+    assert result.verified == "certificate", result.message
+    assert result.nodes > 4096
+
+
 def test_each_rival_expands_fewer_nodes_than_the_last():
     problem = Pathfind(terrain="rooms", width=200)
     nodes = [solve(problem, name, seed=1).nodes for name in ("dijkstra", "astar", "jps")]
