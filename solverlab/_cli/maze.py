@@ -145,7 +145,7 @@ def route(
 
 def _problem(file: Path, entry: str | None, exit: list[str] | None, shortest: bool) -> "Route":
     """The route through a file, with notes on what its reader assumed or found odd."""
-    from solverlab.solvers.maze.amazeing.misreadings import misreading
+    from solverlab.solvers.maze.amazeing.misreadings import explained, misreading
     from solverlab.solvers.maze.formats.reading import read_maze
     from solverlab.solvers.maze.problems import route_between
 
@@ -155,7 +155,7 @@ def _problem(file: Path, entry: str | None, exit: list[str] | None, shortest: bo
     try:
         problem = route_between(maze, *read.ends(entry, exit), shortest)
     except InputError as error:
-        raise InputError(f"{error}; {hint}" if hint else error) from None
+        raise InputError(explained(str(error), hint)) from None
     if hint:
         notes.append(f"its stated path does not lead from its entry to its exit; {hint}")
     for note in notes:

@@ -20,7 +20,7 @@ from solverlab.solvers.errors import InputError, shown
 from solverlab.solvers.io import files, parse
 
 if TYPE_CHECKING:
-    from solverlab.solvers.maze.amazeing.examiner import Ending
+    from solverlab.solvers.maze.amazeing.examiner import Ending, Failure
     from solverlab.solvers.maze.amazeing.inspection import Inspection
 
 _VERDICTS = {"ok": "green", "note": "yellow", "broken": "bold red"}
@@ -134,7 +134,7 @@ def _examine(program: str, seconds: float, json: bool) -> int:
     from solverlab.solvers.maze.amazeing.examiner import examine
 
     words, folder = _words(program), Path(tempfile.mkdtemp(prefix="solverlab-inspect-"))
-    failures = []
+    failures: list[Failure] = []
     try:
         with output.progress() as show:
             configs, passed, failures = examine(

@@ -2,12 +2,13 @@
 
 Open tours are cycles through one more vertex, joined to every square. Closed ones are paths
 between the corner's two neighbours, with the corner left out. The order of the edges decides the
-time, and the best that was found is Graphillion's greedy one from the square 1,1. It gets as many
-threads as the problem allows us.
+time, so it gets the narrowest of its own greedy orders, and as many threads as the problem allows.
 
-Setting the universe is not timed. It cannot be interrupted, so it is kept to boards that fit in
-memory.
+Choosing that order and setting the universe are not timed. It cannot be interrupted, so it is
+kept to boards that fit in memory.
 """
+
+import functools
 
 from solverlab.solvers.knight.problems import Count
 from solverlab.solvers.registry import solver
@@ -25,6 +26,30 @@ def _limits(problem: Count) -> str | None:
     return peers.missing("graphillion")
 
 
+def _breadth(edges: list[tuple[int, int]]) -> int:
+    """Roughly the size of the diagram, which triples with each vertex that is half done."""
+    last = {vertex: index for index, edge in enumerate(edges) for vertex in edge}
+    begun, total = set[int](), 0
+    for index, edge in enumerate(edges):
+        begun = {vertex for vertex in (*begun, *edge) if last[vertex] > index}
+        total += 3 ** len(begun)
+    return total
+
+
+@functools.cache
+def _edges(width: int, length: int, closed: bool) -> list[tuple[int, int]]:
+    from graphillion import Universe
+
+    squares = range(closed, width * length)
+    edges = [(one, other) for one, other in jumps(length, width) if closed <= one < other]
+    edges += [] if closed else [(square, width * length) for square in squares]
+    orders = [sorted(edges)]
+    for source in squares:
+        Universe.set_universe(orders[0], traversal="greedy", source=source)
+        orders.append(Universe.edge_universe())
+    return min(orders, key=_breadth)
+
+
 @solver("count", "graphillion:cycles", limits=_limits)
 def cycles(problem: Count, budget: Budget, seed: int) -> int:
     """The Graphillion library's decision diagram of all tours."""
@@ -32,14 +57,9 @@ def cycles(problem: Count, budget: Budget, seed: int) -> int:
         from graphillion import GraphSet, Universe
 
         width, length = sorted((problem.rows, problem.cols))
-        edges = [(one, other) for one, other in jumps(length, width) if one < other]
         outside = problem.size
         GraphSet.omp_set_num_threads(problem.threads)
-        if problem.closed:
-            Universe.set_universe(sorted(edge for edge in edges if edge[0]), source=width + 1)
-        else:
-            edges += [(square, outside) for square in range(problem.size)]
-            Universe.set_universe(sorted(edges))
+        Universe.set_universe(_edges(width, length, problem.closed), traversal="as-is")
     if problem.closed:
         return GraphSet.paths(width + 2, 2 * width + 1, is_hamilton=True).len()
     if problem.start:

@@ -6,7 +6,7 @@ the numbers and to group the lines. Each combination is a layout, and the checke
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from itertools import groupby, product
 
 import numpy as np
 
@@ -24,6 +24,7 @@ _CELL = r"(?<![0-9.])(?:(?<![0-9a-z)\]-])-)?[0-9]{1,9}(?![0-9]|\.[0-9])"
 _NUMBER = re.compile(_CELL)
 _PAIR = re.compile(rf"[(\[{{] *({_CELL}) *[,; ] *({_CELL}) *[)\]}}]|({_CELL}), ?({_CELL})")
 _SQUARE = re.compile(r"(?<![a-mo-z])(?<![a-z]n)([a-z])([0-9]{1,4})(?![0-9])")
+_RULED = re.compile(r"\s*+[\W_]++")
 _LABEL = re.compile(r"^.*[:=]", re.MULTILINE)
 _WORDED = re.compile(r"^.*[a-z]{2}(?![0-9]).*", re.MULTILINE)
 
@@ -59,7 +60,20 @@ def _single_lines(lines: list[Line]) -> list[list[Line]]:
     return [[line] for line in lines if line]
 
 
-_GROUPINGS = (_even_runs, _spaced_runs, _paragraphs, _single_lines)
+def _stacked_grids(lines: list[Line]) -> list[list[Line]]:
+    """Grids with nothing between them, each of which has the highest number once."""
+    grids = []
+    for run in _spaced_runs(lines):
+        highest = max(map(max, run))
+        height = max(1, (highest + 1) // len(run[0]))
+        is_stack = height > 2 and sum(highest in line for line in run) * height == len(run)
+        grids += (
+            [run[top : top + height] for top in range(0, len(run), height)] if is_stack else [run]
+        )
+    return grids
+
+
+_GROUPINGS = (_even_runs, _spaced_runs, _paragraphs, _single_lines, _stacked_grids)
 _PICKERS: tuple[Callable[[str], Line], ...] = (_squares, _numbers, _pairs)
 
 
@@ -69,18 +83,16 @@ def layouts(text: str) -> Iterator[Layout]:
     unlabelled, seen = _LABEL.sub("", text), set()
     for cleaned in dict.fromkeys((unlabelled, text, _WORDED.sub("", unlabelled))):
         for pick in _PICKERS:
-            lines = [line for line in map(pick, _lines(cleaned)) if not _is_axis(line, pick)]
-            for group in _GROUPINGS:
+            picked = [(pick(line), _RULED.fullmatch(line)) for line in cleaned.split("\n")]
+            # A ruled line may part two tours, or two rows of one.
+            with_rules = [line for line, _ in picked if not _is_axis(line, pick)]
+            without = [line for line, is_rule in picked if not (is_rule or _is_axis(line, pick))]
+            for lines, group in product((without, with_rules), _GROUPINGS):
                 tables = _tables(group(lines))
                 mark = hash(tuple((table.shape, table.tobytes()) for table in tables))
                 if tables and mark not in seen:
                     seen.add(mark)
                     yield tables, pick is _squares
-
-
-def _lines(text: str) -> Iterator[str]:
-    """Ruled lines and lone brackets part no two tours, as empty and worded lines may."""
-    return (line for line in text.split("\n") if not line.strip() or re.search(r"\w", line))
 
 
 def _is_axis(line: Line, pick: object) -> bool:

@@ -26,6 +26,7 @@ MAX_PRINTOUT_BYTES = 2**23  # a longer text must be a plain table
 
 _LIKELY = 0.5  # of a reading's steps are knight's moves, if that reading is what was meant
 _COMMENT = re.compile(r"#(?!n/a\b|[a-z/0]+[!?]|[0-9]+ ?[:.=(\[]).*")  # not #DIV/0!, nor `Move #1:`
+_NO_VALUE = re.compile(r"'(?:nan|-?inf|n/a|#.*)'")  # such a cell is the cause, whatever else fits
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[a-z]")
 _EXPONENT = re.compile(r"\b[0-9](?:\.[0-9]{0,30})?e\+0?[0-9]\b")  # as numpy.savetxt writes
 
@@ -62,7 +63,7 @@ def _settle(
             return claim
         nearest, refusal = readings.fit(claim), _wrong([claim])
     except (InputError, WrongAnswer) as error:
-        nearest, refusal = 0.0, error
+        nearest, refusal = float(bool(_NO_VALUE.match(str(error)))), error
     for pieces, is_chess in layouts:
         claims = _read_pieces(pieces, is_chess, board)
         if claims and not any(claim.fault for claim in claims):

@@ -15,7 +15,7 @@ from ..maze import Maze, planes_of
 from ..sides import Cell, cell_text
 from ..sizes import MIN_PACMAN_LOOPS, parse_cell
 from . import digits
-from .misreadings import misreading
+from .misreadings import explained, misreading
 from .settings import Settings
 
 Facts = dict[str, int | bool]
@@ -116,7 +116,7 @@ class _Inspector:
         for check in self._route():
             if check.verdict == "broken" and not is_explained:
                 is_explained, hint = True, misreading(self.read, self.maze)
-                check = check._replace(detail=f"{check.detail}; {hint}") if hint else check
+                check = check._replace(detail=explained(check.detail, hint))
             yield check
 
     def _route(self) -> Iterator[Check]:

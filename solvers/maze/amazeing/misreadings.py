@@ -41,6 +41,11 @@ def misreading(read: MazeFile, maze: Maze) -> str | None:
     return "the file fits " + ", or ".join(list(dict.fromkeys(fitting[min(fitting)]))[:2])
 
 
+def explained(fault: str, hint: str | None) -> str:
+    """A hint that rests on the whole file takes the place of a guess from one cell."""
+    return f"{fault.partition('; x comes first')[0]}; {hint}" if hint else fault
+
+
 def _cell(cell: Cell, swapped: bool, first: int) -> Cell:
     x, y = cell[::-1] if swapped else cell
     return x - first, y - first

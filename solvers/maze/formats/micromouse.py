@@ -66,7 +66,7 @@ def read_binary(data: bytes) -> MazeFile | None:
     grid = np.frombuffer(data, np.uint8).reshape(side, side).T[::-1]
     edges = grid[0] & N, grid[:, -1] & E, grid[-1] & S, grid[:, 0] & W
     if grid.max() <= ALL_WALLS or (side in _CONTEST_SIDES and np.all(edges) and not _is_text(data)):
-        return _maze_file(grid & ALL_WALLS)
+        return _maze_file(grid & np.uint8(ALL_WALLS))
     return None
 
 

@@ -143,7 +143,7 @@ def test_moves_must_join_up():
 
 
 @pytest.mark.parametrize("shown", [lambda tour: printouts(tour)["a numbered grid"][0], str])
-@pytest.mark.parametrize("between", ["\n\n", "\nSolution 2:\n"])
+@pytest.mark.parametrize("between", ["\n", "\n\n", "\n-----\n", "\nSolution 2:\n"])
 def test_every_tour_of_a_file_is_checked(shown, between):
     assert from_text(shown(TOUR) + between + shown(TOUR[::-1])).more[0].tour == TOUR[::-1]
     for which, tours in (
@@ -201,6 +201,7 @@ def test_a_closed_tour_may_repeat_its_start():
         ("row,col\nNaN,0\n1,2\n2,0", InputError, "'nan'"),
         ("#DIV/0!,4,7\n2,5,8\n3,6,9", InputError, "'#div/0!'"),
         ("1,4,7\n2,5,8\nn/a,6,9", InputError, "'n/a'"),
+        ("row,col\nNaN,0\n" + lines(TOUR[1:], ","), InputError, "'nan'"),
         ("1.5e+00 4\n2 5", InputError, "'1.5'"),
         ("row,col\n0,\n1,\n2,", InputError, "a row and a column"),
         ("0 0\n999999999 999999999", InputError, "past the limit"),
