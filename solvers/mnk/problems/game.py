@@ -11,9 +11,11 @@ from ...io import parse
 from ...problem import Problem
 from .. import drawing
 from .board import Board, Cell, cells_of, lines
-from .position import fit, read_rows, side_to_move
+from .position import fit, side_to_move
+from .typed import USUAL_SHAPE, read_rows
 
 VALUES = ("loss", "draw", "win")
+MAX_THREADS = 256
 
 
 class Verdict(NamedTuple):
@@ -28,6 +30,7 @@ class Game(Problem):
 
     `position` is text such as "x../.o./...". Without a `board` it gives the size, else that is
     3x3. When the counts are equal x moves, unless `to_move` is "o". Cells are numbered by rows.
+    The solver `zones` can share its work among `threads`.
     """
 
     task = "game"
@@ -37,16 +40,23 @@ class Game(Problem):
     k: int
     to_move: str
     winner: str | None
+    threads: int
     _board: Board
 
     def __init__(
-        self, board: object = None, k: object = 3, position: object = None, to_move: object = None
+        self,
+        board: object = None,
+        k: object = 3,
+        position: object = None,
+        to_move: object = None,
+        threads: object = 1,
     ) -> None:
-        text_rows = [] if position is None else read_rows(position)
-        if board is None:
-            board = (len(text_rows), len(text_rows[0])) if len(text_rows) > 1 else (3, 3)
-        rows, cols = parse.board(board, MAX_SQUARES)
+        shape = None if board is None else parse.board(board, MAX_SQUARES)
+        text_rows = () if position is None else read_rows(position, shape)
+        typed = (len(text_rows), len(text_rows[0])) if len(text_rows) > 1 else USUAL_SHAPE
+        rows, cols = shape or parse.board(typed, MAX_SQUARES)
         self._set(rows=rows, cols=cols, k=parse.integer("k", k, 1, MAX_SQUARES))
+        self._set(threads=parse.integer("threads", threads, 1, MAX_THREADS))
         cells = fit(text_rows, rows, cols)
         x, o = (sum(1 << i for i, mark in enumerate(cells) if mark == side) for side in "xo")
         side = side_to_move(x, o, lines(rows, cols, self.k), to_move)
@@ -89,7 +99,7 @@ class Game(Problem):
         if not self._board.free >> cell & 1:
             raise InputError(f"cell {cell} is taken" if self._board.free else "the game is over")
         following = object.__new__(Game)
-        following._set(rows=self.rows, cols=self.cols, k=self.k)
+        following._set(rows=self.rows, cols=self.cols, k=self.k, threads=self.threads)
         following._place(_other(self.to_move), self._board.theirs, self._board.mine | 1 << cell)
         return following
 
@@ -100,6 +110,8 @@ class Game(Problem):
             words.append(self.position.replace("/", "|"))
         if self.to_move == "o" and self.cells.count("x") == self.cells.count("o"):
             words.append("o to move")
+        if self.threads > 1:
+            words.append(f"on {self.threads} threads")
         return " ".join(words)
 
     def __str__(self) -> str:
@@ -122,7 +134,7 @@ def keys_of(game: Game) -> Keys:
     keys = {"board": f"{game.rows}x{game.cols}", "k": game.k}
     if game.cells.strip(".") or game.to_move == "o":
         keys |= {"position": game.position, "to_move": game.to_move}
-    return keys
+    return keys | ({"threads": game.threads} if game.threads > 1 else {})
 
 
 def cell_of(game: Game, move: object) -> Cell:

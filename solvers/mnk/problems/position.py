@@ -1,39 +1,14 @@
-"""Positions as people type them, and whether play can reach them."""
+"""Whether a position fits its board, and whether play can reach it."""
 
 import functools
 import operator
-import re
 
 from ...errors import InputError, shown
 
 MAX_TEXT = 1000  # characters
-_BETWEEN_ROWS = re.compile(r"[/|\r\n]|\\n")
-_PLAIN = str.maketrans("XO-_·", "xo...", " \t\xa0\ufeff")
 
 
-def read_rows(position: object) -> list[str]:
-    """The rows of a position in `x`, `o` and `.`, from text or from a list of rows."""
-    if isinstance(position, list | tuple) and len(position) <= MAX_TEXT:
-        position = "/".join(map(_row_text, position))
-    if not isinstance(position, str):
-        raise InputError(f"position must be text such as x../.o./..., not {shown(position)}")
-    if len(position) > MAX_TEXT:
-        raise InputError(f"a position has at most {MAX_TEXT:,} characters")
-    rows = [row for row in _BETWEEN_ROWS.split(position.translate(_PLAIN)) if row]
-    if stray := re.search(r"[^xo.]", "".join(rows)):
-        raise InputError(f"a position holds x, o, and . - or _ for empty, not {shown(stray[0])}")
-    return rows
-
-
-def _row_text(row: object) -> str:
-    if isinstance(row, list | tuple) and all(isinstance(cell, str) for cell in row):
-        return "".join(row)
-    if not isinstance(row, str):
-        raise InputError(f"a row of a position must be text such as x.o, not {shown(row)}")
-    return row
-
-
-def fit(text_rows: list[str], rows: int, cols: int) -> str:
+def fit(text_rows: tuple[str, ...], rows: int, cols: int) -> str:
     """One character a cell. The cells may also come in one run, or each on its own."""
     cells = "".join(text_rows)
     if not cells:
