@@ -1,15 +1,15 @@
 """The `game` and `move` commands."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 from rich.text import Text
 
 from solverlab._cli import output
-from solverlab._cli.solving import Options, finish, solve, solve_with
+from solverlab._cli.solving import Options, finish, solve
 from solverlab.solvers.errors import InputError
-from solverlab.solvers.io import parse
 
 if TYPE_CHECKING:
     from solverlab.solvers.mnk.problems.game import Game
@@ -20,7 +20,10 @@ Board = Annotated[
 K = Annotated[str, Parameter(name="--k", help="How many in a row win.", allow_leading_hyphen=True)]
 Position = Annotated[
     str | None,
-    Parameter(help="Rows of x, o and . with / between. Default: empty.", allow_leading_hyphen=True),
+    Parameter(
+        help="Rows of x, o and . with / or new lines between. Default: empty.",
+        allow_leading_hyphen=True,
+    ),
 ]
 ToMove = Annotated[str | None, Parameter(help="x or o. Default: x when the counts are equal.")]
 
@@ -37,6 +40,9 @@ def game(
     position: Position = None,
     to_move: ToMove = None,
     all_moves: Annotated[bool, Parameter(help="Show every move's value on the board.")] = False,
+    threads: Annotated[
+        str, Parameter(help="For `zones`, which solves five in a row.", allow_leading_hyphen=True)
+    ] = "1",
     options: Options = Options(),
 ) -> int:
     """Find the value and a best move of an m,n,k position, such as tic-tac-toe.
@@ -45,7 +51,7 @@ def game(
     """
     from solverlab.solvers.mnk.problems.game import Game
 
-    problem = Game(board, k, position, to_move)
+    problem = Game(board, k, position, to_move, threads)
     result = solve(problem, options)
     value, best = result.answer or (None, None)
     keys = {"value": value, "move": best, "to_move": problem.to_move}
@@ -88,13 +94,12 @@ def move(
 
     if level and options.solver and level != options.solver:
         raise InputError("--level and --solver both name the level; give one of them")
-    problem, limits = Game(board, k, position, to_move), (options.time_limit, options.memory_limit)
-    asked = new_budget(*limits)
-    turn = Turn(problem, asked.seconds or _MOVE_SECONDS)
+    problem = Game(board, k, position, to_move)
+    turn = Turn(problem, new_budget(options.time_limit, None).seconds or _MOVE_SECONDS)
     options.load_plugins()
     name = level_named(level or options.solver or "trapper").name
-    budget = turn.budget_for(name, asked.memory_bytes)
-    result = solve_with(turn, name, budget, parse.seed(options.seed))
+    seconds = turn.time_limit_for(name)
+    result = solve(turn, replace(options, time_limit=str(seconds) if seconds else None), name)
     cell, _, proved = result.answer or (None, None, None)
     if cell is not None and not options.json:
         _draw(problem, cell, {})

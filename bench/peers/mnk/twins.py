@@ -22,12 +22,14 @@ def _search(function: str, game: Game, budget: Budget) -> Result:
 
 
 @solver("game", "c:minimax", limits=lambda _: native.no_compiler(), unit=POSITION)
+@native.fastest_on("game", board="3x3")
 def minimax(game: Game, budget: Budget, seed: int) -> Result:
     """Our minimax written in C, position for position."""
     return _search("minimax", game, budget)
 
 
 @solver("game", "c:alphabeta", limits=lambda _: native.no_compiler(), unit=POSITION)
+@native.fastest_on("game", board="4x4")
 def alphabeta(game: Game, budget: Budget, seed: int) -> Result:
     """Our alpha-beta written in C, position for position."""
     return _search("alphabeta", game, budget)

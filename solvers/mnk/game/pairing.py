@@ -9,7 +9,7 @@ from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems.board import Board
-from ..problems.game import Game
+from ..problems.game import Game, board_of
 from ..search.answers import solved_by
 from ..search.board import POSITION
 from ..search.prover import succeeds, value_from
@@ -27,4 +27,4 @@ def evaluate(workspace: Workspace, board: Board) -> tuple[int, int]:
 @solver("game", "pairing", unit=POSITION)
 def pairing(game: Game, budget: Budget, seed: int, *, table: TableSize = None) -> Result:
     """Threat search that proves draws early, by pairing cells so that every line is blocked."""
-    return solved_by(evaluate, game, budget, table)
+    return solved_by(evaluate, game, Workspace(board_of(game), budget, table))

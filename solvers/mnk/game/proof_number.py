@@ -14,7 +14,7 @@ from ...registry import solver
 from ...runtime.budget import Budget
 from ...runtime.trace import ABSENT
 from ..problems.board import Board
-from ..problems.game import Game
+from ..problems.game import Game, board_of
 from ..search.answers import solved_by
 from ..search.board import POSITION, value_of
 from ..search.hypergraph import CELLS, below_erdos_selfridge, can_be_paired, heaviest, weigh
@@ -178,4 +178,4 @@ def _evaluate(workspace: Workspace, board: Board) -> tuple[int, int]:
 @solver("game", "proof-number", unit=POSITION)
 def proof_number(game: Game, budget: Budget, seed: int, *, table: TableSize = None) -> Result:
     """Best-first search that goes where a proof is nearest."""
-    return solved_by(_evaluate, game, budget, table)
+    return solved_by(_evaluate, game, Workspace(board_of(game), budget, table))

@@ -13,7 +13,7 @@ from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems.board import Board
-from ..problems.game import Game
+from ..problems.game import Game, board_of
 from ..search.answers import solved_by
 from ..search.board import DRAW, LOSS, POSITION, WIN, has_line
 from ..search.space import Space, ascend, descend, enter, halted, note_hit, skip
@@ -86,4 +86,4 @@ def _evaluate(workspace: Workspace, board: Board) -> tuple[int, int]:
 @solver("game", "table", unit=POSITION)
 def table(game: Game, budget: Budget, seed: int, *, table: TableSize = None) -> Result:
     """Alpha-beta that remembers positions in a transposition table."""
-    return solved_by(_evaluate, game, budget, table)
+    return solved_by(_evaluate, game, Workspace(board_of(game), budget, table))

@@ -9,7 +9,7 @@ from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems.board import Board
-from ..problems.game import Game
+from ..problems.game import Game, board_of
 from ..search.answers import solved_by
 from ..search.board import POSITION
 from ..search.prover import succeeds, value_from
@@ -27,4 +27,4 @@ def _evaluate(workspace: Workspace, board: Board) -> tuple[int, int]:
 @solver("game", "threats", unit=POSITION)
 def threats(game: Game, budget: Budget, seed: int, *, table: TableSize = None) -> Result:
     """Search with a table that also knows forced moves, symmetry and which move to try first."""
-    return solved_by(_evaluate, game, budget, table)
+    return solved_by(_evaluate, game, Workspace(board_of(game), budget, table))

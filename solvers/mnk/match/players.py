@@ -53,4 +53,4 @@ def level_named(name: str) -> Solver:
 def one_move(game: Game, level: str, seconds: float, seed: int) -> Result:
     """A level's move within the time. The answer is a `Choice`: move, nodes and proved."""
     turn = Turn(game, seconds)
-    return judge(turn, level_named(level).solve(turn, turn.budget_for(level), seed))
+    return judge(turn, level_named(level).solve(turn, Budget(turn.time_limit_for(level)), seed))

@@ -117,9 +117,9 @@ class Turn(Match):
             return Result("wrong", message=str(fault))
         return Result(answer=choice, nodes=choice.nodes)
 
-    def budget_for(self, level: str, memory_bytes: int | None = None) -> Budget:
+    def time_limit_for(self, level: str) -> float | None:
         """A built-in level minds the time itself and always answers. Any other is held to it."""
-        return Budget(None if level in LEVELS else self.seconds, memory_bytes)
+        return None if level in LEVELS else self.seconds
 
 
 def seeded(match: Match, seed: int) -> Match:

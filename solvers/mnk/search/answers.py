@@ -1,14 +1,16 @@
 """From a kernel's numbers to a solver's result."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from ...core.trace import note
 from ...interface import Result
-from ...runtime.budget import Budget
 from ..problems.board import Board, Cell, cells_of
 from ..problems.game import VALUES, Game, Verdict, board_of
 from .board import DRAW, LOSS
-from .workspace import Halted, TableSize, Workspace
+from .workspace import Halted, Workspace
+
+W = TypeVar("W", bound=Workspace)
 
 
 def answer(board: Board, value: int, move: Cell, nodes: int | None) -> Result:
@@ -25,17 +27,11 @@ def finished(game: Game) -> Result:
     return Result(answer=Verdict(VALUES[value + 1], None), nodes=1)
 
 
-def solved_by(
-    evaluate: Callable[[Workspace, Board], tuple[int, Cell]],
-    game: Game,
-    budget: Budget,
-    table: TableSize,
-) -> Result:
+def solved_by(evaluate: Callable[[W, Board], tuple[int, Cell]], game: Game, workspace: W) -> Result:
     """The result of a function that finds the value and the move in a fresh workspace."""
     board = board_of(game)
     if not board.free:
         return finished(game)
-    workspace = Workspace(board, budget, table)
     try:
         return answer(board, *evaluate(workspace, board), workspace.nodes)
     except Halted:

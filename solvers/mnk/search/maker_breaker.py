@@ -53,16 +53,14 @@ def maker_wins(
         won, zone = maker_wins(space, deeper, live, count, maker, wins, True)
         ascend(space, value_of(won, True))
         return won, wins | (zone if won else ZERO)
-    fork = _fork(edges, count) if making else ZERO
-    if fork:
-        return True, fork
+    forked = fork(edges, count) if making else ZERO
+    if forked:
+        return True, forked
 
     count, cells = pair_off_twins(live, edges, count, dominators)
     if count == 0 or (making and below_erdos_selfridge(edges, count)):
         return False, ZERO
-    region = ZERO
-    for i in range(count):
-        region |= live[i]
+    region = region_of(live, count)
     first, second, symmetry = canonical(space.images, region, maker & region)
     stored, witness = probe(space, first, second, _QUESTION + making)
     if stored != MISSING:
@@ -75,7 +73,7 @@ def maker_wins(
     moves = undominated(dominators, cells)
     won, witness = not making, ZERO
     if making:
-        untried = _free_threat(edges, count, dominators) or moves
+        untried = free_threat(edges, count, dominators) or moves
         while untried and not won:
             move = heaviest(weights, untried)
             descend(space, move)
@@ -131,11 +129,26 @@ def pair_off_twins(live: U64s, edges: U64s, count: int, dominators: U64s) -> tup
         twins = twinned(dominators, cells)
         if not twins:
             return count, cells
-        kept = 0
-        for i in range(count):
-            live[kept], edges[kept] = live[i], edges[i]
-            kept += edges[i] & twins == 0
-        count = kept
+        count = drop_edges(live, edges, count, twins)
+
+
+@jit(inline=True)
+def drop_edges(live: U64s, edges: U64s, count: int, cells: Bits) -> int:
+    """Drop the edges that hold any of these cells. Returns how many are left."""
+    kept = 0
+    for i in range(count):
+        live[kept], edges[kept] = live[i], edges[i]
+        kept += edges[i] & cells == 0
+    return kept
+
+
+@jit(inline=True)
+def region_of(live: U64s, count: int) -> Bits:
+    """The cells of the live lines. With the maker's marks among them, they say it all."""
+    region = ZERO
+    for i in range(count):
+        region |= live[i]
+    return region
 
 
 @jit
@@ -160,7 +173,7 @@ def _weigh_crossings(edges: U64s, count: int, weights: U64s, through: U64s) -> N
 
 
 @jit(inline=True)
-def _fork(edges: U64s, count: int) -> Bits:
+def fork(edges: U64s, count: int) -> Bits:
     """The three cells of two edges of two that share one, which wins."""
     seen = ZERO
     for i in range(count):
@@ -173,7 +186,7 @@ def _fork(edges: U64s, count: int) -> Bits:
 
 
 @jit(inline=True)
-def _free_threat(edges: U64s, count: int, dominators: U64s) -> Bits:
+def free_threat(edges: U64s, count: int, dominators: U64s) -> Bits:
     """A threat whose forced block spoils no other line. It costs nothing, so it is a best move."""
     for i in range(count):
         if popcount(edges[i]) == 2:

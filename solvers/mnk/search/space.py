@@ -12,7 +12,7 @@ from ..problems.board import Move
 from .board import note_cutoffs, value_of
 
 # The counters. VACANCIES is how many entries the table may still gain; the last two serve traces.
-NODES, MAX_NODES, VACANCIES, DEPTH, LAST_CELL = range(5)
+NODES, MAX_NODES, VACANCIES, DEPTH, LAST_CELL, COUNTERS = range(6)
 
 
 class Space(NamedTuple):
@@ -27,6 +27,7 @@ class Space(NamedTuple):
     last_bucket: int
     counters: I64s
     flag: Flag
+    busy: U64s  # see `sharing`
 
 
 @jit(inline=True)

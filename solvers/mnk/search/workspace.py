@@ -34,6 +34,8 @@ class Halted(Exception):
 class Workspace:
     """Every search run in a workspace shares the table and the node count."""
 
+    _busy = np.zeros(0, np.uint64)
+
     def __init__(self, board: Board, budget: Budget, table: TableSize = None) -> None:
         self.budget, self._most_bytes = budget, table
         shape = (board.rows, board.cols, board.k)
@@ -68,16 +70,20 @@ class Workspace:
                 len(self._table) // BUCKET - 1,
                 counters,
                 self.budget.flag,
+                self._busy,
             )
-            if TRACED:
-                counters[DEPTH], counters[LAST_CELL] = 0, ABSENT
-            found = kernel(space, self._stack, *arguments)
+            found = self._search(kernel, space, arguments)
             if self.budget.expired or counters[NODES] >= counters[MAX_NODES]:
                 raise Halted
             if counters[VACANCIES] > 0:
                 return found
             del space
             self._grow()
+
+    def _search(self, kernel: Callable[..., Any], space: Space, arguments: tuple[int, ...]) -> Any:
+        if TRACED:
+            self._counters[DEPTH], self._counters[LAST_CELL] = 0, ABSENT
+        return kernel(space, self._stack, *arguments)
 
     @property
     def _entries(self) -> int:
