@@ -13,6 +13,7 @@ _IS_X86 = platform.machine().lower() in ("x86_64", "amd64")
 VARIABLES = {
     "NUMBA_CPU_NAME": "nehalem" if _IS_X86 else "generic",
     "NUMBA_CPU_FEATURES": "",
+    "PYTHONMALLOC": "malloc",  # with Python's own, the state of a pool moves a loop's count by 4%
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",

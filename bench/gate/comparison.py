@@ -29,7 +29,7 @@ def compare(
     with fresh_pair(old, new) as pool:
         now, before = new.cases(pool), old.cases(pool)
     if "refused" in now:
-        raise InputError(new.tidied(now["refused"]))
+        raise InputError(new.fault(now["refused"]))
     if "refused" in before:
         is_there = Path(old.suite).exists()
         why = f" ({old.tidied(before['refused'])})" if is_there else ""
@@ -51,7 +51,7 @@ def compare(
         to_time = counted.count_cases(to_time, old, new, options.show)
     time_cases(to_time, old, new, options.show, confirm)
     for finding in findings:
-        finding.note = old.tidied(new.tidied(finding.note))
+        finding.note = new.fault(old.tidied(finding.note))
     still = {identity_of(case) for case in now["cases"]}
     return findings + [Finding(former[key], "removed", _GONE) for key in former if key not in still]
 

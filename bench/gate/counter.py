@@ -55,15 +55,16 @@ _solve = _Solver.solve
 _inside = False  # a solver may call another
 
 
-def _counted(*arguments: Any, **options: Any) -> Any:
+def _counted(solver: Any, problem: Any, budget: Any, seed: int) -> Any:
     global _inside
+    budget.seconds = None  # or the watchdog's thread would be counted; the parent keeps the limit
     if _inside or not (_FOLDER / "on").exists():
-        return _solve(*arguments, **options)
+        return _solve(solver, problem, budget, seed)
     _inside, before = True, resource.getrusage(resource.RUSAGE_CHILDREN)
     _request(_WORDS[_START])
     _request(_WORDS[_ZERO])
     try:
-        return _solve(*arguments, **options)
+        return _solve(solver, problem, budget, seed)
     finally:
         _request(_WORDS[_DUMP])
         _request(_WORDS[_STOP])

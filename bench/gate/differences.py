@@ -46,10 +46,10 @@ def _text(file: Path) -> str:
     return ""
 
 
-def former_names(tree: Path, working: Path) -> dict[Path, Path]:
+def former_names(tree: Path, working: Path, differing: set[Path]) -> dict[Path, Path]:
     """For each Python file or suite of the working tree that a commit has elsewhere, its name
     there: the file that git finds alike, or else the only one of that name that has gone."""
-    names = [name for name in changed(tree, working) if name.suffix in (".py", ".toml")]
+    names = [name for name in differing if name.suffix in (".py", ".toml")]
     gone = [name for name in names if not (working / name).exists()]
     arrived = [name for name in names if not (tree / name).exists()]
     if not gone or not arrived:

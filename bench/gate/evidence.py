@@ -81,4 +81,5 @@ def judge(readings: Sequence[Reading], threshold: float, cases: int) -> Judgemen
     ]
     if parts and (worst := max(parts))[0].middle > math.log1p(max(threshold, PART_THRESHOLD)):
         return Judgement("slower" if worst[0].low > 0 else "unsure", worst[0], part=worst[1])
-    return Judgement(verdict, cpu)
+    is_harmless = verdict == "unsure" and cpu.high <= math.log1p(threshold)  # and perhaps a gain
+    return Judgement("same" if is_harmless else verdict, cpu)

@@ -193,7 +193,8 @@ def _compare_peaks(finding: Finding, peaks: list[tuple[int, int]], threshold: fl
         return
     old, new = map(max, zip(*peaks, strict=True))
     finding.memory_ratio = max(new, 1) / max(old, 1)
-    if new - old >= NOTABLE_BYTES and finding.memory_ratio > 1 + (threshold or NOTABLE_SHARE):
+    finding.memory_moved = abs(new - old) >= NOTABLE_BYTES
+    if finding.memory_moved and finding.memory_ratio > 1 + (threshold or NOTABLE_SHARE):
         rise = f"its peak memory rose from {text.byte_count(old)} to {text.byte_count(new)}"
         finding.remark(rise if threshold else f"{rise}, which --memory-threshold would fail")
         if threshold:

@@ -24,11 +24,18 @@ class Finding:
     low: float | None = None
     high: float | None = None
     memory_ratio: float | None = None
+    memory_moved: bool = False  # by enough to be worth a look
     sampling_seconds: float = 0.0  # CPU time in the samples of both sides
 
     @property
     def name(self) -> str:
         return name_of(self.case)
+
+    @property
+    def title(self) -> str:
+        """The name, or a test's id where that says it all."""
+        is_id = "test" in self.case and "::" in self.case["instance"]
+        return self.case["instance"] if is_id else self.name
 
     @property
     def identity(self) -> str:

@@ -6,6 +6,7 @@ import sys
 import sysconfig
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import psutil
 
@@ -15,17 +16,27 @@ from ..layout import BENCH, FRONT, SOLVERS
 from ..worker.client import Worker
 from .copying import COMPILED
 
+if TYPE_CHECKING:
+    from .side import Side
 
-def refuse(worker: Worker, name: str, repo: Path, tree: Path, own_lab: bool) -> None:
+
+def refuse(worker: Worker, side: "Side") -> None:
+    modules = worker.ask({"do": "modules"})["files"]
+    _refuse_checkout([*modules, *_libraries(worker.usage)], side)
+    _refuse_installed(set(map(Path, modules)), side)
+
+
+def _refuse_checkout(files: list[str], side: "Side") -> None:
+    repo = side.repo
     # An environment may lie inside the repository.
     installed = [sysconfig.get_path(part) for part in ("purelib", "platlib", "scripts")]
     installed += [top for top in (sys.prefix, sys.base_prefix) if not repo.is_relative_to(top)]
-    ours, lab, checkout = _starts([tree]), _starts([FRONT, BENCH, SOLVERS]), _starts([repo])
+    ours, lab, checkout = _starts([side.tree]), _starts([FRONT, BENCH, SOLVERS]), _starts([repo])
     environment = _starts(installed)
-    for file in [*worker.ask({"do": "modules"})["files"], *_libraries(worker.usage)]:
+    for file in files:
         plain = os.path.normcase(os.path.realpath(file))
         in_checkout = plain.startswith(checkout) and not plain.startswith(environment)
-        if (own_lab if plain.startswith(lab) else in_checkout) and not plain.startswith(ours):
+        if (side.own_lab if plain.startswith(lab) else in_checkout) and not plain.startswith(ours):
             remedy = (
                 "give --build the command that makes it, and load it by a relative path"
                 if COMPILED.search(file)
@@ -33,8 +44,26 @@ def refuse(worker: Worker, name: str, repo: Path, tree: Path, own_lab: bool) -> 
                 "folder in PYTHONPATH"
             )
             raise InputError(
-                f"{name} loaded {file} from outside its own copy, so both sides would run the "
+                f"{side.name} loaded {file} from outside its own copy, so both sides would run the "
                 f"same code; {remedy}"
+            )
+
+
+def _refuse_installed(modules: set[Path], side: "Side") -> None:
+    """The project may be installed too, from a folder of the repository that is not on the path."""
+    sites = {Path(sysconfig.get_path(part)) for part in ("purelib", "platlib")}
+    for name in side.edited:
+        top = next(
+            up
+            for up in name.parents
+            if not (side.tree / up / "__init__.py").exists() or not up.parts
+        )
+        twins = {site / name.relative_to(top) for site in sites} & modules
+        if twins and side.tree / name not in modules and not side.own_lab:
+            raise InputError(
+                f"{side.name} loaded the installed {twins.pop()}, so the change to "
+                f"{name.as_posix()} would not be measured; name {top.as_posix()} in PYTHONPATH, "
+                "or install each side with --build"
             )
 
 

@@ -62,7 +62,7 @@ def _summary(history: History) -> list[str]:
     stepped = {step.identity for _, step in steps if step.verdict == "slower"}
     last = next(commit for commit in reversed(history.commits) if commit.findings)
     return lines + [
-        f"{f.name} has crept to {text.factor(f.ratio)} of the first commit, with no single step."
+        f"{f.title} has crept to {text.factor(f.ratio)} of the first commit, with no single step."
         for f in last.findings
         if f.verdict == "slower" and f.ratio and f.identity not in stepped
     ]
@@ -83,7 +83,7 @@ def print_history(history: History, console: Console) -> None:
     for remark in remarks + history.notes:
         console.print(Text(text.one_line(remark), "yellow"), soft_wrap=True)
     for commit, step in _steps(history):
-        line = f"{commit.id[:7]} made {step.name} {step.verdict}: {step.ratio:.3f} {step.note}"
+        line = f"{commit.id[:7]} made {step.title} {step.verdict}: {step.ratio:.3f} {step.note}"
         style = verdict_table.STYLES[step.verdict or ""]
         console.print(Text(text.one_line(line), style), soft_wrap=True)
     for line in _summary(history):
@@ -130,7 +130,7 @@ def write(history: History, out: Path) -> None:
 def _line(finding: Finding) -> Line:
     is_measured = finding.ratio is not None
     return {
-        "case": finding.name,
+        "case": finding.title,
         "ratio": f"{finding.ratio:.3f}" if is_measured else "",
         "interval": f"{finding.low:.3f}–{finding.high:.3f}" if is_measured else "",
         "verdict": Cell(finding.verdict or "", bad=finding.verdict in FAILING),

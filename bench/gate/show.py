@@ -13,13 +13,14 @@ _MEASURES = ("ratio", "low", "high", "verdict", "old_nodes", "new_nodes", "note"
 
 def change_of(finding: Finding) -> Change:
     """Its line of the table. Notes are too long for one, and stand below."""
-    ratios = finding.ratio, finding.low, finding.high, finding.node_ratio, finding.memory_ratio
-    return Change(finding.name, finding.verdict or "", *ratios)
+    memory_ratio = finding.memory_ratio if finding.memory_moved else None
+    ratios = finding.ratio, finding.low, finding.high, finding.node_ratio, memory_ratio
+    return Change(finding.title, finding.verdict or "", *ratios)
 
 
 def _remarks(checked: Checked) -> list[str]:
     ordered = verdict_table.worst_first(checked.findings)
-    return [f"{f.name}: {f.note}" for f in ordered if f.note] + checked.notes
+    return [f"{f.title}: {f.note}" for f in ordered if f.note] + checked.notes
 
 
 def headline(checked: Checked, strict: bool) -> str:

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import random
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,6 +34,7 @@ class Side:
     has_programs: bool
     own_lab: bool  # does the tree bring its own solverlab, or use the installed one?
     for_counting: bool  # is numba to compile what valgrind can run?
+    edited: tuple[Path, ...] = ()  # its Python files that differ in the working tree
     counting: bool = False  # do its workers run under valgrind?
     hash_seed: int = 0
 
@@ -82,7 +84,7 @@ class Side:
         counter = [callgrind.counter(self.beside("counts"))] if self.counting else []
         reply = worker.load([*counter, *self.plugins])
         if "refused" in reply:
-            raise InputError(f"in {self.name}: {self.tidied(reply['refused'])}")
+            raise InputError(f"in {self.name}: {self.fault(reply['refused'])}")
         if reply["protocol"] > protocol.VERSION:
             raise InputError(f"{self.name} has a newer solverlab than this one; run check with it")
         if self.has_programs:
@@ -92,7 +94,7 @@ class Side:
                 worker.ask(request | {"record": record})  # `cases` tells of a suite's faults
             except Lost as lost:
                 raise InputError(f"in {self.name}: cannot build the programs: {lost}") from None
-        self.refuse_foreign_code(worker)
+        foreign.refuse(worker, self)
         return reply
 
     def cases(self, pool: WorkerPool) -> Message:
@@ -108,12 +110,15 @@ class Side:
         keys = case["keys"] | {"path": self.suite} if self.is_pytest else case["keys"]
         return case | {"keys": keys, "seed": seed}
 
-    def refuse_foreign_code(self, worker: Worker) -> None:
-        foreign.refuse(worker, self.name, self.repo, self.tree, self.own_lab)
-
     def tidied(self, message: str) -> str:
         """A message with files named as they are in the repository."""
         return message.replace(f"{self.tree}{os.sep}", "")
+
+    def fault(self, message: str) -> str:
+        """Why something failed here, with the likely remedy where a file is missing."""
+        is_missing = re.search("No module named|No such file|cannot open shared", message)
+        hint = "; what git ignores is not copied: see --keep and --build" if is_missing else ""
+        return self.tidied(message) + hint
 
 
 def _entries(variable: str) -> list[str]:
@@ -128,7 +133,7 @@ def fresh_pair(old: Side, new: Side) -> Iterator[WorkerPool]:
             pool.start(side)
         yield pool
         for side in filter(pool.has, (old, new)):
-            side.refuse_foreign_code(pool.worker(side))  # a solver may import when it first runs
+            foreign.refuse(pool.worker(side), side)  # a solver may import when it first runs
             if side.is_pytest:
                 with contextlib.suppress(Lost):
                     pool.worker(side).ask({"do": pytests.FINISH, "suite": side.suite})

@@ -25,9 +25,10 @@ MOST_CONFIRMATIONS = 3  # noise can lift a real 1.5% over a threshold of 2% twic
 SAMPLE_SECONDS = 0.002
 READING_SECONDS = 0.075  # of samples, for one case in one pair of workers
 FEWEST_SAMPLES = 4  # of each side in a reading, over all seeds
-# Fewer cases than this share out its time: a doubtful one gets more and longer readings,
+# Fewer cases than this share out its time, so a doubtful one gets more and longer readings. A larger
+# suite gets as many more while not one of its cases is judged.
 SMALL_SUITE = 4
-SPARE_SECONDS = 60.0  # until its samples have taken this long.
+SPARE_SECONDS = 60.0  # of samples, past which a case gets no such extra readings
 SET_UP_FACTOR = 20  # a reading also ends once untimed work has made it this many times as long
 
 
@@ -67,9 +68,13 @@ def _measure(
                 else:
                     del readings[finding]
         pair += 1
-        for finding in list(readings) if pair >= FEWEST_PAIRS else []:
-            judged[finding] = found = evidence.judge(readings[finding], finding.threshold, cases)
-            if finding.verdict or pair >= _pairs_wanted(finding, found, share, confirming):
+        if pair < FEWEST_PAIRS:
+            continue
+        judged |= {f: evidence.judge(own, f.threshold, cases) for f, own in readings.items()}
+        is_stuck = len(judged) == cases and all(j.verdict == "unsure" for j in judged.values())
+        more = SMALL_SUITE if is_stuck else share
+        for finding in list(readings):
+            if finding.verdict or pair >= _pairs_wanted(finding, judged[finding], more, confirming):
                 del readings[finding]
     return judged
 

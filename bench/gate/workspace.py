@@ -4,6 +4,7 @@ import contextlib
 import glob
 import shutil
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from solverlab.solvers.errors import InputError
@@ -100,7 +101,9 @@ class Workspace:
         copying.overlay(self.working, tree, [*self._kept, *([suite] if suite else [])])
         lfs.fill(self.repo, tree, self.working)
         differences.match_line_ends(tree, self.working)
-        return self._side(name, tree, differences.former_names(tree, self.working))
+        changed = differences.changed(tree, self.working)
+        side = self._side(name, tree, differences.former_names(tree, self.working, changed))
+        return replace(side, edited=tuple(name for name in changed if name.suffix == ".py"))
 
     def _side(self, name: str, tree: Path, former: dict[Path, Path]) -> Side:
         def placed(path: Path) -> Path:

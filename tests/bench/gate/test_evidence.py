@@ -22,6 +22,7 @@ def verdict(cpu, wall=None, cases=10):
         ([1.01, 1.011, 1.009, 1.01, 1.01], "same"),  # real, but under the threshold
         ([1.05, 1.04, 1.06, 1.05, 1.05, 0.8], "slower"),  # one wild reading hides nothing
         ([1.0, 1.005, 0.995, 1.0, 1.0, 1.3], "same"),
+        ([0.96, 1.0, 0.98, 0.96, 1.0], "same"),  # wide, but no slower
         ([0.9, 1.1, 1.0, 0.95, 1.05], "unsure"),
         ([0.9, 1.2, 1.0, 1.15, 1.05], "unsure"),
     ],

@@ -128,3 +128,11 @@ def test_a_library_from_the_checkout_is_refused_and_a_built_one_is_compared(tmp_
         checked(tmp_path, plugins=plugins)
     write(tmp_path / "steps.c", "int steps() { return 20; }")
     assert checked(tmp_path, plugins=plugins, build=build)[1]["in-c"].node_ratio == 20
+
+
+def test_an_installed_copy_of_the_changed_code_is_refused(tmp_path):
+    plugin = "import psutil, solverlab; solverlab.solver('count', 'a')(lambda *_: 16)"
+    commit(tmp_path, {"mine.py": plugin, "lib/psutil/__init__.py": ""})
+    write(tmp_path / "lib/psutil/__init__.py", "slower = True")
+    with pytest.raises(InputError, match=r"the installed .*name lib in PYTHONPATH"):
+        checked(tmp_path, "gate", plugins=(Path("mine.py"),))
