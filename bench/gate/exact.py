@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from solverlab.solvers.interface import ANSWERED
 
 from .. import text
-from ..run.measure import HASH_SEEDS
+from ..run.schedule import HASH_SEEDS
 from ..sampling.memory import highest, peak_bytes
 from ..sampling.remembering import remembers
 from ..sampling.turns import FINISHED

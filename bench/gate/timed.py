@@ -7,7 +7,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..run.measure import HASH_SEEDS
+from ..run.schedule import HASH_SEEDS
 from ..sampling.cores import on_one_core
 from ..sampling.turns import FINISHED, take_turns
 from ..worker.pool import WorkerPool
@@ -25,8 +25,8 @@ MOST_CONFIRMATIONS = 3  # noise can lift a real 1.5% over a threshold of 2% twic
 SAMPLE_SECONDS = 0.002
 READING_SECONDS = 0.075  # of samples, for one case in one pair of workers
 FEWEST_SAMPLES = 4  # of each side in a reading, over all seeds
-# Fewer cases than this share out its time, so a doubtful one gets more and longer readings. A larger
-# suite gets as many more while not one of its cases is judged.
+# Fewer cases than this share out its time, so a doubtful one gets more and longer readings.
+# A larger suite gets as many more while not one of its cases is judged.
 SMALL_SUITE = 4
 SPARE_SECONDS = 60.0  # of samples, past which a case gets no such extra readings
 SET_UP_FACTOR = 20  # a reading also ends once untimed work has made it this many times as long
