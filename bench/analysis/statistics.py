@@ -44,7 +44,12 @@ def trimmed(values: Array, groups: Array, trim: float | Array = TRIM) -> Trimmed
     """
     size = np.bincount(groups)
     start, cut = np.cumsum(size) - size, (size * trim + 1e-9).astype(int)
-    ordered, kept = values[np.lexsort((values, groups))], size - 2 * cut
+    ordered, kept = np.empty_like(values), size - 2 * cut
+    ordered[start[groups]] = values  # which is all that a group of one needs
+    several = size[groups] > 1
+    ordered[np.repeat(size > 1, size)] = values[several][
+        np.lexsort((values[several], groups[several]))
+    ]
     least, most = ordered[start + cut], ordered[start + size - 1 - cut]
     pulled_in = values.clip(least[groups], most[groups])
     total = np.bincount(groups, pulled_in)

@@ -96,7 +96,7 @@ def linear_axis(field: str, values: Iterable[float], title: str | None) -> dict[
     low, high = min(known), max(known)
     room = (high - low) * 0.06 or abs(high) * 0.1 or 1
     scale = {"domain": [low - room, high + room], "nice": False, "zero": False}
-    axis = {"tickCount": 5, "labelFlush": False, "format": "~s" if high - low > 1e5 else ",~g"}
+    axis = {"tickCount": 5, "labelFlush": False, "format": "~s" if high - low > 1e5 else ",~f"}
     return {"field": field, "type": "quantitative", "title": title, "scale": scale, "axis": axis}
 
 

@@ -48,6 +48,8 @@ def race(cases: pd.DataFrame, fields: list[pd.DataFrame], palette: Palette) -> l
     """A race's standings and cases: in one table where one says it all."""
     ran = cases[cases["success"].notna()]
     standings = ranking(cases, fields, palette).without("first failure")
+    if ran["cost"].notna().any():  # a card has no room for both
+        standings = standings.without("interval")
     one_instance = ran["instance"].nunique() == 1
     if ran["success"].isin([0, 1] if one_instance else [1]).all():
         standings = standings.without("success")

@@ -41,14 +41,15 @@ def measures(case: Any) -> Line:
 def descriptions(cases: pd.DataFrame, palette: Palette) -> list[tuple[Cell, str]]:
     """Each solver's line and unit of work, once for all values of its parameters."""
     known = cases[cases["success"].notna() & (cases["description"] + cases["unit"] != "")]
+    counting = set(cases.loc[cases["nodes"].notna(), "solver"])
     lines: dict[tuple[str, str], Cell] = {}
     for case in records(known.drop_duplicates("solver").head(MAX_ROWS)):
         name = case.solver.replace(label("", json.loads(case.params)), "")
         line = clipped(case.description, 200).removesuffix(".")
-        unit = f"A node is one {clipped(case.unit)}" * bool(case.unit)
+        unit = f"A node is one {clipped(case.unit)}" * bool(case.unit and case.solver in counting)
         cell = solver_cell(name, palette) if name == case.solver else Cell(clipped(name))
         lines[name, " ".join(f"{part}." for part in (line, unit) if part)] = cell
-    return [(cell, line) for (_, line), cell in lines.items()]
+    return [(cell, line) for (_, line), cell in lines.items() if line]
 
 
 def costs(

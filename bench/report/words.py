@@ -1,6 +1,7 @@
 """Values as the terminal and the reports both spell them."""
 
 from collections.abc import Sequence
+from types import SimpleNamespace
 from typing import Any
 
 import pandas as pd
@@ -31,7 +32,11 @@ MARKED = {  # a title and a note for the solvers with each mark
 
 def records(frame: pd.DataFrame) -> list[Any]:
     """A frame's lines, with the columns as attributes."""
-    return list(frame.itertuples(index=False))
+    names, columns = list(map(str, frame.columns)), [column.tolist() for _, column in frame.items()]
+    return [
+        SimpleNamespace(**dict(zip(names, line, strict=True)))
+        for line in zip(*columns, strict=True)
+    ]
 
 
 def clipped(text: str, limit: int = 60) -> str:

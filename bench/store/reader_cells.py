@@ -37,6 +37,8 @@ def whole(cell: str, limit: int = 2**63) -> int | None:
     cell = cell.removeprefix("'")
     if not cell:
         return None
+    if len(cell) < 19 and cell.isascii() and cell.isdigit():
+        return int(cell)
     if re.fullmatch(r"[1-9][0-9]{0,2}[.,]000", cell):
         raise ValueError("could be in units or in thousands; save it as a plain number")
     if _DIGITS.fullmatch(cell) or _GROUPED.fullmatch(cell):

@@ -150,7 +150,7 @@ def test_a_race_gives_each_cases_ratio_and_outlasts_a_later_commit(tmp_path):
 
 def test_a_stranger_is_told_the_task_the_solvers_and_their_units(tmp_path):
     facts = {"task": "carve", "race": "DFS against Kruskal", "task_description": "Carve a maze."}
-    rows = timed("dfs", 1, description="Depth first.", unit="cell visited", **facts)
+    rows = timed("dfs", 1, description="Depth first.", unit="cell visited", nodes=9, **facts)
     text = markdown(tmp_path, rows + timed("c", 2, startup_seconds=0.0012, **facts))
     assert "Carve a maze." in text
     assert "- dfs: Depth first. A node is one cell visited." in text
