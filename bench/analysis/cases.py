@@ -124,15 +124,17 @@ def _ratios(table: pd.DataFrame, contest: "pd.Series[int]", baseline: str | None
     timed = table["counts"] & table["centre"].notna()
     success = table["success"].where(timed)
     reliable = success == success.groupby(contest).transform("max")
-    gap = _gaps(table, contest, table[reliable].sort_values(["cost", "centre"]))["gap"]
-    ranked = table.assign(gap=gap)[reliable].sort_values(["cost", "gap"])
-    found = _gaps(table, contest, ranked)
+    contenders = table.loc[reliable, ["cost", "centre"]]
+    found = _gaps(table, contest, contenders.sort_values(["cost", "centre"]))
+    ranked = contenders.assign(gap=found["gap"]).sort_values(["cost", "gap"])
+    if ranked["gap"].lt(0).any():  # the pairs may see another winner than the medians
+        found = _gaps(table, contest, ranked)
     is_best = found["to"] == table.index
     costlier = table["cost"] > found["to"].map(table["cost"])
     behind = costlier | (found["gap"] > np.fmax(found["margin"], np.log(paired.LEAST_LEAD)))
     leads = is_best & (is_best | behind | ~reliable).groupby(contest).transform("all")
     if (named := timed & (table["solver"] == baseline)).any():
-        found = _gaps(table, contest, pd.concat([table[named], ranked]))
+        found = _gaps(table, contest, pd.concat([table.loc[named, ["cost"]], ranked]))
     reference = found["to"].map(table["solver"])
     ratio = pd.Series(np.exp(found["gap"])).where(reliable | (timed & (reference == baseline)))
     return pd.DataFrame({"ratio": ratio, "reference": reference, "leads": leads})

@@ -77,6 +77,9 @@ class _Field:
         table[self.instance, self.solver] = np.nan_to_num(np.asarray(values, dtype=float))
         return table
 
+    def ever(self, values: Any) -> Array:
+        return np.asarray(self.grid(values).any(axis=0))
+
     def sums(self, values: Any, where: Any) -> Array:
         """For each pair, the sum of a's values over the instances where both qualify."""
         return (self.grid(values) * self.grid(where)).T @ self.grid(where)
@@ -86,7 +89,7 @@ class _Field:
         cases = self.cases
         by_chance = cases["chancy"] & ~self.full & ~cases["status"].isin(["wrong", "error"])
         tries, rate, luck = map(self.grid, (cases["seeds"], cases["success"], by_chance))
-        answers, chancy = rate.any(axis=0), self.grid(cases["chancy"]).any(axis=0)
+        answers, chancy = self.ever(cases["success"]), self.ever(cases["chancy"])
         telling = ((tries > 0) & (rate < 1)).any(axis=1)
         tries, rate, luck = tries[telling], rate[telling], luck[telling]
         clear = np.zeros((len(self.solvers),) * 2, bool)
@@ -127,7 +130,7 @@ class _Field:
         count, (mean, share) = self._means(cost, cost / scale)
         exact = np.array([share - share.T, count * 0, count * 0])
         gap, variance, doubt = self._paired("costs", "cost", count, exact, scale.to_numpy())
-        random = self.grid(self.cases["random"]).any(axis=0)
+        random = self.ever(self.cases["random"])
         certain = ~(random[:, None] | random)
         return mean, -gap, certain | (abs(gap) > margin_of_sum(variance, doubt))
 
@@ -148,6 +151,8 @@ class _Field:
     ) -> Array:
         """The gap, its variance and its doubt: from turns taken together; else, as for batches,
         through a rival with which both took turns; else from `apart`."""
+        if np.isnan(count).all():
+            return apart
         full = self.full & self.cases[measure].notna().to_numpy()
         anchors = self._anchors(samples, measure)
         met = turns.meetings(self.cases[samples], np.isin(self.solver, anchors))
@@ -174,7 +179,7 @@ class _Field:
 
     def _anchors(self, samples: str, measure: str) -> Array:
         """The solvers that every other is paired with. The first has taken the most turns."""
-        taken = np.bincount(self.solver, [len(each) for each in self.cases[samples].to_numpy()])
+        taken = np.bincount(self.solver, turns.counts(self.cases[samples]))
         values = self.cases[measure].groupby(self.instance).rank(pct=True).fillna(2)
         best = np.argsort(np.bincount(self.solver, values) / np.bincount(self.solver))
         named = [n for n, name in enumerate(self.solvers) if name == self.baseline]

@@ -154,4 +154,4 @@ def _each(groups: Array, values: Array) -> Array:
 
 
 def _means(values: Array, groups: Array) -> Array:
-    return np.bincount(groups, values) / np.bincount(groups)  # type: ignore[no-any-return]
+    return np.bincount(groups, values) / np.bincount(groups)

@@ -35,13 +35,13 @@ def standings(cases: pd.DataFrame, baseline: str | None = None) -> list[pd.DataF
     `shown_` do the same for the baseline, where that is in the field. Solvers that are too close
     to call share a `rank`; `class_rank` is among the submissions. The largest field comes first.
     """
-    own = totals(cases)
+    unverified = cases.groupby("solver")["unverified"].sum()
     cases = cases[cases["counts"]]
     cases = cases[cases["solver"].isin(cases["solver"].unique()[:MAX_RIVALS])]
     if cases.empty:
         return []
     pairs = duels(cases, baseline)
-    own = totals(cases).assign(unverified=own["unverified"])
+    own = totals(cases).assign(unverified=unverified)
     wrong, idle = own["wrong"].to_numpy(), own["success"].to_numpy() == 0
     tier = 2 * idle + wrong  # a wrong answer costs a place, but less than never a right one
     # A solver's place is how many are ahead of it, directly or through others.

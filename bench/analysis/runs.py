@@ -20,7 +20,8 @@ def labelled(frame: pd.DataFrame) -> pd.DataFrame:
     rows = frame[list(COLUMNS)]
     ours = (rows["solverlab"] != "") & (rows["run"] != "")
     suspects = rows[ours & rows.duplicated(["run", "instance", "solver", "seconds"], keep=False)]
-    rows = rows.drop(suspects.index[suspects.duplicated()])
+    if (again := suspects.index[suspects.duplicated()]).size:
+        rows = rows.drop(again)
     claimed = (rows["answer"] != "") | (ours.reindex(rows.index) & (rows["status"] == "impossible"))
     machine = rows.groupby(MACHINE, dropna=False, sort=False).ngroup()
     names = [_machine(*kind) for kind in rows[MACHINE].drop_duplicates().to_numpy(dtype=object)]
@@ -73,19 +74,21 @@ def latest(rows: pd.DataFrame) -> pd.DataFrame:
     `remembers` and `calls_lab` spread to all of a solver's rows. It is `chancy` if it says that it
     is random, or if it answered a case on some seeds and not on others.
     """
-    rows = rows[rows["order"] == rows.groupby([*_CASE, "race"])["order"].transform("max")]
-    case = rows.groupby([*_CASE, "race"]).ngroup()
+    case = rows.groupby([*_CASE, "race"], sort=False).ngroup()
+    rows = rows[rows["order"] == rows["order"].groupby(case).transform("max")]
     answered, missed = (
         rows["status"].isin(statuses).groupby(case).transform("any")
         for statuses in (ANSWERED, ("gave-up", "timeout", "memory"))
     )
     rows = rows.assign(chancy=rows["random"] | (answered & missed))
     marks = rows.groupby(["task", "solver"])[["remembers", "calls_lab", "chancy"]].transform("any")
-    return rows.assign(**dict(marks.items()))
+    return rows.assign(**{name: marks[name] for name in marks.columns})
 
 
 def current(rows: pd.DataFrame) -> pd.DataFrame:
     """The `latest` rows that may be pooled across races: each case's from its last commit."""
+    if rows["commit"].nunique() == 1:
+        return latest(rows)
     commit = rows.sort_values("order", kind="stable").groupby(_CASE)["commit"].transform("last")
     return latest(rows[rows["commit"] == commit.reindex(rows.index)])
 

@@ -1,5 +1,7 @@
 """The samples behind each line of a table of cases, kept with it so that rivals can be paired."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -37,13 +39,20 @@ def _packed(rows: pd.DataFrame, occasion: list[str], lines: int) -> list[Array]:
     return [packed[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
 
-def meetings(packed: "pd.Series[float]", anchors: Array) -> dict[str, Array]:
+def counts(packed: "pd.Series[Any]") -> list[int]:
+    return list(map(len, packed.tolist()))
+
+
+def meetings(packed: "pd.Series[Any]", anchors: Array) -> dict[str, Array]:
     """Each turn that a line, `a`, shared with an anchor line, `b`, and the `gap` of a over b.
 
     Lines are given by position. Two anchors meet once, with the earlier as `b`.
     """
-    samples = np.concatenate([np.empty((0, len(_FIELDS))), *packed])
-    line = np.repeat(np.arange(len(packed)), [len(each) for each in packed.to_numpy()])
+    sizes = counts(packed)
+    if max(sizes, default=0) < 2:  # lone samples gain nothing by being paired
+        packed, sizes = packed.iloc[:0], []
+    samples = np.concatenate([np.empty((0, len(_FIELDS))), *packed.tolist()])
+    line = np.repeat(np.arange(len(sizes)), sizes)
     slot, seed, worker, round_ = samples[:, :-1].astype(int).T
     slots = pd.DataFrame({"slot": slot, "sample": np.arange(len(slot))})
     met = slots.merge(slots[anchors[line]], on="slot")

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from solverlab.solvers.errors import InputError, shown
@@ -160,10 +161,8 @@ def _table(
         names = _names(next(records))
         places = [names.index(name) if name in names else -1 for name in COLUMNS]
         pick, needed = operator.itemgetter(*places), max(places) + 1
-        version = FORMAT if "params" in names else 1
-        # Each spelling is parsed and stored once.
-        parsers = [functools.cache(functools.partial(_value, version, name)) for name in COLUMNS]
-        check = functools.cache(lambda cell: _check_version(parsers[0](cell), names))
+        columns = [_Column(name, FORMAT if "params" in names else 1) for name in COLUMNS]
+        check = functools.cache(lambda cell: _check_version(columns[0][cell], names))
         for record in records:
             if not any(map(str.strip, record)) or _is_comment(record, names):
                 continue
@@ -177,7 +176,7 @@ def _table(
             check(picked[0])
             if any(record[len(names) :]):
                 raise ValueError(f"{len(record)} cells, but the header has {len(names)}")
-            yield tuple(map(operator.call, parsers, picked))
+            yield tuple(map(operator.getitem, columns, picked))
     except InputError:
         raise
     except (ValueError, csv.Error) as error:
@@ -197,15 +196,22 @@ def _is_comment(record: list[str], names: list[str]) -> bool:
     )
 
 
-def _value(version: int, name: str, cell: str) -> Any:
-    parse = _KINDS[name][0] if name in _KINDS else str
-    try:
-        if parse in (str, cells.name, cells.status, cells.answer):
-            return unescaped(parse(cell.strip()), version)
-        value = parse("" if cell.strip().lower() in _BLANKS else cell.strip())
-    except ValueError as error:
-        raise ValueError(f"{name} {shown(cell)} {error}") from None
-    return getattr(BLANK, name) if value is None else value
+class _Column(dict[str, Any]):
+    """A column's values by their spelling, so that each is parsed and stored once."""
+
+    def __init__(self, name: str, version: int) -> None:
+        self.name, self.version = name, version
+        self.parse = _KINDS[name][0] if name in _KINDS else str
+        self.is_text = self.parse in (str, cells.name, cells.status, cells.answer)
+
+    def __missing__(self, cell: str) -> Any:
+        text = cell.strip()
+        try:
+            value = self.parse("" if not self.is_text and text.lower() in _BLANKS else text)
+        except ValueError as error:
+            raise ValueError(f"{self.name} {shown(cell)} {error}") from None
+        value = unescaped(value, self.version) if self.is_text else value
+        return self.setdefault(cell, getattr(BLANK, self.name) if value is None else value)
 
 
 def _check_version(version: int, names: list[str]) -> None:
@@ -221,9 +227,10 @@ def _check_version(version: int, names: list[str]) -> None:
 
 
 def _frame(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
-    columns = zip(COLUMNS, zip(*rows, strict=True) if rows else [()] * len(COLUMNS), strict=True)
+    table = np.array(rows, object).reshape(-1, len(COLUMNS))
+    kinds = {name: _KINDS[name][1] if name in _KINDS else "str" for name in COLUMNS}
     frame = pd.DataFrame(
-        {name: typed(values, _KINDS.get(name, (str, "str"))[1]) for name, values in columns}
+        {name: typed(table[:, n], kinds[name]) for n, name in enumerate(COLUMNS)}, copy=False
     )
     names = {name for text in frame["figures"].unique() for name in cells.numbers_in(text)}
     if len(names) > MAX_FIGURES:

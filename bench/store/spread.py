@@ -2,7 +2,6 @@
 
 import itertools
 import json
-from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -39,7 +38,7 @@ def _kind(values: list[Any]) -> str:
     return _KINDS.get(kinds.pop(), "object") if len(kinds) == 1 else "object"
 
 
-def typed(values: Sequence[Any], kind: str) -> "pd.Series[Any]":
+def typed(values: Any, kind: str) -> "pd.Series[Any]":
     """By way of objects, so that no integer passes through a float."""
     exact = pd.Series(values, dtype=object)
     try:

@@ -8,6 +8,7 @@ from cyclopts import Parameter
 from solverlab._cli import output
 
 _MAX_LINES = 100
+_CHANGE_KEYS = ("verdict", "ratio", "low", "high", "node_ratio", "memory_ratio", "note")
 _CASE_KEYS = ("task", "instance", "solver", "ratio", "low", "high", "verdict", "memory_ratio")
 
 
@@ -72,7 +73,7 @@ def compare(
     else:
         lines = [
             Change(
-                "{task}/{instance}/{solver}".format_map(case), *map(case.get, Change._fields[1:])
+                "{task}/{instance}/{solver}".format_map(case), *(case[key] for key in _CHANGE_KEYS)
             )
             for case in cases
         ]
