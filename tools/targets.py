@@ -10,7 +10,7 @@ import pandas as pd
 
 from solverlab.bench import peers, text
 from solverlab.bench.analysis.cases import cases
-from solverlab.bench.analysis.runs import labelled
+from solverlab.bench.analysis.runs import labelled, latest
 from solverlab.bench.store.reader import load
 from solverlab.solvers.io.files import StrPath
 
@@ -164,7 +164,7 @@ def table(headings: list[str], body: list[list[str]]) -> str:
 
 
 def sections(csv: StrPath) -> Iterator[str]:
-    rows = labelled(load(csv))
+    rows = latest(labelled(load(csv)))
     rows["instance"] = rows["instance"].str.replace(r" #\w+", "", regex=True)  # a file's digest
     headings = ["Case", "A", "B", "A ÷ B", "Target", "B is"]
     for title, targets in GROUPS.items():
