@@ -4,7 +4,7 @@ import contextlib
 import signal
 import subprocess
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import psutil
@@ -21,11 +21,14 @@ _POLL_SECONDS = 0.01
 class Run:
     """`scratch` is an empty folder for its streams."""
 
-    def __init__(self, scratch: Path, stdin: str = "") -> None:
+    def __init__(
+        self, scratch: Path, stdin: str = "", environment: Mapping[str, str] | None = None
+    ) -> None:
         self.stdin, self.stdout, self.stderr = (scratch / name for name in ("in", "out", "err"))
         self.stdin.write_text(stdin, encoding="utf-8")
         self.watched = [self.stdout, self.stderr]  # for a flood
         self._process: subprocess.Popen[bytes] | None = None
+        self._environment = environment
         self._ended = threading.Event()
 
     def wait(
@@ -47,7 +50,7 @@ class Run:
                 streams = stdin, stdout, stderr
                 shell = isinstance(command, str)
                 self._process = subprocess.Popen(
-                    command, -1, None, *streams, cwd=folder, shell=shell
+                    command, -1, None, *streams, cwd=folder, shell=shell, env=self._environment
                 )
                 status = self._process.wait()
         except BaseException:
