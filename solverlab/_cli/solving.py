@@ -119,30 +119,22 @@ class Stages:
                 output.note(line)
 
 
-def solve_with(problem: object, name: str | None, budget: "Budget", seed: int) -> "Result":
-    from solverlab.solvers.solving import choose
-
-    return _solve_with(problem, choose(problem, name), budget, seed)
-
-
 def _solve_with(problem: object, solver: "Solver", budget: "Budget", seed: int) -> "Result":
     """Solve under a progress bar. A plug-in may hang or crash, so it gets a process of its own."""
     from solverlab.solvers.interface import Result
     from solverlab.solvers.registry import task_of
     from solverlab.solvers.solving import solve_warm
 
-    def prepared() -> object:
-        with contextlib.redirect_stdout(sys.stderr):
-            return task_of(problem).prepare(problem, seed)
-
+    prepare = functools.partial(task_of(problem).prepare, problem, seed)
     try:
         if solver.built_in:
-            prepare = functools.partial(task_of(problem).prepare, problem, seed)
             result = _watched(
                 lambda: solve_warm(prepare(), solver, budget, seed), solver.name, budget
             )
         else:
-            result = _in_worker(prepared(), solver, budget, seed)
+            with contextlib.redirect_stdout(sys.stderr):  # a user's task may print
+                prepared = prepare()
+            result = _in_worker(prepared, solver, budget, seed)
     except MemoryError as error:
         result = Result("memory", message=str(error))
     result.solver, result.seed = solver.label, seed
