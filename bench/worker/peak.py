@@ -51,7 +51,7 @@ def _noting_calls(called: dict[CodeType, str]) -> Iterator[None]:
     """The lab's functions that run, each with its module."""
 
     def on_call(frame: FrameType, *_: object) -> None:
-        if str(module := frame.f_globals.get("__name__")).startswith("solverlab.solvers."):
+        if (module := str(frame.f_globals.get("__name__"))).startswith("solverlab.solvers."):
             called[frame.f_code] = module
 
     before = sys.gettrace()
@@ -61,7 +61,7 @@ def _noting_calls(called: dict[CodeType, str]) -> Iterator[None]:
         yield
     finally:
         sys.settrace(before)
-        threading.settrace(before)  # type: ignore[arg-type]
+        threading.settrace(before)
 
 
 def _holds_a_solver(called: dict[CodeType, str]) -> bool:

@@ -86,7 +86,7 @@ def _unshared(child: psutil.Process, worker: int) -> int:
         size = child.memory_info()
         if size == psutil.Process(worker).memory_info():  # it has the worker's until it starts
             return 0
-        with contextlib.suppress(psutil.AccessDenied):
+        with contextlib.suppress(psutil.AccessDenied, OSError):  # not every system tells
             return min(size.rss, child.memory_full_info().uss)
         return size.rss
     return 0
