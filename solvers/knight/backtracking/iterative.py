@@ -57,6 +57,7 @@ def count(
     stack: U64s, attacks: U64s, square: Index, free: Bits, ends: Bits, flag: Flag
 ) -> tuple[int, int]:
     """In how many ways can it? Every move gets its turn, so their order does not matter."""
+    note("node", square)
     if not free:
         return int(has(ends, square)), 1
     top, tours, nodes = 0, 0, 1
@@ -66,6 +67,7 @@ def count(
             target = lowest(moves)
             stack[top], stack[top + 1] = drop_lowest(moves), free
             top += 2
+            note("node", lsb(target))
             nodes += 1
             free ^= target
             if not free and target & ends:

@@ -43,6 +43,7 @@ def find(
 @jit
 def count(attacks: U64s, square: Index, free: Bits, ends: Bits, flag: Flag) -> tuple[int, int]:
     """In how many ways can it? Every move gets its turn, so their order does not matter."""
+    note("node", square)
     moves = attacks[square] & free
     if not moves:
         return int(not free and has(ends, square)), 1

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from ...interface import Result
 from ...registry import solver
+from ...runtime import trace
 from ...runtime.budget import Budget, available_bytes, report_progress
 from ..problems import Count
 from ..search import layers
@@ -163,6 +164,8 @@ def _count_cycles(sweep: Sweep, threads: int, budget: Budget) -> Result:
         memory.held_bytes = held_bytes
         ahead = viable.pop() if len(viable) > left else None
         layer = _advance(layer, sweep[index], ahead, threads, memory)
+        for _ in range(min(len(layer.states), trace.MAX_EVENTS + 1 - nodes) if trace.TRACED else 0):
+            trace.note("node")  # a state stands on no one square
         nodes, peak = nodes + len(layer.states), max(peak, len(layer.states))
         if budget.expired or not len(layer.states):
             return Result(answer=0, nodes=nodes)

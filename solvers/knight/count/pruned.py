@@ -21,6 +21,7 @@ from ...core import grid
 from ...core.bits import ZERO, bit, drop_lowest, lsb, rotate
 from ...core.jit import jit
 from ...core.stop import Flag, stopped
+from ...core.trace import TRACED, note
 from ...core.types import Bits, U64s, i64
 from ...interface import Result
 from ...registry import solver
@@ -92,6 +93,7 @@ def _count(
     top = tours = nodes = 0
     while True:
         nodes += 1
+        note("node", square)
         moves, ends = _narrow(board, square, free, ends)
         if moves and not _several(free):
             tours += (moves & ends != 0) + (moves & ends & doubled != 0)
@@ -181,6 +183,8 @@ def _openings(problem: Count) -> tuple[NDArray[np.uint64], int]:
     neighbours, _, _ = _geometry(problem.rows, problem.cols)
     jobs, nodes = list(_starts(problem)), 0
     for _ in range(min(_OPENING_MOVES, problem.size - 3)):
+        for job in jobs if TRACED else ():
+            note("node", job.square)
         jobs, nodes = list(_one_move_on(jobs, neighbours)), nodes + len(jobs)
     return np.array([job[:_JOB_WORDS] for job in jobs], np.uint64), nodes
 
@@ -189,15 +193,17 @@ def _openings(problem: Count) -> tuple[NDArray[np.uint64], int]:
 def pruned(problem: Count, budget: Budget, seed: int) -> Result:
     """Backtracking that skips dead ends and mirror images, and makes forced moves."""
     if problem.size == 1:
+        note("node", 0)
         return Result(answer=int(not problem.closed), nodes=1)
     board, (jobs, nodes) = _board(problem.rows, problem.cols), _openings(problem)
-    batch = max(1, len(jobs)) if problem.size <= _SMALL and problem.threads == 1 else 1
+    threads = 1 if TRACED else problem.threads  # a trace is one thread's
+    batch = max(1, len(jobs)) if problem.size <= _SMALL and threads == 1 else 1
 
     def work(first: int, length: int = batch) -> tuple[int, int]:
         report_progress(budget, first, len(jobs))
         return _count_jobs(board, jobs[first:], length, np.empty(3 * 64, np.uint64), budget.flag)
 
     work(0, 0)  # compiles on this thread
-    outcomes = share(work, range(0, len(jobs), batch), problem.threads)
+    outcomes = share(work, range(0, len(jobs), batch), threads)
     nodes += sum(visited for _, visited in outcomes)
     return Result(answer=sum(tours for tours, _ in outcomes), nodes=nodes)

@@ -5,6 +5,7 @@ fewest in sum. Ties that remain go to the first in the move order. The time is l
 area, and it may stick. A node is one placement of the knight.
 """
 
+from ...core.bits import ZERO, bit, drop_lowest, lsb
 from ...core.jit import jit
 from ...core.stop import Flag, stopped
 from ...core.trace import note
@@ -14,7 +15,7 @@ from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Tour
 from ..search.degrees import FREE_BELOW, TAKEN, Cell, lose_a_move, neighbour, run_heuristic, set_up
-from ..search.moves import PLACEMENT, move_of, ranked, step
+from ..search.moves import PLACEMENT, move_of, ranked, score_of, step
 
 _WORST = 2**30  # ranks behind any sum
 
@@ -37,16 +38,21 @@ def walk(
     while not stopped(flag):
         note("node", square, depth=placed - 1)
         degrees[cell] = TAKEN
-        fewest = FREE_BELOW
+        best = ranked(FREE_BELOW, 0)
         for move in range(8):
-            fewest = min(fewest, lose_a_move(degrees, neighbour(cell, move, cols)))
-        if fewest == FREE_BELOW:
+            onward_moves = lose_a_move(degrees, neighbour(cell, move, cols))
+            best = min(best, ranked(onward_moves, move))
+        if score_of(best) == FREE_BELOW:
             break
-        best = _WORST
+        ties = ZERO  # a bit for each move that is as good as the best
         for move in range(8):
-            target = neighbour(cell, move, cols)
-            if degrees[target] == fewest:
-                best = min(best, ranked(_moves_beyond(degrees, target, cols), move))
+            ties |= bit(move) if degrees[neighbour(cell, move, cols)] == score_of(best) else ZERO
+        if drop_lowest(ties):  # more than one
+            best = _WORST
+            while ties:
+                beyond = _moves_beyond(degrees, neighbour(cell, lsb(ties), cols), cols)
+                best = min(best, ranked(beyond, lsb(ties)))
+                ties = drop_lowest(ties)
         cell = neighbour(cell, move_of(best), cols)
         square += step(move_of(best), cols)
         tour[placed] = square

@@ -1,4 +1,4 @@
-"""What the tour solvers note, in a traced process of their own."""
+"""What the knight's solvers note, in a traced process of their own."""
 
 import json
 
@@ -44,6 +44,18 @@ def traces():
 def test_each_node_is_one_event(traces):
     for name, _, nodes, _, events in traces:
         assert sum(event["kind"] == "node" for event in events) == nodes, name
+
+
+def test_each_node_of_a_count_is_one_event():
+    code = f"""if True:
+        from solverlab import Count, solve
+        from solverlab.solvers.runtime import trace
+
+        for name in {built_in("count")}:
+            trace.start()
+            print(solve(Count("3x4", threads=2), name).nodes == len(trace.collect()[0]))
+    """
+    assert python(code, SOLVERLAB_TRACED=1).out.split() == ["True"] * len(built_in("count"))
 
 
 def test_replaying_gives_the_tour(traces):
