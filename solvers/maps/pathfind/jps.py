@@ -40,9 +40,11 @@ from ..search.points import (
     Heading,
     Point,
     distance,
+    in_line,
     is_diagonal,
     turned,
 )
+from ..search.stops import find_stops, flip_stop, passing_headings
 from ..search.tree import (
     NO_NODE,
     Node,
@@ -58,13 +60,11 @@ from ..search.tree import (
 )
 from ..search.views import (
     Views,
-    each_view,
     most_found,
     new_views,
     scan,
     seen_at,
     step_in,
-    wall_ends,
 )
 
 _LEFT, _RIGHT = 3, 1  # in right turns
@@ -78,6 +78,7 @@ _PAUSE = 1  # as the number of a node found, until it gets its own
 class _Map(NamedTuple):
     board: Board
     views: Views
+    dull: U64s
     numbering: Numbering  # of the corners, the starts and the goals
     found: I64s  # the successors of one node, with no numbers yet
 
@@ -103,7 +104,7 @@ def _jump(map: _Map, point: Point, heading: Heading, position: int, count: int) 
 
 @jit(inline=True)
 def _sweep(map: _Map, point: Point, along: Heading, limits: _Limits, count: int) -> int:
-    """Step from `point` until a wall, and jump to both sides from each tile."""
+    """Step from `point` until a wall, and jump to both sides from each tile where that can tell."""
     views = map.views
     one, other = (turned(along, 0), turned(along, _RIGHT)) if is_diagonal(along) else (EAST, WEST)
     at_one, at_other = seen_at(views, one, point), seen_at(views, other, point)
@@ -111,13 +112,15 @@ def _sweep(map: _Map, point: Point, along: Heading, limits: _Limits, count: int)
     for _ in range(limits.steps):
         if not is_set(views.opens, at_one):
             return count
-        if point == limits.goal:
-            map.found[count] = point
-            return count + 1
-        count, free_one = _jump(map, point, one, at_one, count)
-        count, free_other = _jump(map, point, other, at_other, count)
-        if is_diagonal(along) and min(free_one, free_other) == 0:  # it would cut a corner
-            return count
+        is_dull = is_set(map.dull, at_one) & is_set(map.dull, at_other)
+        if in_line(point, limits.goal) | (not is_dull):
+            if point == limits.goal:
+                map.found[count] = point
+                return count + 1
+            count, free_one = _jump(map, point, one, at_one, count)
+            count, free_other = _jump(map, point, other, at_other, count)
+            if is_diagonal(along) and min(free_one, free_other) == 0:  # it would cut a corner
+                return count
         point, at_one, at_other = point + STEPS[along], at_one + step_one, at_other + step_other
     map.found[count] = node_at(_PAUSE, point - STEPS[along], turned(along, 0))
     return count + 1
@@ -195,36 +198,25 @@ def _search(map: _Map, tree: Tree, start: Point, goal: Point, flag: Flag) -> Nod
 
 
 @jit
-def _flip_stop(views: Views, point: Point, headings: int) -> None:
-    for heading in range(4):
-        position = seen_at(views, heading, point)
-        views.stops[position >> 6] ^= u64(headings >> heading & 1) << (position & 63)
-
-
-@jit
 def _search_all(
-    board: Board, views: Views, numbering: Numbering, found: I64s, tree: Tree, batch: Batch
+    board: Board,
+    views: Views,
+    dull: U64s,
+    numbering: Numbering,
+    found: I64s,
+    tree: Tree,
+    batch: Batch,
 ) -> None:
     """For the length of a query its goal is a stop too, so that no scan has to look out for it."""
-    map = _Map(board, views, numbering, found)
+    map = _Map(board, views, dull, numbering, found)
     while is_next(batch):
         start, goal = next_ends(batch)
-        passing = 0  # the headings in which a scan would run over the goal
-        for heading in range(4):
-            passing |= (not is_set(views.stops, seen_at(views, heading, goal))) << heading
-        _flip_stop(views, goal, passing)
+        passing = passing_headings(views, goal)
+        flip_stop(views, goal, passing)
         last = _search(map, tree, start, goal, batch.flag)
-        _flip_stop(views, goal, passing)
+        flip_stop(views, goal, passing)
         if not finish_at(batch, tree, last, board.moves):
             return
-
-
-@jit
-def _find_stops(view: U64s, words: int, row_words: int, stops: U64s) -> None:
-    """A scan stops at a wall, and where a wall ends in the row above or below."""
-    for word in range(row_words + 1, words - row_words - 1):
-        stops[word] = ~view[word] | wall_ends(view, word - row_words)
-        stops[word] |= wall_ends(view, word + row_words)
 
 
 @jit
@@ -238,11 +230,10 @@ def _add_points(board: Board, points: I32s, count: int, tiles: U64s) -> None:
 def jps(problem: Pathfind, budget: Budget, seed: int) -> Result:
     """Jump point search: A* that leaps over open ground, 64 tiles at a time."""
     board, views = new_views(problem)
-    for view, stops, row_words in each_view(problem, views):
-        _find_stops(view, len(view), row_words, stops)
+    dull = find_stops(problem, views)
     tiles, ends = board_corners(board), problem.scenario.ends.view(np.int32)
     _add_points(board, ends, ends.size, tiles)
     numbering, nodes = numbered(tiles)
     found = np.empty(most_found(problem), np.int64)
-    kernel = functools.partial(_search_all, board, views, numbering, found)
+    kernel = functools.partial(_search_all, board, views, dull, numbering, found)
     return answer_all(problem, budget, nodes + _MAX_PAUSES, kernel)

@@ -2,8 +2,11 @@
 
     | -capacity, size | key, item | key, item | ...      Pair n has the children 2n and 2n + 1.
 
-Keys are not negative, so pair 0 ends every climb. A kernel cannot allocate, so a heap that fills
-up says so, and its caller starts again with a larger one.
+Keys and items are not negative, so pair 0 ends every climb. A pop leaves the top vacant for the
+next push to sink from, since a search mostly pushes what it will soon pop.
+
+A kernel cannot allocate, so a heap that fills up says so, and its caller starts again with a
+larger one.
 """
 
 import numpy as np
@@ -13,23 +16,24 @@ from ...core.types import I64s
 
 Heap = I64s
 
-_SIZE = 1
+_SIZE, _TOP_ITEM = 1, 3
+_VACANT = -1  # as the top item, which the size still counts
 
 
 def new_heap(capacity: int) -> Heap:
-    heap = np.empty(2 * capacity + 2, np.int64)
-    heap[:2] = -capacity, 0
+    heap = np.empty(2 * capacity + 4, np.int64)
+    heap[:4] = -capacity, 1, 0, _VACANT
     return heap
 
 
 @jit
 def clear(heap: Heap) -> None:
-    heap[_SIZE] = 0
+    heap[_SIZE], heap[_TOP_ITEM] = 1, _VACANT
 
 
 @jit
 def is_empty(heap: Heap) -> bool:
-    return heap[_SIZE] == 0
+    return heap[_SIZE] == 1 and heap[_TOP_ITEM] == _VACANT
 
 
 @jit
@@ -39,8 +43,7 @@ def is_full(heap: Heap) -> bool:
 
 
 @jit
-def push(heap: Heap, key: int, item: int) -> None:
-    hole = heap[_SIZE] = min(heap[_SIZE] + 1, -heap[0])
+def _climb(heap: Heap, hole: int, key: int, item: int) -> None:
     while key < heap[2 * (hole >> 1)]:
         parent = hole >> 1
         heap[2 * hole], heap[2 * hole + 1] = heap[2 * parent], heap[2 * parent + 1]
@@ -49,17 +52,34 @@ def push(heap: Heap, key: int, item: int) -> None:
 
 
 @jit
-def pop(heap: Heap) -> int:
-    """Remove the item with the least key."""
-    least, last = heap[3], heap[_SIZE]
-    key, item = heap[2 * last], heap[2 * last + 1]
-    heap[_SIZE] = last - 1
-    hole = 1
-    while 2 * hole < last:
+def _sink(heap: Heap, key: int, item: int) -> None:
+    """Fill the vacant top. The key also stands in after the last pair, as an only child's rival."""
+    hole, size = 1, heap[_SIZE]
+    heap[2 * size + 2] = key
+    while 2 * hole <= size:
         child = 2 * hole + (heap[4 * hole + 2] < heap[4 * hole])
         if key <= heap[2 * child]:
             break
         heap[2 * hole], heap[2 * hole + 1] = heap[2 * child], heap[2 * child + 1]
         hole = child
     heap[2 * hole], heap[2 * hole + 1] = key, item
+
+
+@jit
+def push(heap: Heap, key: int, item: int) -> None:
+    if heap[_TOP_ITEM] == _VACANT:
+        _sink(heap, key, item)
+    else:
+        heap[_SIZE] = min(heap[_SIZE] + 1, -heap[0])
+        _climb(heap, heap[_SIZE], key, item)
+
+
+@jit
+def pop(heap: Heap) -> int:
+    """Remove the item with the least key."""
+    if heap[_TOP_ITEM] == _VACANT:
+        last = heap[_SIZE]
+        heap[_SIZE] = last - 1
+        _sink(heap, heap[2 * last], heap[2 * last + 1])
+    least, heap[_TOP_ITEM] = heap[_TOP_ITEM], _VACANT
     return least

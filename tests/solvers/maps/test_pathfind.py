@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import sys
 
 import numpy as np
 import pytest
@@ -175,15 +176,17 @@ def test_bad_input_is_refused_with_its_cause(arguments, cause):
         Pathfind(**arguments)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads the peak from /proc")
 def test_a_map_of_4096_by_4096_fits_in_a_gibibyte():
     ran = python("""if True:
         import numpy as np, solverlab
         grid = np.zeros((4096, 4096), bool)
         grid[7::16, :-1] = grid[15::16, 1:] = True
-        result = solverlab.solve(solverlab.Pathfind(grid, (0, 0), (0, 4094)), memory_limit="1G")
-        print(result.status, result.answer.lengths[0] > 512 * 4000)
+        result = solverlab.solve(solverlab.Pathfind(grid, (0, 0), (0, 4094)))
+        peak_kib = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+        print(result.status, result.answer.lengths[0] > 511 * 4095, peak_kib < 2**20)
     """)
-    assert ran.out.split() == ["solved", "True"], ran.err
+    assert ran.out.split() == ["solved", "True", "True"], ran.err
 
 
 def test_a_trace_has_an_event_for_each_node():
