@@ -58,9 +58,17 @@ def _attempts(rows: pd.DataFrame) -> pd.DataFrame:
 def medians(values: "pd.Series[float]", groups: "pd.Series[Any]") -> pd.DataFrame:
     """Each group's median as its `centre`, with its `error`, `degrees` and `count`."""
     codes, names = pd.factorize(groups[values.notna()], sort=True)
-    found = statistics.trimmed(values.dropna().to_numpy(float), codes)
-    columns = {"centre": found.median, "error": statistics.median_error(found)}
-    return pd.DataFrame(columns | {"degrees": found.degrees, "count": found.size}, index=names)
+    known = values.dropna().to_numpy(float)
+    found = statistics.trimmed(known, codes)
+    error, degrees = statistics.median_error(found), found.degrees
+    if (enough := found.size >= 7).any():
+        # Two wild samples of seven are past the usual trim, and yet leave the median alone.
+        inner = statistics.trimmed(known, codes, trim=0.3)
+        wild = enough & (10 * inner.error < found.error)
+        error = np.where(wild, statistics.median_error(inner), error)
+        degrees = np.where(wild, inner.degrees, degrees)
+    columns = {"centre": found.median, "error": error, "degrees": degrees, "count": found.size}
+    return pd.DataFrame(columns, index=names)
 
 
 def variances(estimates: pd.DataFrame) -> pd.DataFrame:

@@ -50,7 +50,7 @@ def standings(cases: pd.DataFrame, baseline: str | None = None) -> list[pd.DataF
     above = (reach & ~reach.T).sum(axis=0)
     order = np.lexsort((-beats.sum(axis=1), beats.sum(axis=0), above, tier))
     unlucky = (own["chancy"].to_numpy() & ~wrong)[:, None] & (tier == 0)
-    level = (pairs.shared > 0) & ~pairs.clear & ((tier[:, None] == tier) | unlucky)
+    level = ~((pairs.shared > 0) & pairs.clear) & ((tier[:, None] == tier) | unlucky)
     linked, submitted = (
         _closure(pairs.shared > 0).argmax(axis=0),
         own["submission"].ne("").to_numpy(),
@@ -66,10 +66,11 @@ def standings(cases: pd.DataFrame, baseline: str | None = None) -> list[pd.DataF
 
 
 def _ranks(order: Array, level: Array) -> "pd.Series[int]":
+    """A solver shares the rank before it, unless one that has that rank is known to be better."""
     ranks = [1]
     for place, a in enumerate(order[1:], start=2):
-        first = order[ranks[-1] - 1]  # of those that share the rank so far
-        ranks.append(ranks[-1] if level[a, first] else place)
+        sharing = order[ranks[-1] - 1 : place - 1]
+        ranks.append(ranks[-1] if level[a, sharing].all() else place)
     return pd.Series(ranks[: len(order)], order)
 
 

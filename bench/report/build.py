@@ -73,7 +73,11 @@ def _notes(rows: pd.DataFrame) -> list[str]:
     idle = rows[(rows["task"] == PLUGIN_TASK) & (rows["status"] == "unsupported")]
     for why, files in idle.groupby("message", sort=False)["solver"]:
         names = listed([clipped(name) for name in files.unique()], 100)
-        notes.append(f"Skipped {names}: {clipped(str(why), 200).removesuffix('.')}.")
+        cause = clipped(str(why), 200).removesuffix(".")
+        is_empty = "registers no solver" in cause
+        notes.append(
+            f"No solver is registered in {names}." if is_empty else f"Skipped {names}: {cause}."
+        )
     return notes[:MAX_ROWS]
 
 

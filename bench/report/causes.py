@@ -26,7 +26,8 @@ def why(cases: pd.DataFrame, winner: str, loser: str) -> list[str]:
             f"Their nodes do not compare: {clipped(winner)} counts each {clipped(ours)}, "
             f"and {clipped(loser)} each {clipped(theirs)}."
         ]
-    if not (ours and theirs) and winner.partition("(")[0] != loser.partition("(")[0]:
+    one_solver = winner.partition("(")[0] == loser.partition("(")[0]  # with other parameters
+    if not ((ours and theirs) or one_solver or duel["node_ratio"].eq(1).all()):
         return brief  # nothing says that they count the same thing
     if duel["brief"].all():
         nodes = statistics.geometric_mean(duel["node_ratio"])

@@ -110,6 +110,8 @@ def _contest(cases: pd.DataFrame, field: pd.DataFrame) -> list[str]:
     if second.clear and second.ahead:
         names = listed([clipped(line.solver) for line in (leader, second)])
         return [f"Nobody wins throughout: {names} lead on different cases."]
+    if not second.clear and second.success:
+        second.rank = 1  # it is level with the leader, even if a third solver is ahead of it
     tied = listed([clipped(line.solver) for line in (leader, *met) if line.rank == 1])
     if second.basis == "success" and second.rank == 1:
         return [
@@ -183,7 +185,7 @@ def _speeds(leader: Any, second: Any) -> str:
 
 def _by_cost(leader: Any, second: Any, tied: str) -> list[str]:
     name, rival = clipped(leader.solver), clipped(second.solver)
-    mean = "mean " * (second.timed > 1)
+    mean = "mean " * (second.tries > 1)
     costs = (
         f"{mean}cost is {cost(second.their_cost)}, against {cost(second.shared_cost)} for {rival}"
     )

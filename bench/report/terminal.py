@@ -23,10 +23,6 @@ MAX_LINES = 60  # in a task's table; with more, it shows the ranking instead of 
 MAX_ITEMS = 30  # in any other list
 
 
-def print_summary(frame: pd.DataFrame, console: Console) -> None:
-    print_analysis(Analysis(frame), console)
-
-
 def print_analysis(analysis: Analysis, console: Console) -> None:
     """Print a table for each task, then who wins, then what must be doubted and what failed."""
     rows = analysis.rows

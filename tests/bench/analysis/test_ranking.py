@@ -167,3 +167,9 @@ def test_random_solvers_costs_need_more_than_luck():
     a = costing("a", 1, [100, 220, 290], random=True)
     assert ranks(a + costing("b", 1, [110, 200, 330], random=True)) == [{"a": 1, "b": 1}]
     assert ranks(a + costing("b", 1, [130, 252, 321], random=True)) == [{"a": 1, "b": 2}]
+
+
+def test_a_rival_that_the_leader_never_met_makes_no_winner():
+    rows = timed("a", 1, "x", samples=1) + timed("b", 1.2, "x", samples=1)
+    rows += timed("c", 1, "y", samples=1) + timed("b", 1.1, "y", samples=1)
+    assert ranks(rows) == [{"a": 1, "b": 1, "c": 1}]

@@ -119,3 +119,8 @@ def test_a_lower_cost_wins_and_time_is_told():
 def test_nobody_wins_on_an_unverified_answer():
     text = said(timed("guess", 1, answer="12345") + failed("honest", "timeout"))
     assert text == "Nobody wins: nothing confirms what guess answered."
+
+
+def test_no_win_is_claimed_over_a_rival_that_only_a_third_has_beaten():
+    rows = timed("a", 1, "x", samples=1) + timed("b", 1.2, "x", samples=1)
+    assert said(rows + timed("c", 1, "y") + timed("b", 9, "y")).startswith("a and b are too close")

@@ -58,7 +58,7 @@ def test_a_baseline_may_leave_out_parameters_that_tell_nothing_apart(tmp_path):
 def test_the_reference_files(name, first):
     made = report(DATA / "typed" / "results" / f"{name}.csv")
     assert made.standings.loc[0, ["solver", "rank"]].tolist() == [first, 1]
-    assert len(made.standings) == 2
+    assert made.standings["rank"].tolist() == [1, 2]
     assert f"{first} 1.00 s" in " ".join(repr(made).split())
 
 

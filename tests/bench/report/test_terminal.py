@@ -2,13 +2,14 @@ import io
 
 from rich.console import Console
 
-from solverlab.bench.report.terminal import print_summary
+from solverlab.bench.analysis.scopes import Analysis
+from solverlab.bench.report.terminal import print_analysis
 from tests.made_up import failed, frame_of, timed
 
 
 def printed(rows):
     out = io.StringIO()
-    print_summary(frame_of(rows), Console(file=out, width=80))
+    print_analysis(Analysis(frame_of(rows)), Console(file=out, width=80))
     return out.getvalue()
 
 
