@@ -80,6 +80,13 @@ def print_history(history: History, console: Console) -> None:
         table.add_row(*map(Text, cells), style="bold" if commit.steps else "")
     console.print(table, "")
     remarks = [f"{commit.id[:7]}: {commit.note}" for commit in history.commits if commit.note]
+    broken = {  # each cause once, at the first commit that shows it
+        f"{finding.title} is broken: {finding.note}": commit.id[:7]
+        for commit in reversed(history.commits)
+        for finding in commit.findings
+        if finding.verdict == "broken"
+    }
+    remarks += [f"{commit}: {cause}" for cause, commit in reversed(broken.items())]
     for remark in remarks + history.notes:
         console.print(Text(text.one_line(remark), "yellow"), soft_wrap=True)
     for commit, step in _steps(history):

@@ -1,12 +1,12 @@
 """Compiled code: building it in each side's copy, and noticing when nothing does."""
 
-import subprocess
-import tempfile
+import time
 from collections.abc import Iterable
 from pathlib import Path
 
 from solverlab.solvers.errors import InputError
 
+from ..programs.process import Run
 from .copying import COMPILED, entries, untracked
 from .side import Side
 
@@ -16,30 +16,14 @@ _SUFFIXES = {
     *(".pyx", ".pxd", ".pxi", ".rs", ".go", ".zig", ".nim", ".f", ".f90", ".f95"),
 }
 _BUILD_FILES = {"CMakeLists.txt", "meson.build", "Cargo.toml", "Cargo.lock"}
-_TAIL_BYTES = 20_000
 
 
 def build(side: Side, command: str, folder: Path) -> None:
-    with tempfile.TemporaryFile() as log:
-        try:
-            status = subprocess.call(
-                command,
-                shell=True,
-                cwd=folder,
-                env=side.environment() | {"PWD": str(folder)},
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                timeout=BUILD_SECONDS,
-            )
-        except subprocess.TimeoutExpired:
-            raise InputError(f"the build of {side.name} took over an hour") from None
-        log.seek(max(0, log.seek(0, 2) - _TAIL_BYTES))
-        lines = [line.strip() for line in log.read().decode(errors="replace").splitlines()]
-    if status:
-        telling = [line for line in lines if "error" in line.lower()] or [*filter(None, lines)][-1:]
-        cause = "".join(f": {side.tidied(line)[:300]}" for line in telling[:1])
-        raise InputError(f"the build of {side.name} failed with status {status}{cause}")
+    ends_at = time.monotonic() + BUILD_SECONDS
+    run = Run(side.beside("build"), environment=side.environment() | {"PWD": str(folder)})
+    if failure := run.wait(command, str(folder), lambda: time.monotonic() > ends_at):
+        cause = "took over an hour" if time.monotonic() > ends_at else side.tidied(failure)
+        raise InputError(f"the build of {side.name} {cause}")
 
 
 def is_source(name: Path) -> bool:

@@ -141,7 +141,7 @@ def test_a_build_runs_in_each_copy_and_a_failure_names_its_cause(repo):
             space.build(side)
         assert [(side.beside("site") / "mine.py").read_text() for side in both] == [PLUGIN, "new"]
     with sides(repo, build="echo a.c: error: no; echo bye; exit 3") as (space, old, _):  # noqa: SIM117
-        with pytest.raises(InputError, match=r"failed with status 3: a\.c: error: no$"):
+        with pytest.raises(InputError, match=r"exited with status 3 \(a\.c: error: no\)$"):
             space.build(old)
 
 
