@@ -12,7 +12,7 @@ from solverlab.solvers.io import parse
 from solverlab.solvers.maze.amazeing.pipeline import Unfinished, make_maze
 from solverlab.solvers.maze.amazeing.settings import parse_settings
 from solverlab.solvers.maze.drawing.scene import Scene
-from solverlab.solvers.maze.formats.hexfile import parse_hex
+from solverlab.solvers.maze.formats.reading import parse_maze
 from solverlab.solvers.maze.maze import Maze
 from solverlab.solvers.maze.problems import DEFAULT_CARVER, Braid, Carve, Route, route_between
 from solverlab.solvers.maze.sizes import parse_cell
@@ -98,7 +98,7 @@ def _made(form: Form, job: Job) -> Built:
 
 
 def _given(form: Form, job: Job) -> Built:
-    read = parse_hex(form["walls"].replace("-", "\n").encode(errors="replace"), 1)
+    read = parse_maze(form["walls"].replace("-", "\n"))
     size = read.width, read.height
     check_size(*size)
     exits = form["exit"].split(";") if "exit" in form else [(read.width - 1, read.height - 1)]
