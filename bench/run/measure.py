@@ -3,6 +3,7 @@
 import itertools
 import math
 import random
+import time
 import weakref
 from collections import defaultdict
 from collections.abc import Iterator
@@ -70,10 +71,11 @@ class _Race:
     def _sample_on(self, groups: list[list[int]], first_copy: int) -> None:
         """Further sets of workers for the rivals that are too close to call."""
         spent: defaultdict[Rival, float] = defaultdict(float)
+        ends_at = time.monotonic() + schedule.CLOSE_WALL_SECONDS
         for copy, seeds in itertools.product(range(first_copy, schedule.MOST_SETS), groups):
             honest = {r: own for r, own in self.trials.items() if r not in self.learnt.remembering}
             able = [r for r in schedule.too_close(honest) if spent[r] < schedule.CLOSE_SECONDS]
-            if len(able) < 2 or len(self._sets) >= schedule.MOST_SETS:
+            if len(able) < 2 or len(self._sets) >= schedule.MOST_SETS or time.monotonic() > ends_at:
                 return
             self._visit(able, [seeds[copy % len(seeds)]], copy, schedule.CLOSE_QUOTA)
             for rival in able:

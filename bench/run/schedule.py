@@ -24,6 +24,7 @@ SAMPLES_WORTH_A_SET = 5  # where a suite asks for a number
 
 CLOSE_PLACES = 4  # a close race further down is left a tie
 CLOSE_SECONDS = 3.0  # of solving, for each rival in all further sets
+CLOSE_WALL_SECONDS = 60.0  # for all further sets, whose workers may be slow to start
 CALL_SECONDS = 2e-6  # rivals this quick differ by their calls, not by their work
 
 
