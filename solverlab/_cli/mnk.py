@@ -41,7 +41,7 @@ def game(
     to_move: ToMove = None,
     all_moves: Annotated[bool, Parameter(help="Show every move's value on the board.")] = False,
     threads: Annotated[
-        str, Parameter(help="For `zones`, which solves five in a row.", allow_leading_hyphen=True)
+        str, Parameter(help="How many cores the solver `zones` uses.", allow_leading_hyphen=True)
     ] = "1",
     options: Options = Options(),
 ) -> int:

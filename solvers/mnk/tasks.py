@@ -33,11 +33,10 @@ class GameTask(Task[Game, Verdict]):
     def best(self, problem: Game) -> str:
         if len(problem.moves) <= _SMALL:
             return "alphabeta"
-        if problem.k >= 5:
-            return "zones"
         # On a long strip of four, a win is deep and narrow, and depth first gets lost beside it.
-        strip = min(problem.rows, problem.cols) == problem.k == 4 and problem.size > 32
-        return "proof-number" if strip else "pairing"
+        if min(problem.rows, problem.cols) == problem.k == 4 and problem.size > 32:
+            return "proof-number"
+        return "zones" if problem.k >= 4 else "pairing"
 
     def accept(self, problem: Game, answer: object) -> Verdict:
         if not isinstance(answer, tuple | list) or len(answer) != 2:

@@ -73,3 +73,14 @@ def test_a_plug_in_can_be_a_level():
     plugin = ROOT / "examples" / "match_blocker.py"
     ran = spawn("move", "--position", "xx./.o./...", "--level", "blocker", "--plugin", plugin)
     assert "o plays 2 " in ran.out
+
+
+def test_threads_and_the_table_size():
+    found = cli("game", "7x7", "--k", 5, "--threads", 2, "--param", "table=1M", "--json").json
+    assert (found["value"], found["verified"]) == ("draw", "published")
+    assert found["solver"].startswith("zones")
+    assert cli("game", "--threads", 0).refused("threads must be from 1 to 256")
+
+
+def test_a_position_with_two_readings_is_refused():
+    assert cli("game", "--position", "X O\nO X\nX O").refused("could be 3x2")

@@ -96,10 +96,8 @@ def _without_rules(lines: list[str]) -> Iterator[list[str]]:
         or ((barred or boxed) and bool(re.fullmatch(r" *(-+|_+) *", line)))
         for line in lines
     ]
-    doubtful = [
-        bool(found := re.fullmatch(r"[| ]*([-_])(\1|[| ])*", line)) and found[1] not in marked
-        for line in lines
-    ]
+    unused = [sign for sign in "-_" if sign not in marked]
+    doubtful = [any(set(line) - set("| ") == {sign} for sign in unused) for line in lines]
     ruled = _banded(lines, [a or b for a, b in zip(sure, doubtful, strict=True)])
     if any(doubtful) and marked and ruled and len(ruled) >= 3:
         yield ruled

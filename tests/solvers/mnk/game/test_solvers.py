@@ -49,7 +49,7 @@ def test_random_positions(game):
 @given(reference.positions(most_free=14))
 def test_the_clever_rungs_agree_with_the_table_on_open_positions(game):
     value = unchecked(game, "table").answer.value
-    for name in ("threats", "pairing", "proof-number"):
+    for name in ("threats", "pairing", "zones", "proof-number"):
         found = unchecked(game, name).answer
         reply = unchecked(game.after(found.move), "table").answer.value
         assert (found.value, reply) == (value, {"win": "loss", "loss": "win"}.get(value, value))
@@ -141,7 +141,13 @@ def test_the_time_limit_stops_it(name):
 
 @pytest.mark.parametrize(
     ("name", "board"),
-    [("table", "4x4"), ("threats", "4x5"), ("pairing", "4x7"), ("proof-number", "4x6")],
+    [
+        ("table", "4x4"),
+        ("threats", "4x5"),
+        ("pairing", "4x7"),
+        ("zones", "4x7"),
+        ("proof-number", "4x6"),
+    ],
 )
 def test_a_full_table_keeps_to_the_limit_and_stays_right(name, board):
     game = Game(board, 4)
@@ -152,8 +158,8 @@ def test_a_full_table_keeps_to_the_limit_and_stays_right(name, board):
 
 
 def test_a_small_board_gets_a_small_table():
-    unchecked(Game())
-    assert traced(Game(), None)[1] < 2**18
+    unchecked(Game(), "pairing")
+    assert traced(Game(), "pairing")[1] < 2**18
 
 
 def traced(game, name, **limits):

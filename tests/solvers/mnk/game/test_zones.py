@@ -1,6 +1,6 @@
 """A wrong zone proves a false draw without a sign, so `zones` is held to the rungs below it.
 
-For a longer run: python tests/solvers/mnk/test_zones.py 100000
+For a longer run: python tests/solvers/mnk/game/test_zones.py 100000
 """
 
 import sys

@@ -58,7 +58,7 @@ def test_a_position_prints_and_draws_itself():
     assert game._repr_svg_().count("<circle") == 1
 
 
-@pytest.mark.parametrize("name", ["table", "threats", "pairing", "proof-number"])
+@pytest.mark.parametrize("name", ["table", "threats", "pairing", "zones", "proof-number"])
 def test_a_smaller_table_changes_the_nodes_and_not_the_value(name):
     game = Game("4x4", 4, "x.../.o../..x./....") if name == "table" else Game("4x5", 4)
     small, large = (
