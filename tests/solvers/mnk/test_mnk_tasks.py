@@ -60,7 +60,11 @@ def test_a_position_prints_and_draws_itself():
 
 @pytest.mark.parametrize("name", ["table", "threats", "pairing", "zones", "proof-number"])
 def test_a_smaller_table_changes_the_nodes_and_not_the_value(name):
-    game = Game("4x4", 4, "x.../.o../..x./....") if name == "table" else Game("4x5", 4)
+    game = (
+        Game("4x4", 4, "x.../.o../..x./....")
+        if name == "table"
+        else Game("4x6" if name == "zones" else "4x5", 4)
+    )
     small, large = (
         solver_named("game", name).with_params({"table": size}).solve(game, Budget(), 0)
         for size in ("2K" if name != "threats" else "64K", "64M")
