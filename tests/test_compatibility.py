@@ -1,9 +1,11 @@
 """What users' scripts and files rely on. Add to these tables; never change or remove an entry.
 
-The files in tests/stored were written by version 0.1.0, and are never written again.
+The files in tests/stored are never written again. Version 0.2.0 wrote those in its folder
+`format-2`, and version 0.1.0 the others.
 """
 
 import inspect
+import json
 import shutil
 
 import numpy as np
@@ -14,7 +16,8 @@ import solverlab
 from solverlab._cli.app import build
 from solverlab.bench import suite
 from solverlab.bench.store.row import COLUMNS
-from solverlab.solvers.registry import task_of
+from solverlab.solvers.parameters import declared
+from solverlab.solvers.registry import solver_named, task_of
 from tests.bench.gate.test_check import commit
 from tests.bench.runs import plugin, write
 from tests.support import ROOT, built_in, cli, python, spawn
@@ -22,10 +25,14 @@ from tests.support import ROOT, built_in, cli, python, spawn
 STORED = ROOT / "tests/stored"
 
 SIGNATURES = {
-    "solve": "(problem, solver=None, *, seed=None, time_limit=None, memory_limit=None, check=True)",
+    "solve": "(problem, solver=None, *, seed=None, time_limit=None, memory_limit=None, check=True"
+    ", params=None)",
     "solver": "(task, name, *, limits=None, random=False, unit='')",
     "run": "(suite=None, *, only=None, plugins=(), out=None, resume=False, jobs=1, cluster=None)",
     "load": "(*paths)",
+    "report": "(source=None, *, out=None, baseline=None)",
+    "task": "(name, *, reference=None)",
+    "note": "(kind, at=None, to=None, depth=None, value=None, alpha=None, beta=None)",
     "stopped": "(flag)",
     "Result": "(status='solved', answer=None, nodes=None, figures=<factory>, message='', "
     "solver='', seed=0, seconds=0.0, verified='none')",
@@ -35,11 +42,14 @@ SIGNATURES = {
     "Carve": "(width=20, height=None, pattern=False)",
     "Braid": "(width=20, height=None, pattern=False, carver='dfs', share=1)",
     "Route": "(width=None, height=None, pattern=None, *, carver=None, share=None, braider=None, "
-    "entry=None, exit=None, file=None)",
-    "Game": "(board=None, k=3, position=None, to_move=None)",
+    "entry=None, exit=None, file=None, shortest=True)",
+    "Game": "(board=None, k=3, position=None, to_move=None, threads=1)",
     "Match": "(board='3x3', k=3, opponent='random', games=100)",
+    "Pathfind": "(grid=None, start=None, goal=None, queries=None, *, moves=8, shortest=True, "
+    "file=None, terrain=None, width=None, height=None, scale=None)",
     "Maze": "(width, height=None, pattern=False)",
 }
+ERRORS = ("InputError", "WrongAnswer")
 PROBLEM = "task; name; size; "
 BOARD = PROBLEM + "width; height; pattern; "
 MEMBERS = {
@@ -49,13 +59,16 @@ MEMBERS = {
     "Count": PROBLEM + "rows; cols; start; closed; threads",
     "Carve": BOARD + "blank()",
     "Braid": BOARD + "carver; share; maze",
-    "Route": BOARD + "entry; exit; goals; maze; through(maze, entry=None, exit=None)",
-    "Game": PROBLEM + "rows; cols; k; to_move; position; cells; moves; winner; after(move)",
+    "Route": BOARD + "entry; exit; goals; maze; through(maze, entry=None, exit=None, *, "
+    "shortest=True); shortest",
+    "Game": PROBLEM + "rows; cols; k; to_move; position; cells; moves; winner; after(move); "
+    "threads",
     "Match": PROBLEM + "rows; cols; k; opponent; games; play(choose, budget)",
+    "Pathfind": PROBLEM + "width; height; moves; shortest; grid; queries",
     "Maze": "N; E; S; W; ALL_WALLS; width; height; pattern; cells(); walls(cell); "
     "closed_sides(cell); is_open(cell, side); neighbour(cell, side); passages(cell); "
     "open_wall(cell, side); close_wall(cell, side); dead_ends(); loop_count(); has_open_3x3(); "
-    "rows(); from_rows(rows, pattern=False); copy()",
+    "rows(); from_rows(rows, pattern=False); copy(); save(path, entry=None, exit=None); load(path)",
 }
 SOLVERS = {
     "tour": "construct propagate recursive iterative warnsdorff warnsdorff-pohl warnsdorff-roth "
@@ -65,50 +78,80 @@ SOLVERS = {
     "sidewinder binary-tree division",
     "braid": "pacman partial",
     "route": "bfs bidirectional astar flood dead-end-fill dfs wall-follower",
-    "game": "minimax alphabeta table threats pairing proof-number",
+    "game": "minimax alphabeta table threats pairing proof-number zones",
     "match": "random max minimax trapper",
+    "pathfind": "dijkstra astar jps hierarchy",
+}
+PARAMETERS = {
+    "carve/growing-tree": "newest",
+    "route/astar": "weight",
+    "pathfind/astar": "weight",
+    **{
+        f"game/{name}": "table" for name in ("table", "threats", "pairing", "proof-number", "zones")
+    },
 }
 
-SOLVING = " --solver --seed --time-limit --memory-limit --plugin --json"
+SOLVING = " --solver --seed --time-limit --memory-limit --plugin --json --param --trace"
+CHECKING = " --build --keep --instructions --memory-threshold"
 FLAGS = {
     "tour": "BOARD --board --start --closed --played --out --verify" + SOLVING,
     "count": "BOARD --board --start --closed --threads" + SOLVING,
     "maze": "CONFIG --config --width --height --entry --exit --pacman --perfect --pattern "
     "--no-pattern --out" + SOLVING,
-    "route": "FILE --file --entry --exit --out" + SOLVING,
-    "inspect": "FILE --file --config --entry --exit --json",
-    "game": "BOARD --board --k --position --to-move --all-moves" + SOLVING,
+    "route": "FILE --file --entry --exit --out --shortest --no-shortest" + SOLVING,
+    "inspect": "FILE --file --config --entry --exit --json --program --time-limit",
+    "game": "BOARD --board --k --position --to-move --all-moves --threads" + SOLVING,
     "move": "BOARD --board --level --k --position --to-move" + SOLVING,
-    "bench": "SUITE --only --plugin --out --resume --jobs --cluster --json",
-    "report": "CSV --out --json",
+    "bench": "SUITE --only --plugin --out --resume --jobs --cluster --json --baseline --dry-run",
+    "report": "CSV --out --json --baseline",
     "compare": "OLD NEW --fail-on-time --json",
-    "check": "SUITE --against --only --plugin --threshold --strict --json",
+    "check": "SUITE --against --only --plugin --threshold --strict --json" + CHECKING,
+    "history": "SUITE COMMITS --only --plugin --threshold --strict --out --json" + CHECKING,
     "list": "--plugin --json",
-    "play": "--port --no-browser",
+    "play": "--port --no-browser --plugin",
+    "solve": "TASK KEYS" + SOLVING,
+    "pathfind": "FILE --file --start --goal --moves --queries --shortest --no-shortest --out"
+    + SOLVING,
 }
 
 # `a.b` is the key b of the objects in the list a.
 SOLVED = "task solver seed status seconds nodes verified message "
 FACTS = "width height coherent border_closed closed_cells loops dead_ends has_open_3x3 moves "
 CASES = "cases cases.task cases.instance cases.solver cases.ratio cases.low cases.high "
-CASES += "cases.verdict "
+CASES += "cases.verdict cases.memory_ratio "
+INSPECTED = FACTS + "checks checks.rule checks.verdict checks.detail file "
+
+
+def within(name, inner):
+    return " ".join([name, *(f"{name}.{key}" for key in inner.split()), ""])
+
+
+STANDINGS = within(
+    "standings", "race task solver rank ratio low high success cost verified first_failure"
+)
 JSON_KEYS = {
     "list": "task name description",
     "tour 5x5": SOLVED + "tour",
     "tour 5x5 --out out.csv": SOLVED,
-    "tour --verify tour.csv": "task status message valid board closed",
+    "tour --verify tour.csv": "task status message valid board closed reading tours",
     "count 3x4": SOLVED + "count",
     "maze": SOLVED + FACTS,
-    "inspect maze.txt": FACTS + "checks checks.rule checks.verdict checks.detail",
+    "inspect maze.txt": INSPECTED + within("files", INSPECTED),
     "route maze.txt": SOLVED + "moves path",
     "game": SOLVED + "value move to_move",
     "game --all-moves": SOLVED + "value move to_move moves moves.move moves.value",
     "move": SOLVED + "move proved to_move",
-    "report results.csv": "report",
+    "report results.csv": STANDINGS + "report",
     "compare results.csv results.csv": CASES,
+    "solve count board=3x4": SOLVED + "answer figures",
+    "pathfind format-2/tiles.txt": SOLVED + "lengths path",
+    "bench suite.toml --dry-run": within("cases", "task instance solver"),
 }
-BENCH_KEYS = "csv rows report"
+BENCH_KEYS = STANDINGS + "csv rows report"
 CHECK_KEYS = CASES + "cases.old_nodes cases.new_nodes cases.note against passed notes"
+HISTORY_KEYS = within("commits", "commit cases note") + "steps against notes report"
+EXAMINER_KEYS = within("failures", "rule count config") + "configs passed"
+TRACE_KEYS = "task instance seed solver status unit nodes truncated events"
 
 HEADER = (
     "format,run,started,suite,race,case,case_rows,task,instance,size,keys,solver,seed,sample,"
@@ -118,7 +161,7 @@ HEADER = (
 )
 ADDED = (
     ",params,plugin,submission,calls_lab,worker,round,startup_seconds,unit,description,"
-    "task_description"
+    "task_description,random,suite_digest,code_digest"
 )
 
 
@@ -149,8 +192,9 @@ def keys(value):
 
 
 def test_the_exported_names():
-    assert set(solverlab.__all__) == set(dir(solverlab)) == {*SIGNATURES, "InputError"}
+    assert set(solverlab.__all__) == set(dir(solverlab)) == {*SIGNATURES, *ERRORS}
     assert issubclass(solverlab.InputError, ValueError)
+    assert solverlab.__version__ == cli("--version").out.strip()
 
 
 def test_their_signatures():
@@ -159,7 +203,8 @@ def test_their_signatures():
 
 @pytest.mark.parametrize("name", MEMBERS)
 def test_their_public_members(name):
-    value = solverlab.Maze(2) if name == "Maze" else getattr(solverlab, name)()
+    arguments = {"Maze": [2], "Pathfind": [[[0, 0]], (0, 0), (1, 0)]}.get(name, [])
+    value = getattr(solverlab, name)(*arguments)
     if name in ("Braid", "Route"):
         value = task_of(value).prepare(value, 1)  # as a solver gets it
     assert members(value) == set(MEMBERS[name].split("; "))
@@ -190,6 +235,11 @@ def test_no_solver_is_gone(task):
     assert set(SOLVERS[task].split()) <= set(built_in(task))
 
 
+def test_no_parameter_is_gone():
+    for name, parameter in PARAMETERS.items():
+        assert parameter in declared(solver_named(*name.split("/")).function)
+
+
 def test_the_commands_and_their_flags():
     app, found = build(), {}
     for command in (name for name in app if not name.startswith("-")):
@@ -216,6 +266,20 @@ def test_the_json_keys_of_check(folder):
     commit(folder)
     flags = "--against", "HEAD", "--plugin", "mine.py", "--json"
     assert keys(spawn("check", "suite.toml", *flags, cwd=folder).json) == set(CHECK_KEYS.split())
+    write(folder / "notes.txt", "a later commit")
+    commit(folder)
+    found = spawn("history", "suite.toml", "HEAD~1..HEAD", *flags[2:], cwd=folder).json
+    assert set(HISTORY_KEYS.split()) <= keys(found)
+
+
+def test_the_json_keys_of_the_examiner_and_a_trace(folder):
+    assert keys(cli("inspect", "--program", "echo {config}", "--json").json) == set(
+        EXAMINER_KEYS.split()
+    )
+    assert spawn("game", "--position", "xo./xo./...", "--trace", "steps.json").status == 0
+    assert {*TRACE_KEYS.split(), "events.kind"} <= keys(
+        json.loads((folder / "steps.json").read_text())
+    )
 
 
 def test_the_columns():
@@ -233,6 +297,27 @@ def test_a_stored_results_file_loads():
     first = frame.loc[0, ["instance", "solver", "answer", "nodes", "seconds"]]
     assert first.tolist() == ["3x4", "recursive", "16", 760, 2.85003e-05]
     assert frame["dead_ends"].dropna().tolist() == [19, 14]
+
+
+def test_a_stored_results_file_of_format_2_loads_and_ranks():
+    frame = solverlab.load(STORED / "format-2/results.csv")
+    assert set((HEADER + ADDED).split(",")) - {"figures"} <= set(frame.columns)
+    assert set(frame["format"]) == {2}
+    lines = frame.drop_duplicates("solver").set_index("solver")
+    assert lines.loc[["guess(tries=1)", "guess(tries=9)"], "cost"].tolist() == [8, 0]
+    assert lines.loc["guess(tries=9)", ["n", "tries", "plugin"]].tolist() == [9, 9, "task.py"]
+    assert lines.loc["ann", "submission"] == "ann"
+    assert lines.loc["shell", "startup_seconds"] > 0
+    standings = solverlab.report(frame).standings.drop_duplicates("solver").set_index("solver")
+    assert standings["rank"]["guess(tries=9)"] < standings["rank"]["guess(tries=1)"]
+
+
+def test_a_stored_suite_of_a_users_task_still_means_the_same_cases(folder):
+    ran = spawn("bench", "format-2/suite.toml", "--dry-run", "--json", cwd=folder)
+    old = pd.read_csv("format-2/results.csv").query("task != 'plug-in'")
+    assert {tuple(case.values()) for case in ran.json["cases"]} == set(
+        old[["task", "instance", "solver"]].itertuples(index=False, name=None)
+    )
 
 
 def test_a_stored_suite_still_means_the_same_cases(folder):

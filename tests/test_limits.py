@@ -9,7 +9,9 @@ import pytest
 from solverlab import Count
 from solverlab.bench import suite, suite_file
 from solverlab.bench.peers.knight import ortools
-from solverlab.bench.run import runner
+from solverlab.bench.peers.maps import tcod
+from solverlab.bench.programs import building, process
+from solverlab.bench.run import remote, runner
 from solverlab.bench.store import reader
 from solverlab.solvers import registry
 from solverlab.solvers.core import grid
@@ -18,6 +20,8 @@ from solverlab.solvers.knight.count import frontier
 from solverlab.solvers.knight.formats import drawing
 from solverlab.solvers.knight.formats import reading as tour_files
 from solverlab.solvers.knight.tour import propagate
+from solverlab.solvers.maps import scenario
+from solverlab.solvers.maps.formats import reading as map_files
 from solverlab.solvers.maze import sizes
 from solverlab.solvers.maze.amazeing import config
 from solverlab.solvers.maze.carve import dfs_recursive
@@ -25,6 +29,7 @@ from solverlab.solvers.maze.drawing import pictures
 from solverlab.solvers.maze.formats import micromouse
 from solverlab.solvers.maze.formats import reading as maze_files
 from solverlab.solvers.mnk.problems import match, position
+from solverlab.solvers.runtime import trace
 from tests.support import ROOT, python
 
 LIMITS = {
@@ -56,6 +61,17 @@ LIMITS = {
     "A race's title": suite.MAX_RACE_LENGTH,
     "A solver's name": registry.MAX_NAME_LENGTH,
     "The figures of the results that are loaded together": reader.MAX_FIGURES,
+    "A tile map": scenario.MAX_TILES,
+    "A side of a tile map": scenario.MAX_SIDE,
+    "The queries of a tile map": scenario.MAX_QUERIES,
+    "`tcod:astar`": tcod.MAX_TILES,
+    "A tour among labels and other text, for `--verify`": tour_files.MAX_PRINTOUT_BYTES,
+    "A tile map or a scenario": map_files.MAX_BYTES,
+    "The sets of parameter values of a case": suite.MAX_PARAMETER_SETS,
+    "A program's output": process.MAX_OUTPUT_BYTES,
+    "A program's build": building.BUILD_SECONDS,
+    "A program's folder, on a cluster": remote.MAX_PROGRAM_BYTES,
+    "A trace": trace.MAX_EVENTS,
     "`--threads`": knight.MAX_THREADS,
     "`--jobs`": runner.MAX_JOBS,
 }
