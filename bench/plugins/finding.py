@@ -112,5 +112,5 @@ def _solver_files(folder: Path) -> list[Path]:
 
 def _why_skipped(entry: Path) -> str:
     if entry.is_dir():
-        return "skipped: no Python file in it has a @solver, and no [[program]] takes it"
-    return "skipped: it is no Python file; other languages need a folder and a [[program]]"
+        return "no Python file in it has a @solver, and no [[program]] takes it"
+    return "it is no Python file; other languages need a folder and a [[program]]"

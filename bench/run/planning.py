@@ -55,7 +55,7 @@ def schedule(plan: Plan, pool: WorkerPool, *, script: bool = False, build: bool 
     return Schedule(chosen, narrow(contests, plan.only), absent, next(iter(folders), None))
 
 
-_NO_PROGRAM = "skipped: it has no file that a [[program]] needs"
+_NO_PROGRAM = "it has no file that a [[program]] needs"
 
 
 def _once(skipped: list[Skipped], found: plugins.Found) -> list[Skipped]:
@@ -69,7 +69,7 @@ def _once(skipped: list[Skipped], found: plugins.Found) -> list[Skipped]:
 
 
 def _named(row: Row) -> str:
-    return f"{row.instance} {row.message.removeprefix('it ')}"
+    return f"{row.instance}: {row.message}"
 
 
 def _left_out(users: list[Rival], contests: list[Contest]) -> list[Row]:
@@ -82,7 +82,7 @@ def _left_out(users: list[Rival], contests: list[Contest]) -> list[Row]:
             Path(rival.source.plugin or rival.source.program.folder),
             submission,
             "unsupported",
-            f"skipped: no case runs its {rival.task} solver {rival.name!r}",
+            f"no case runs its {rival.task} solver {rival.name!r}",
         )
         for submission, rival in idle.items()
     ]

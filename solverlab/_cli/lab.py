@@ -96,7 +96,7 @@ def _list_cases(plan: "Plan", json: bool) -> int:
     with WorkerPool() as pool:
         planned = schedule(plan, pool, build=False)
     for row in planned.absent:
-        output.note(f"{row.instance}: {row.message}")
+        output.note(f"{row.instance} will not run: {row.message}")
     pairs = [(contest, rival) for contest in planned.contests for rival in contest.rivals]
     if json:
         cases = [{"task": r.task, "instance": c.case.instance, "solver": r.label} for c, r in pairs]
