@@ -39,7 +39,9 @@ def pathfind(
     queries: Annotated[
         str | None, _flag("This many, spread evenly over a scenario, or at random on a map.")
     ] = None,
-    shortest: Annotated[str, _flag("With false, any legal path is accepted.")] = "true",
+    shortest: Annotated[
+        bool, Parameter(help="Whether only a shortest path will do.", negative="--no-shortest")
+    ] = True,
     out: Annotated[Path | None, Parameter(help="Write the paths as .svg, .png or .json.")] = None,
     options: Options = _DEFAULTS,
 ) -> int:
@@ -47,14 +49,14 @@ def pathfind(
 
     Example: `solverlab pathfind city.map --start 4,222 --goal 360,138 --out path.png`
     """
-    from solverlab.solvers.maps.problems import Pathfind
+    from solverlab.solvers.maps.problems import Pathfind, origin_of
 
     if out and out.suffix.lower() not in _SUFFIXES:
         raise InputError(f"--out takes a {', '.join(_SUFFIXES)} file, not {out.name}")
     if out and out.resolve() == file.resolve():
         raise InputError(f"--out would overwrite the map {file}")
     problem = Pathfind(None, start, goal, queries, moves=moves, shortest=shortest, file=file)
-    for note in problem.origin.notes:
+    for note in origin_of(problem).notes:
         output.note(note)
     result = solve(problem, options)
     paths = result.answer if result.status == "solved" else None
@@ -74,8 +76,9 @@ def pathfind(
 
 def _no_paths(problem: "Pathfind") -> "Paths":
     from solverlab.solvers.maps.formats.values import paths_of
+    from solverlab.solvers.maps.problems import scenario_of
 
-    return paths_of(problem.scenario, [None] * len(problem.queries))
+    return paths_of(scenario_of(problem), [None] * len(problem.queries))
 
 
 def _save(out: Path, paths: "Paths") -> None:

@@ -64,8 +64,8 @@ class Pathfind(Problem):
     height: int
     moves: int
     shortest: bool
-    origin: Origin
-    scenario: Scenario  # where the seed makes it, only once the problem is prepared
+    _origin: Origin
+    _scenario: Scenario  # where the seed makes it, only once the problem is prepared
 
     def __init__(
         self,
@@ -111,7 +111,7 @@ class Pathfind(Problem):
         count = _count(DEFAULT_QUERIES if queries is None else queries)
         keys = {"terrain": terrain, "width": across, "height": down, "scale": size}
         origin = Origin(f"{across}x{down} {terrain} {size}", keys | {"queries": count})
-        self._set(width=across, height=down, origin=origin)
+        self._set(width=across, height=down, _origin=origin)
 
     def _set_map(
         self, title: str, read: MapFile, start: object, goal: object, queries: object
@@ -130,18 +130,18 @@ class Pathfind(Problem):
             keys = {"start": tile_text(pair[0]), "goal": tile_text(pair[1])}
             ends, stated = ends_of([pair]), None
         self._set(height=len(read.walls), width=read.walls.shape[1])
-        self._set(origin=Origin(title, keys, ends is None, read.walls, read.notes))
+        self._set(_origin=Origin(title, keys, ends is None, read.walls, read.notes))
         if ends is not None:
-            self._set(scenario=new_scenario(read.walls, ends, stated))
+            self._set(_scenario=new_scenario(read.walls, ends, stated))
 
     @functools.cached_property
     def name(self) -> str:
-        title, keys = self.origin.title, self.origin.keys
-        if self.origin.walls is not None:
-            parts = [np.packbits(self.origin.walls), np.array(self.origin.walls.shape)]
-            parts += [] if self.origin.is_random else [self.scenario.ends]
+        title, keys = self._origin.title, self._origin.keys
+        if self._origin.walls is not None:
+            parts = [np.packbits(self._origin.walls), np.array(self._origin.walls.shape)]
+            parts += [] if self._origin.is_random else [self._scenario.ends]
             title += " #" + digest(*parts).removeprefix("sha256:")[:8]
-        count = keys["queries"] if self.origin.is_random else len(self.scenario.ends)
+        count = keys["queries"] if self._origin.is_random else len(self._scenario.ends)
         words = [title, f"{count} {'query' if count == 1 else 'queries'}"]
         words += ["4-way"] * (self.moves == 4) + ["any path"] * (not self.shortest)
         return " ".join(words)
@@ -161,24 +161,37 @@ class Pathfind(Problem):
         return tuple(((a, b), (c, d)) for (a, b), (c, d) in self._made().ends.tolist())
 
     def _made(self) -> Scenario:
-        if "scenario" not in vars(self):
+        if "_scenario" not in vars(self):
             raise InputError("the seed makes this problem's map or queries, when it is solved")
-        return self.scenario
+        return self._scenario
 
     def _repr_svg_(self) -> str | None:
         from .formats.pictures import svg
 
-        return svg(self.scenario) if "scenario" in vars(self) else None
+        return svg(self._scenario) if "_scenario" in vars(self) else None
+
+
+def origin_of(problem: Pathfind) -> Origin:
+    return problem._origin
+
+
+def scenario_of(problem: Pathfind) -> Scenario:
+    """The map and the queries of a prepared problem, in the form that the family works on."""
+    return problem._scenario
 
 
 def prepared(problem: Pathfind, seed: int) -> Pathfind:
-    if "scenario" in vars(problem):
+    if "_scenario" in vars(problem):
         return problem
-    keys, walls, random = problem.origin.keys, problem.origin.walls, np.random.default_rng(seed)
+    keys, walls, random = (
+        origin_of(problem).keys,
+        origin_of(problem).walls,
+        np.random.default_rng(seed),
+    )
     if walls is None:
         walls = TERRAINS[keys["terrain"]][0](problem.width, problem.height, keys["scale"], random)
     ready = copy.copy(problem)
-    vars(ready)["scenario"] = new_scenario(walls, random_ends(walls, keys["queries"], random))
+    vars(ready)["_scenario"] = new_scenario(walls, random_ends(walls, keys["queries"], random))
     return ready
 
 

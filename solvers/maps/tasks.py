@@ -14,7 +14,7 @@ from .check.answers import check_no_path, check_paths
 from .formats import movingai, pictures
 from .formats.values import paths_of
 from .paths import Paths
-from .problems import Pathfind, prepared
+from .problems import Pathfind, origin_of, prepared, scenario_of
 from .search.choice import best_solver
 
 MAX_PICTURE_TILES = 600 * 600
@@ -34,10 +34,10 @@ class PathfindTask(Task[Pathfind, Paths]):
     )
 
     def keys(self, problem: Pathfind) -> Keys:
-        return problem.origin.keys | {"moves": problem.moves, "shortest": problem.shortest}
+        return origin_of(problem).keys | {"moves": problem.moves, "shortest": problem.shortest}
 
     def is_random(self, problem: Pathfind) -> bool:
-        return problem.origin.is_random
+        return origin_of(problem).is_random
 
     def prepare(self, problem: Pathfind, seed: int) -> Pathfind:
         return prepared(problem, seed)
@@ -46,13 +46,13 @@ class PathfindTask(Task[Pathfind, Paths]):
         return best_solver(problem)
 
     def accept(self, problem: Pathfind, answer: object) -> Paths:
-        return paths_of(problem.scenario, answer)
+        return paths_of(scenario_of(problem), answer)
 
     def check(self, problem: Pathfind, answer: Paths) -> Verified:
         return check_paths(answer, problem.moves, problem.shortest)
 
     def check_impossible(self, problem: Pathfind) -> Verified:
-        check_no_path(problem.scenario, np.arange(len(problem.scenario.ends)))
+        check_no_path(scenario_of(problem), np.arange(len(scenario_of(problem).ends)))
         return "certificate"
 
     def summary(self, answer: Paths) -> str:
@@ -65,7 +65,7 @@ class PathfindTask(Task[Pathfind, Paths]):
     def picture(self, problem: Pathfind, answer: Paths) -> str | None:
         if problem.size > MAX_PICTURE_TILES:
             return None
-        return pictures.svg(problem.scenario, answer, _PICTURED_PATHS)
+        return pictures.svg(scenario_of(problem), answer, _PICTURED_PATHS)
 
     def plain(self, answer: Paths) -> Any:
         return [answer.turns(query).tolist() or None for query in range(len(answer))]
@@ -74,13 +74,15 @@ class PathfindTask(Task[Pathfind, Paths]):
         """The map and the queries as Moving AI files, side by side."""
         files = {"map": folder / "input.map", "scenario": folder / "input.map.scen"}
         files["map"].write_bytes(movingai.map_text(problem.grid))
-        files["scenario"].write_bytes(movingai.scenario_text(problem.scenario, files["map"].name))
+        files["scenario"].write_bytes(
+            movingai.scenario_text(scenario_of(problem), files["map"].name)
+        )
         return files[name]
 
     def read(self, problem: Pathfind, text: str) -> object:
         """The last lines, one for each query: its tiles as x,y numbers, or `none`."""
         lines = [line.strip() for line in text.splitlines() if line.strip()]
-        return [_read_path(line) for line in lines[-len(problem.scenario.ends) :]]
+        return [_read_path(line) for line in lines[-len(scenario_of(problem).ends) :]]
 
 
 def _total_length(paths: Paths) -> float:

@@ -26,7 +26,7 @@ from ...core.types import I32s, I64s, U64s, u64
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
-from ..problems import Pathfind
+from ..problems import Pathfind, scenario_of
 from ..search.batch import Batch, answer_all, finish_at, is_next, next_ends
 from ..search.board import Board, is_set, position_of
 from ..search.corners import Numbering, board_corners, number_of, numbered
@@ -231,7 +231,7 @@ def jps(problem: Pathfind, budget: Budget, seed: int) -> Result:
     """Jump point search: A* that leaps over open ground, 64 tiles at a time."""
     board, views = new_views(problem)
     dull = find_stops(problem, views)
-    tiles, ends = board_corners(board), problem.scenario.ends.view(np.int32)
+    tiles, ends = board_corners(board), scenario_of(problem).ends.view(np.int32)
     _add_points(board, ends, ends.size, tiles)
     numbering, nodes = numbered(tiles)
     found = np.empty(most_found(problem), np.int64)

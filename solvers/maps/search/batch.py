@@ -16,7 +16,7 @@ from ...core.types import I32s, I64s
 from ...interface import Result
 from ...runtime.budget import Budget
 from ..paths import Paths
-from ..problems import Pathfind
+from ..problems import Pathfind, scenario_of
 from .heap import is_full, new_heap
 from .points import ROW, Point, bend
 from .tree import NO_NODE, RECORD_BYTES, Node, Tree, expanded, new_tree, parent_of, point_in
@@ -37,7 +37,10 @@ def answer_all(
     problem: Pathfind, budget: Budget, nodes: int, kernel: Callable[[Tree, Batch], None]
 ) -> Result:
     """Run a solver's kernel, whose nodes are numbered below `nodes`, until all is answered."""
-    ends, longest = problem.scenario.ends, 2 * nodes + 4  # a path may bend between any two nodes
+    ends, longest = (
+        scenario_of(problem).ends,
+        2 * nodes + 4,
+    )  # a path may bend between any two nodes
     budget.reserve(RECORD_BYTES * nodes + 4 * longest)
     tree = new_tree(nodes, new_heap(min(8 * (problem.width + problem.height), 4 * nodes + 8)))
     counters = np.array([0, 0, len(ends), _CHUNK], np.int64)
@@ -55,7 +58,7 @@ def answer_all(
             tree = tree._replace(heap=new_heap(2 * len(tree.heap)))
         elif len(chunks) % 256 == 0:
             budget.reserve(2 * sum(chunk.nbytes for chunk in chunks))
-    paths = Paths(problem.scenario, np.concatenate(chunks).view(np.int16).reshape(-1, 2), sizes)
+    paths = Paths(scenario_of(problem), np.concatenate(chunks).view(np.int16).reshape(-1, 2), sizes)
     return Result("solved" if len(paths.waypoints) else "impossible", paths, expanded(tree))
 
 

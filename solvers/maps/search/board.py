@@ -13,7 +13,7 @@ import numpy as np
 from ...core.bits import has
 from ...core.jit import jit
 from ...core.types import U64s
-from ..problems import Pathfind
+from ..problems import Pathfind, scenario_of
 from .points import Point, x_of, y_of
 
 Position = int  # of a tile's bit
@@ -36,7 +36,7 @@ def new_board(problem: Pathfind, copies: int = 1) -> Board:
     """`opens` has a row for each copy, and the map in the first."""
     across, down, margin = word_counts(problem)
     opens = np.zeros((copies, 64 * across * down + 2 * margin), np.uint64)
-    plane = problem.scenario.plane
+    plane = scenario_of(problem).plane
     rows = opens[0, margin:-margin].reshape(-1, across)
     rows[: problem.height, : plane.shape[1]] = plane
     return Board(opens, 64 * margin, 64 * across, problem.moves)

@@ -6,7 +6,7 @@ rooms it takes longer. On open ground it is so dense that no number of queries r
 
 import numpy as np
 
-from ..problems import Pathfind, prepared
+from ..problems import Pathfind, origin_of, prepared, scenario_of
 from .subgoals import mean_degree
 
 # Up to this mean degree, the index pays from this many queries across the map.
@@ -15,10 +15,10 @@ _BREAK_EVEN = ((2.05, 15), (3.5, 100), (4.4, 1000))
 
 def best_solver(problem: Pathfind) -> str:
     fewest = _BREAK_EVEN[0][1]
-    if problem.origin.keys.get("queries", fewest) < fewest:
+    if origin_of(problem).keys.get("queries", fewest) < fewest:
         return "jps"
     problem = prepared(problem, 0)
-    ends = problem.scenario.ends.astype(np.int64)
+    ends = scenario_of(problem).ends.astype(np.int64)
     spans = np.abs(ends[:, 0] - ends[:, 1]).sum(axis=1) / (problem.width + problem.height)
     work = np.minimum(1, 4 * spans).sum()  # a short query counts for less
     if work < fewest:

@@ -5,6 +5,7 @@ import pytest
 from solverlab import Pathfind, Result
 from solverlab.solvers.judge import judge
 from solverlab.solvers.maps.check.shorter import ShorterSearch
+from solverlab.solvers.maps.problems import scenario_of
 from solverlab.solvers.registry import task_named
 from tests.solvers.maps.reference import distances, random_maps
 
@@ -63,7 +64,7 @@ def test_the_rules_follow_the_keys():
 def test_the_checkers_search_agrees_with_a_plain_one(moves):
     for grid, queries in random_maps(30, [1, 4, 9, 16], seed=2):
         problem = Pathfind(grid, queries=queries, moves=moves)
-        search = ShorterSearch(problem.scenario, moves)
+        search = ShorterSearch(scenario_of(problem), moves)
         for query, (start, goal) in enumerate(problem.queries):
             least = distances(grid.tolist(), start, moves).get(goal)
             assert search.below(query, 1000) == pytest.approx(least)
