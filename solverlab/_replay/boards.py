@@ -117,4 +117,4 @@ def _walls_of_tiles(blocked: NDArray[np.bool_]) -> NDArray[np.uint8]:
     walls = edged[:-2, 1:-1] | edged[1:-1, 2:] << 1 | edged[2:, 1:-1] << 2 | edged[1:-1, :-2] << 3
     walls[walls == _ALL_WALLS] = _SHUT_IN
     walls[blocked] = _ALL_WALLS
-    return walls
+    return walls.astype(np.uint8)
