@@ -141,6 +141,8 @@ def _between_bars(lines: list[str], framed: bool) -> Iterator[Rows]:
     inner = tuple(row[1:-1] for row in whole)
     if any(row[0] or row[-1] for row in split):
         yield whole
+        if len(whole[0]) > 3 and all(line[-1] == "|" for line in lines):  # a bar after each cell
+            yield tuple(row[:-1] for row in whole)
     elif framed or (all(line[0] == "|" for line in lines) and len(inner[0]) > 1):
         yield inner
     elif len(inner[0]) <= 1 and lines[0][0] == " ":

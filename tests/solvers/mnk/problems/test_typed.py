@@ -79,6 +79,7 @@ def test_what_only_looks_like_a_rule_a_frame_or_a_space(typed, position):
         ("X|O|X\n-|-|-\nO|X|O\n-|-|-\nO|X|O", {"3x3": "xox/oxo/oxo", "5x3": "xox/.../oxo/.../oxo"}),
         ("X   O\n  X  \nO    ", {"3x3": "x.o/.x./o..", "3x5": "x...o/..x../o...."}),
         ("-----\n| X     |\n| X O   |\n-----", {"2x3": "x../xo.", "2x5": "x..../x.o.."}),
+        ("X| | |\n |O| |", {"2x3": "x../.o.", "2x4": "x.../.o.."}),
         ("X O\nO X\nX O", {"3x2": "xo/ox/xo", "3x3": "x.o/o.x/x.o"}),
         (" |X|O| \n | | | ", {"2x2": "xo/..", "2x4": ".xo./...."}),
     ],
