@@ -137,7 +137,7 @@ class DataclassTask(Task[Any, Any]):
         with self._blamed("size"):
             size = getattr(problem, self._size_key(problem) or "size", None)
             size = size() if callable(size) else size
-        if size is not None and not (isinstance(size, numbers.Integral) and size >= 0):
+        if size is not None and not (isinstance(size, numbers.Integral) and int(size) >= 0):
             if "size" in self._types or not hasattr(problem, "size"):
                 return None
             raise self._fault(f"its size must be a whole number from 0 up, not {shown(size)}")

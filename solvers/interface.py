@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Generic, Literal, Self, TypeVar
+from typing import Any, Generic, Literal, Self, TypeVar, cast
 
 from . import parameters
 from .display import Displayed
@@ -144,7 +144,7 @@ class Task(ABC, Generic[P, A]):
 
     @property
     def key_names(self) -> Mapping[str, inspect.Parameter]:
-        return _arguments(self.problem)
+        return _arguments(cast(Any, self.problem))
 
     def from_keys(self, keys: Mapping[str, Any]) -> P:
         known = self.key_names
@@ -256,7 +256,7 @@ class Task(ABC, Generic[P, A]):
 
 
 @functools.cache
-def _arguments(kind: type) -> Mapping[str, inspect.Parameter]:
+def _arguments(kind: Any) -> Mapping[str, inspect.Parameter]:
     return inspect.signature(kind).parameters
 
 

@@ -29,7 +29,7 @@ _loaded: dict[Path, bytes] = {}
 
 def load(plugin: Path, tasks: bool = True) -> None:
     """Any failure becomes one line. Without `tasks`, it is one to define a task."""
-    loading = registry.loading_plugin.set(plugin), registry.may_define_tasks.set(tasks)
+    loading, defining = registry.loading_plugin.set(plugin), registry.may_define_tasks.set(tasks)
     try:
         if _loaded.get(plugin) != (code := plugin.read_bytes()):
             reach(plugin.parent)
@@ -45,8 +45,8 @@ def load(plugin: Path, tasks: bool = True) -> None:
     except (Exception, SystemExit) as error:
         raise InputError(f"cannot load {plugin.name}: {describe(error, plugin)}") from None
     finally:
-        for token in loading:
-            token.var.reset(token)
+        registry.loading_plugin.reset(loading)
+        registry.may_define_tasks.reset(defining)
 
 
 def load_tasks(plugins: Iterable[Plugin], wanted: Iterable[str] = ()) -> None:
