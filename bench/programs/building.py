@@ -21,7 +21,7 @@ def build(programs: Iterable[Program]) -> dict[Program, str]:
         if recipe not in causes:
             causes[recipe] = _built(*recipe) if program.build.strip() else ""
         if causes[recipe]:
-            failures[program] = f"its build {causes[recipe]}"
+            failures[program] = f"the build of {program.name} {causes[recipe]}"
     return failures
 
 

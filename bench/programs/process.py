@@ -1,6 +1,7 @@
 """One run of a command, whose streams are files, so that no pipe holds it up or is timed."""
 
 import contextlib
+import re
 import signal
 import subprocess
 import threading
@@ -16,6 +17,7 @@ from .. import text
 
 MAX_OUTPUT_BYTES = 64 * 2**20
 _POLL_SECONDS = 0.01
+_CAUSE = re.compile(r"(?im)^.{,200}?(?:error|exception|panic)(?:.*:\n)?.*")
 
 
 class Run:
@@ -90,13 +92,10 @@ class Run:
                         process.kill()
 
     def _complaint(self) -> str:
-        """The first line that speaks of an error, else the last."""
         for stream in (self.stderr, self.stdout):
             with contextlib.suppress(InputError):
-                lines = read_text(stream, MAX_OUTPUT_BYTES)[-20_000:].strip().splitlines()
-                errors = (x for x in lines if any(w in x.lower() for w in ("error", "exception")))
-                if lines and not lines[0].startswith("Traceback"):
-                    return text.one_line(next(errors, lines[-1]))[:200]
-                if lines:
-                    return text.one_line(lines[-1])[:200]
+                if said := read_text(stream, MAX_OUTPUT_BYTES)[-20_000:].strip():
+                    # Python ends with the cause; compilers and the others begin with it.
+                    cause = None if "Traceback (most" in said else _CAUSE.search(said)
+                    return text.one_line(cause[0] if cause else said.rpartition("\n")[2])[:200]
         return ""

@@ -31,6 +31,7 @@ def run(folder, code, problem=None, arguments="", seconds=60, **keys):
         ("pass", "wrong", "no answer"),
         ("print('gave-up')", "gave-up", ""),
         ("print(16); 1 / 0", "error", "status 1 (ZeroDivisionError"),
+        ("sys.exit('panicked at a.rs:1:\\nno five\\nnote: x')", "error", "a.rs:1: no five)"),
         ("os.abort()", "error", "the program"),
         ("while True: os.write(1, bytes(2**20))", "error", "64.0 MiB of output"),
         ("while True: os.write(2, bytes(2**20))", "error", "64.0 MiB of output"),
