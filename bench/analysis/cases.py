@@ -199,8 +199,9 @@ def _ranking_figures(answered: pd.DataFrame) -> pd.DataFrame:
 
 def figures(rows: pd.DataFrame) -> pd.DataFrame:
     """The task's own figures: their mean over seeds, indexed by instance and solver."""
-    answered = rows[rows["status"].isin(ANSWERED) & (rows["figures"] != "{}")]
-    distinct = answered.drop_duplicates(["instance", "solver", "seed", "figures"])
+    has_figures = rows["status"].isin(ANSWERED) & (rows["figures"] != "{}")
+    answered = rows.loc[has_figures, ["instance", "solver", "seed", "figures"]]
+    distinct = answered.drop_duplicates()
     table = pd.DataFrame([numbers_in(each) for each in distinct["figures"]], dtype=float)
     index = pd.MultiIndex.from_frame(
         distinct[["instance", "solver", "seed"]].astype(str).fillna("")

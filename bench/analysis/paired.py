@@ -143,7 +143,10 @@ def estimate(
 def _codes(first: Array, second: Array) -> Array:
     """A number from 0 for each distinct pair."""
     second = second - second.min()
-    return np.unique(first * (second.max() + 1) + second, return_inverse=True)[1]
+    keys = first * (second.max() + 1) + second
+    if keys.max() < 8 * len(keys):  # so few are possible that counting beats sorting
+        return np.asarray((np.cumsum(np.bincount(keys) > 0) - 1)[keys])
+    return np.unique(keys, return_inverse=True)[1]
 
 
 def _each(groups: Array, values: Array) -> Array:

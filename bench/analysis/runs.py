@@ -19,7 +19,7 @@ def labelled(frame: pd.DataFrame) -> pd.DataFrame:
     """
     rows = frame[list(COLUMNS)]
     ours = (rows["solverlab"] != "") & (rows["run"] != "")
-    suspects = rows[ours & rows.duplicated(["run", "instance", "solver", "seconds"], keep=False)]
+    suspects = rows[ours & rows.duplicated(["case", "seed", "sample", "seconds"], keep=False)]
     if (again := suspects.index[suspects.duplicated()]).size:
         rows = rows.drop(again)
     claimed = (rows["answer"] != "") | (ours.reindex(rows.index) & (rows["status"] == "impossible"))

@@ -44,12 +44,7 @@ def trimmed(values: Array, groups: Array, trim: float | Array = TRIM) -> Trimmed
     """
     size = np.bincount(groups)
     start, cut = np.cumsum(size) - size, (size * trim + 1e-9).astype(int)
-    ordered, kept = np.empty_like(values), size - 2 * cut
-    ordered[start[groups]] = values  # which is all that a group of one needs
-    several = size[groups] > 1
-    ordered[np.repeat(size > 1, size)] = values[several][
-        np.lexsort((values[several], groups[several]))
-    ]
+    ordered, kept = _sorted_in_groups(values, groups), size - 2 * cut
     least, most = ordered[start + cut], ordered[start + size - 1 - cut]
     pulled_in = values.clip(least[groups], most[groups])
     total = np.bincount(groups, pulled_in)
@@ -62,6 +57,13 @@ def trimmed(values: Array, groups: Array, trim: float | Array = TRIM) -> Trimmed
         degrees=kept - 1,
         shares=shares,
     )
+
+
+def _sorted_in_groups(values: Array, groups: Array) -> Array:
+    """Two plain sorts are several times as quick as `lexsort`."""
+    by_value, count = values.argsort(), max(len(values), 1)
+    places = np.sort(groups[by_value] * count + np.arange(len(values))) % count
+    return values[by_value[places]]
 
 
 def interval(values: Sequence[float], tail: float = 0.025, trim: float = TRIM) -> Interval:

@@ -18,7 +18,7 @@ def t_quantile(p: float, degrees: float) -> float:
     low, high = 0.0, 1.0
     while _tail(high, degrees) > tail:
         low, high = high, 2 * high
-    for _ in range(50):
+    for _ in range(34):
         middle = (low + high) / 2
         low, high = (middle, high) if _tail(middle, degrees) > tail else (low, middle)
     return math.copysign(high, p - 0.5)
@@ -38,7 +38,7 @@ def _incomplete_beta(x: float, rest: float, a: float, b: float) -> float:
     if x == 0:
         return 0.0
     fraction = 1.0
-    for m in range(100, -1, -1):
+    for m in range(min(100, 10 + int(3 * math.sqrt(a + b))), -1, -1):  # it converges as √(a + b)
         even = (m + 1) * (b - m - 1) * x / ((a + 2 * m + 1) * (a + 2 * m + 2))
         odd = -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
         fraction = 1 + odd / (1 + even / fraction)

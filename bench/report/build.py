@@ -58,7 +58,7 @@ def build(results: Results, race_charts: bool, analysis: Analysis | None = None)
 
 
 def _totals(rows: pd.DataFrame) -> str:
-    ran = rows[rows["status"] != "unsupported"]
+    ran = rows.loc[rows["status"] != "unsupported", ["task", "solver", "instance"]]
     solvers, instances = (len(ran[["task", c]].drop_duplicates()) for c in ("solver", "instance"))
     totals = (solvers, "solver"), (instances, "instance"), (len(ran), "sample")
     return ", ".join(counted(*total) for total in totals)
@@ -73,7 +73,7 @@ def _notes(rows: pd.DataFrame) -> list[str]:
     idle = rows[(rows["task"] == PLUGIN_TASK) & (rows["status"] == "unsupported")]
     for why, files in idle.groupby("message", sort=False)["solver"]:
         names = listed([clipped(name) for name in files.unique()], 100)
-        cause = clipped(str(why), 200).removesuffix(".")
+        cause = clipped(str(why), 200).removeprefix("skipped: ").removesuffix(".")
         is_empty = "registers no solver" in cause
         notes.append(
             f"No solver is registered in {names}." if is_empty else f"Skipped {names}: {cause}."
@@ -85,7 +85,7 @@ class _Maker:
     """Makes the sections, with the colours, names and room that they share."""
 
     def __init__(self, results: Results, rows: pd.DataFrame) -> None:
-        self.palette = Palette(rows[rows["status"] != "unsupported"])
+        self.palette = Palette(rows.loc[rows["status"] != "unsupported", ["solver", "task"]])
         self.gallery = Gallery(results.folders)
         self.several_machines = rows["machine"].nunique() > 1
         self.notes = ["A line was cut short and is left out." for _ in results.notes[:1]]
@@ -166,8 +166,7 @@ class _Maker:
             section.subtitle += f"; the charts show the best {len(place)} solvers"
 
         def best(lines: pd.DataFrame) -> pd.DataFrame:
-            kept = lines[lines["solver"].isin(place)]
-            return kept.sort_values("solver", key=lambda names: names.map(place), kind="stable")
+            return lines.loc[lines["solver"].map(place).dropna().sort_values(kind="stable").index]
 
         by_race = cases(rows, by_race=True) if rows["race"].nunique() > 1 else table.assign(race="")
         points = series.by_size(best(by_race))

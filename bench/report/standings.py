@@ -59,8 +59,7 @@ def sheet(analysis: Analysis) -> bytes:
 
 
 def _cause(row: Any) -> Record:
-    what = "did not load" if row.status == "error" else "skipped"
-    return {"solver": row.solver, "first_failure": f"{what}: {row.message}"}
+    return {"solver": row.solver, "first_failure": row.message or row.status}
 
 
 def _where(scope: Scope) -> Record:

@@ -45,7 +45,7 @@ def descriptions(cases: pd.DataFrame, palette: Palette) -> list[tuple[Cell, str]
     lines: dict[tuple[str, str], Cell] = {}
     for case in records(known.drop_duplicates("solver").head(MAX_ROWS)):
         name = case.solver.replace(label("", json.loads(case.params)), "")
-        line = clipped(case.description, 200).removesuffix(".")
+        line = clipped(case.description, 200).replace("`", "").removesuffix(".")
         unit = f"A node is one {clipped(case.unit)}" * bool(case.unit and case.solver in counting)
         cell = solver_cell(name, palette) if name == case.solver else Cell(clipped(name))
         lines[name, " ".join(f"{part}." for part in (line, unit) if part)] = cell
@@ -70,7 +70,7 @@ def costs(
             "on": "" if one_instance else clipped(case.instance),
             **measures(case),
             **(_spelt(telling.loc[case.solver]) if case.solver in telling.index else {}),
-            "compile": duration(warmups[case.solver]) if warmups[case.solver] > 0 else "",
+            "compile": duration(warmups[case.solver]) if warmups[case.solver] >= 1e-3 else "",
         }
         for case in shown
     ]

@@ -51,7 +51,8 @@ def print_analysis(analysis: Analysis, console: Console) -> None:
 
 def _refusal(row: Any) -> str:
     who = f"{_who(row)}, {counted(row.instances, 'case')}"
-    return f"{clipped(row.solver) if row.task == PLUGIN_TASK else who}: {clipped(row.message, 150)}"
+    why = clipped(row.message, 150).removeprefix("skipped: ")
+    return f"{clipped(row.solver) if row.task == PLUGIN_TASK else who}: {why}"
 
 
 def _where(row: Any) -> str:

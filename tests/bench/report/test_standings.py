@@ -70,7 +70,9 @@ def test_a_class_sheet_has_every_submission_in_every_race(tmp_path):
         rows += failed("=x", "wrong", race, race=race, submission="x;=3+3;", message="off by one")
     rows += timed("cy", 3, "One", race="One", submission="cy", **RIGHT)
     for name, status in (("di", "error"), ("ed", "unsupported")):
-        rows += failed(name, status, name, task="plug-in", submission=name, message="no good")
+        rows += failed(
+            name, status, name, task="plug-in", submission=name, message=f"{status}: why"
+        )
     assert cli("report", save(tmp_path / "run.csv", rows), "--out", tmp_path / "g.csv").status == 0
     with open(tmp_path / "g.csv", newline="", encoding="utf-8") as file:
         sheet = list(csv.DictReader(file))
@@ -80,8 +82,8 @@ def test_a_class_sheet_has_every_submission_in_every_race(tmp_path):
         ["bo", "1", "1", "", "True"],
         ["x;'=3+3;", "2", "0", "wrong on Two, seed 1", "False"],
         ["cy", "", "0", "it has no solver in these cases", ""],
-        ["di", "", "0", "did not load: no good", ""],
-        ["ed", "", "0", "skipped: no good", ""],
+        ["di", "", "0", "error: why", ""],
+        ["ed", "", "0", "unsupported: why", ""],
     ]
     assert len(sheet) == 3 * 6
 
