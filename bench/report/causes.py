@@ -9,15 +9,13 @@ from ..analysis.ranking import head_to_head
 from ..text import counted
 from .words import clipped, times
 
-_MOSTLY_THE_CALL = "These times are so short that they are mostly the call."
-
 
 def why(cases: pd.DataFrame, winner: str, loser: str) -> list[str]:
     """The ratio of times as its two factors: nodes, and time a node."""
     duel = head_to_head(cases, winner, loser)
     if duel.empty:
         return []
-    brief = [_MOSTLY_THE_CALL] * bool(duel["brief"].all() and _all_brief(cases, winner, loser))
+    brief = _overhead(cases[cases["solver"].isin([winner, loser]) & cases["seconds"].notna()])
     if duel["node_ratio"].isna().any():
         return brief
     ours, theirs = (cases.loc[cases["solver"] == name, "unit"].iloc[-1] for name in (winner, loser))
@@ -38,8 +36,9 @@ def why(cases: pd.DataFrame, winner: str, loser: str) -> list[str]:
     return [_factors(long, clipped(loser), where)]
 
 
-def _all_brief(cases: pd.DataFrame, *solvers: str) -> bool:
-    return bool(cases.loc[cases["solver"].isin(solvers) & cases["seconds"].notna(), "brief"].all())
+def _overhead(cases: pd.DataFrame) -> list[str]:
+    what = "start-up" if cases["startup"].notna().any() else "the call"
+    return [f"These times are so short that they are mostly {what}."] * bool(cases["brief"].all())
 
 
 def _search(nodes: float) -> str:
@@ -49,7 +48,7 @@ def _search(nodes: float) -> str:
 def _factors(duel: pd.DataFrame, loser: str, where: str) -> str:
     ratio = statistics.geometric_mean(duel["ratio"])
     if ratio < LEAST_LEAD:
-        return "The gain is on cases so short that their times are mostly the call."
+        return "The gain is on cases so short that their times are mostly overhead."
     if duel["node_ratio"].between(1 / LEAST_LEAD, LEAST_LEAD).all():
         about = "about " * bool((duel["node_ratio"] != 1).any())
         return f"Both visit {about}the same number of nodes, so the gain comes from faster code."

@@ -124,3 +124,8 @@ def test_nobody_wins_on_an_unverified_answer():
 def test_no_win_is_claimed_over_a_rival_that_only_a_third_has_beaten():
     rows = timed("a", 1, "x", samples=1) + timed("b", 1.2, "x", samples=1)
     assert said(rows + timed("c", 1, "y") + timed("b", 9, "y")).startswith("a and b are too close")
+
+
+def test_programs_that_mostly_start_are_said_to():
+    rows = timed("c", 0.005, startup_seconds=0.004) + timed("java", 0.2, startup_seconds=0.19)
+    assert said(rows).endswith("they are mostly start-up.")
