@@ -44,6 +44,7 @@ class WorkerPool:
         self.capacity = max(FEWEST_WORKERS, MOST_WORKERS // jobs)
         self._reserved: set[Loadable] = set()
         self._memory_bytes = free_bytes() // jobs
+        self._in_use: dict[int, Loadable] = {}  # the latest source of each thread
         self._workers: dict[Loadable, Worker] = {}
         self._loaded: dict[Loadable, Message] = {}
         self._lock = threading.Lock()
@@ -54,6 +55,7 @@ class WorkerPool:
         with self._lock:
             if self._dismissed:
                 raise Dismissed
+            self._in_use[threading.get_ident()] = source
             if not self.has(source):
                 self._make_way()
                 self._loaded.pop(source, None)
@@ -70,7 +72,9 @@ class WorkerPool:
         """At random: cases visit their workers in a cycle, which defeats ending the oldest."""
         for source in [source for source, worker in self._workers.items() if worker.closed]:
             del self._workers[source]
-        idle = [s for s in self._workers if s in self._loaded and s not in self._reserved]
+        live = {thread.ident for thread in threading.enumerate()}
+        busy = self._reserved | {s for thread, s in self._in_use.items() if thread in live}
+        idle = [s for s in self._workers if s in self._loaded and s not in busy]
         excess = len(self._workers) + 1 - self.capacity
         for source in random.sample(idle, max(0, min(excess, len(idle)))):
             self._workers.pop(source).close()

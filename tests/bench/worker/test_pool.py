@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 from solverlab.bench.worker.pool import WorkerPool
@@ -19,12 +20,14 @@ class Counted:
         return {}
 
 
-def test_idle_workers_make_way_and_reserved_ones_do_not():
+def test_idle_workers_make_way_and_reserved_and_busy_ones_do_not():
     started = []
-    with WorkerPool() as pool:
+    with WorkerPool() as pool, ThreadPoolExecutor(1) as other:
+        other.submit(pool.load, busy := Counted(started)).result()
         pool.reserve([reserved := Counted(started)])
         for source in [reserved, *(Counted(started) for _ in range(100))]:
             pool.load(source)
             assert sum(not worker.closed for worker in started) <= pool.capacity
         assert pool.has(reserved)
+        assert pool.has(busy)
     assert all(worker.closed for worker in started)
