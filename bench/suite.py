@@ -186,13 +186,13 @@ def _seeds(value: object) -> tuple[int, ...]:
     return tuple(dict.fromkeys(parse.seed(seed) for seed in value))
 
 
-def _sweep(table: dict[str, Any], task: Task[Any, Any], folder: Path, room: int) -> list[Keys]:
+def _sweep(table: dict[str, Any], task: Task[Any, Any], folder: Path, allowed: int) -> list[Keys]:
     """The product of a table's lists, refused before it is built if it is too large."""
     axes = {k: _values(k, v, task, folder) for k, v in table.items() if k not in CASE_KEYS}
-    if math.prod(map(len, axes.values())) <= room:
+    if math.prod(map(len, axes.values())) <= allowed:
         points = (dict(zip(axes, p, strict=True)) for p in itertools.product(*axes.values()))
         variants = itertools.chain.from_iterable(map(task.variants, points))
-        if len(swept := list(itertools.islice(variants, room + 1))) <= room:
+        if len(swept := list(itertools.islice(variants, allowed + 1))) <= allowed:
             return swept
     raise InputError(f"the suite sweeps more than the limit of {MAX_CASES:,} cases")
 

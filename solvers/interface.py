@@ -155,9 +155,9 @@ class Task(ABC, Generic[P, A]):
                 raise InputError(f"a {self.name} case needs the key {key!r}")
         return self.problem(**keys)
 
+    @abstractmethod
     def keys(self, problem: P) -> Keys:
         """The keys in normal form, as JSON values, without those left unset and without paths."""
-        return problem._keys  # type: ignore[attr-defined]
 
     def is_one_value(self, key: str, values: list[Any]) -> bool:
         """Is this list in a suite one value, rather than a sweep?"""

@@ -22,8 +22,8 @@ from numba.core.serialize import dumps
 
 from ..io.files import replacing
 from ..runtime.caches import cache_folder, digest_files, keep_recent
+from ..runtime.trace import KINDS, MAX_EVENTS, TRACED
 from .alignment import ALIGNED
-from .trace import TRACED
 from .types import CHECKED
 
 _CORE = Path(__file__).parent
@@ -53,7 +53,8 @@ class KernelCache(NullCache):
         self._name = f"{function.__module__}.{function.__name__}"
 
     def _path(self, form: str, codegen: Any) -> Path:
-        target = (sys.version, numba.__version__, codegen.magic_tuple(), CHECKED, ALIGNED, TRACED)
+        traced = TRACED and (MAX_EVENTS, KINDS)
+        target = (sys.version, numba.__version__, codegen.magic_tuple(), CHECKED, ALIGNED, traced)
         mark = hashlib.sha256(repr(target).encode()).hexdigest()[:8]
         return self._folder / f"{self._name}.{form}.{mark}"
 

@@ -11,12 +11,24 @@ from numba import types
 from numba.core.imputils import lower_builtin
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
-from ..runtime.trace import FIELDS, KINDS, MAX_EVENTS, TRACED, events, note, note_grid
+from ..runtime.trace import (
+    ABSENT,
+    FIELDS,
+    KINDS,
+    MAX_EVENTS,
+    TRACED,
+    events,
+    note,
+    note_grid,
+    unknown_kind,
+)
 
 __all__ = ["TRACED", "note", "note_grid"]
 
 _SYMBOL = "solverlab_trace_events"  # found by name, so that traced code can be cached
 _WORD = ir.IntType(64)
+_KIND, *_FIELDS = inspect.signature(note).parameters.values()
+_ARGUMENTS = inspect.Signature([_KIND, *(field.replace(default=ABSENT) for field in _FIELDS)])
 binding.add_symbol(_SYMBOL, events.ctypes.data)
 
 
@@ -25,10 +37,12 @@ class _Note(AbstractTemplate):
     prefer_literal = True
 
     def generic(self, args: Any, kws: Any) -> Any:
-        if not isinstance(args[0], types.StringLiteral) or args[0].literal_value not in KINDS:
+        if not isinstance(args[0], types.StringLiteral):
             return None
+        if args[0].literal_value not in KINDS:
+            raise unknown_kind(args[0].literal_value)
         signature = types.void(args[0], *[types.int64] * len(FIELDS))
-        return signature.replace(pysig=inspect.signature(note))
+        return signature.replace(pysig=_ARGUMENTS)
 
 
 @lower_builtin(note, types.StringLiteral, types.VarArg(types.Any))

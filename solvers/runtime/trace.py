@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import unknown
+from ..errors import InputError, unknown
 
 TRACED = os.environ.get("SOLVERLAB_TRACED") == "1"
 MAX_EVENTS = 2_000_000  # all of plain minimax on 3x3 fits
@@ -43,12 +43,12 @@ class Closed(BaseException):
 
 def note(
     kind: str,
-    at: Any = ABSENT,
-    to: Any = ABSENT,
-    depth: Any = ABSENT,
-    value: Any = ABSENT,
-    alpha: Any = ABSENT,
-    beta: Any = ABSENT,
+    at: Any = None,
+    to: Any = None,
+    depth: Any = None,
+    value: Any = None,
+    alpha: Any = None,
+    beta: Any = None,
 ) -> None:
     """Note one step of a search, for `--trace` and the replay. Otherwise it does nothing.
 
@@ -58,12 +58,16 @@ def note(
     """
     if TRACED:
         if kind not in KINDS:
-            raise unknown("kind of step", kind, (name for name in KINDS if name != "grid"))
+            raise unknown_kind(kind)
         if _closed_at is not None:
             raise Closed
         events[0, 0] = row = events[0, 0] + 1
         if row <= MAX_EVENTS:
             events[row] = KINDS.index(kind), *map(_stored, (at, to, depth, value, alpha, beta))
+
+
+def unknown_kind(kind: object) -> InputError:
+    return unknown("kind of step", kind, (name for name in KINDS if name != "grid"))
 
 
 def _stored(given: Any) -> int:
