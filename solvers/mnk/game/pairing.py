@@ -26,5 +26,5 @@ def evaluate(workspace: Workspace, board: Board) -> tuple[int, int]:
 
 @solver("game", "pairing", unit=POSITION)
 def pairing(game: Game, budget: Budget, seed: int, *, table: TableSize = None) -> Result:
-    """Threat search that proves draws early, by pairing cells so that every line is blocked."""
+    """Threat search that proves draws early, by pairing cells to block every line."""
     return solved_by(evaluate, game, Workspace(board_of(game), budget, table))

@@ -26,5 +26,5 @@ def _evaluate(workspace: Workspace, board: Board) -> tuple[int, int]:
 
 @solver("game", "threats", unit=POSITION)
 def threats(game: Game, budget: Budget, seed: int, *, table: TableSize = None) -> Result:
-    """Search with a table that also knows forced moves, symmetry and which move to try first."""
+    """Search with a table, forced moves, symmetry, and the likeliest move first."""
     return solved_by(_evaluate, game, Workspace(board_of(game), budget, table))

@@ -86,5 +86,5 @@ def _evaluate(workspace: SharedWorkspace, board: Board) -> tuple[int, Cell]:
 
 @solver("game", "zones", unit=POSITION)
 def zones(game: Game, budget: Budget, seed: int, *, table: TableSize = None) -> Result:
-    """Pairing search in which one defence refutes every attack outside the cells that it uses."""
+    """Pairing search in which one defence refutes every attack outside its cells."""
     return solved_by(_evaluate, game, SharedWorkspace(board_of(game), budget, table, game.threads))
