@@ -261,10 +261,10 @@ def test_json_keys(command, folder):
 
 
 def test_the_json_keys_of_check(folder):
-    plugin(folder / "mine.py", 'solver("count", "mine")(lambda *_: 16)')
+    plugin(folder / "mine.py", 'solver("count", "mine")(lambda *_: sum(range(20_000)) and 16)')
     write(folder / "suite.toml", '[[case]]\ntask = "count"\nboard = "3x4"\nsolvers = ["mine"]')
     commit(folder)
-    flags = "--against", "HEAD", "--plugin", "mine.py", "--json"
+    flags = "--against", "HEAD", "--plugin", "mine.py", "--threshold", "90%", "--json"
     assert keys(spawn("check", "suite.toml", *flags, cwd=folder).json) == set(CHECK_KEYS.split())
     write(folder / "notes.txt", "a later commit")
     commit(folder)

@@ -27,6 +27,7 @@ class Session:
         self._uncollected: list[str] = []
         sys.meta_path.insert(0, _SiteFirst())
         sys.path.insert(0, os.getcwd())  # as under `python -m pytest`
+        os.environ.pop("PYTEST_XDIST_WORKER", None)  # inherited, it would disable the fixture
         # A project's options may leave its benchmarks out of ordinary runs, or slow them down.
         flags = ["-s", "-m", "", "-k", "", "--tb=line"]
         flags += ["--no-cov"] if importlib.util.find_spec("pytest_cov") else []

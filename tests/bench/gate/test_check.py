@@ -82,7 +82,7 @@ def test_each_kind_of_regression_in_a_helper_is_found(repo, tmp_path):
     assert "requirements.txt differs" in ran.err
     assert ran.status == 1
     assert summary.read_text().startswith("earlier\n### ")
-    assert re.search(r"wordy .*\| 2\.00× \|.*\| slower \|", summary.read_text())
+    assert re.search(r"wordy .*\| 2\.00× \|.* slower \|", summary.read_text())
     assert state(repo) == before
 
 

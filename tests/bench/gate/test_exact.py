@@ -106,7 +106,7 @@ def test_a_program_is_built_in_each_sides_copy(tmp_path):
     write(tmp_path / "unbuilt.py", "print(")
     _, found = checked(tmp_path)
     assert verdicts(found) == {"steady": "same", "liar": "broken", "unbuilt": "broken"}
-    assert "its build" in found["unbuilt"].note
+    assert "the build of unbuilt" in found["unbuilt"].note
     assert not list(tmp_path.glob("*.txt"))
 
 

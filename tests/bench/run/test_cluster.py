@@ -15,7 +15,7 @@ import pytest
 from solverlab.bench import suite
 from solverlab.bench.run import remote, rivals
 from tests.bench.runs import bench, plugin, start, wait_until, write
-from tests.support import ENVIRONMENT, ROOT, cli
+from tests.support import ENVIRONMENT, ROOT, Ran, cli
 
 distributed = pytest.importorskip("distributed", reason="the `cluster` extra is not installed")
 
@@ -34,13 +34,14 @@ SUITE = """
     samples = 2
 """
 MINE = """
+    import psutil
     from neighbour import RIVAL
 
     @solver("count", "mine")
     def mine(problem, budget, seed):
         if problem.name == "3x7" and (trap := os.environ.get("TRAP")) and not os.path.exists(trap):
             with open(trap, "w") as file:
-                file.write(str(os.getppid()))
+                file.write(str(psutil.Process(os.getppid()).ppid()))  # the Dask worker
             time.sleep(8)
         return solve(problem, RIVAL, check=False)
 """
@@ -135,6 +136,7 @@ def test_an_unreachable_scheduler_is_refused(tmp_path, monkeypatch):
 
 
 KILLER = """
+    import psutil
     from dataclasses import dataclass
     from solverlab import task
 
@@ -149,7 +151,7 @@ KILLER = """
     @solver("echo", "mine")
     def mine(problem, budget, seed):
         if problem.n == 2:
-            os.kill(os.getppid(), 9)
+            os.kill(psutil.Process(os.getppid()).ppid(), 9)
         return problem.n
 """
 ECHOES = """
@@ -192,5 +194,5 @@ def test_a_lost_scheduler_is_one_line(project, tmp_path):
             with distributed.Client(address) as client:
                 pid = client.run_on_scheduler(os.getpid)
             os.kill(pid, signal.SIGKILL)
-            [said] = run.communicate(timeout=300)[1].splitlines()
-    assert (run.returncode, "the scheduler is gone" in said) == (2, True), said
+            said = run.communicate(timeout=300)[1]
+    assert Ran(run.returncode, "", said).refused("the scheduler is gone"), said

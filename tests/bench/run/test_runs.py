@@ -29,7 +29,9 @@ def whole(tmp_path_factory):
 
 def test_a_run_writes_a_row_for_each_sample_and_a_report(whole):
     folder, ran, frame = whole
-    assert (ran.status, ran.json) == (0, {"csv": "out.csv", "rows": 36, "report": "out.html"})
+    said = ran.json
+    assert {line["solver"] for line in said.pop("standings")} == set(frame.solver)
+    assert (ran.status, said) == (0, {"csv": "out.csv", "rows": 36, "report": "out.html"})
     assert tuple(frame.columns) == COLUMNS
     assert not frame.duplicated(IDENTITY).any()
     assert set(frame.answer) == {16, 104, 164}
