@@ -53,7 +53,7 @@ def _drop(state: I16s, square: Index, move: Move, other: Index, todo: I16s) -> N
     todo[0] += 2
 
 
-@jit
+@jit(inline=True)
 def _join(state: I16s, area: int, cols: int, one: Index, other: Index, todo: I16s) -> None:
     """Make two squares the ends of one stretch, which only the very last link may close."""
     _record(state, one)[MATE], _record(state, other)[MATE] = other, one
@@ -65,7 +65,7 @@ def _join(state: I16s, area: int, cols: int, one: Index, other: Index, todo: I16
             _drop(state, one, move, other, todo)
 
 
-@jit
+@jit(inline=True)
 def _choose(state: I16s, area: int, cols: int, square: Index, move: Move, todo: I16s) -> None:
     other = square + step(move, cols)
     note("wall", square, other)
@@ -104,8 +104,10 @@ def _guess(state: I16s, area: int, cols: int, trouble: I64s) -> tuple[Index, Mov
     """The most pressing square, and its link to the neighbour with the fewest to spare."""
     square, weight, ways = 0, 0, 1
     for candidate in range(area):
+        if not _record(state, candidate)[OPTIONS]:
+            continue
         options = popcount(u64(_record(state, candidate)[OPTIONS]))
-        if options and trouble[candidate] * ways > weight * options:
+        if trouble[candidate] * ways > weight * options:
             square, weight, ways = candidate, trouble[candidate], options
     best = ranked(9, 0)
     for move in range(8):
@@ -182,8 +184,9 @@ def find_links(roles: Roles, flag: Flag) -> tuple[Links | None, Index, int]:
     """A path from START through all but SKIP to one that MAY_END: its links, end and nodes."""
     (rows, cols), area, roles = roles.shape, roles.size, np.ascontiguousarray(roles)
     state = np.empty((area + 1) * (4 * area + 1), np.int16)
-    todo, trouble = np.empty(9 * area + 1, np.int16), np.ones(area, np.int64)
-    ends = [square for square, role in enumerate(roles.tobytes()) if role == MAY_END]
+    todo, trouble = np.empty(9 * area + 1, np.int16), np.empty(area, np.int64)
+    trouble.fill(1)
+    ends = (roles.ravel() == MAY_END).nonzero()[0].tolist()
     nodes, allowance = 0, area
     while ends and not flag[0]:
         undecided = []

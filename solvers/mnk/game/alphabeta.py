@@ -8,7 +8,7 @@ square root of minimax's. One node is one position entered, as in minimax.
 from ...core.bits import drop_lowest, lowest, lsb
 from ...core.jit import jit
 from ...core.stop import Flag, stopped
-from ...core.trace import note
+from ...core.trace import TRACED, note
 from ...core.types import Bits, U64s
 from ...interface import Result
 from ...registry import solver
@@ -16,7 +16,7 @@ from ...runtime.budget import Budget
 from ..problems.board import Cell
 from ..problems.game import Game, board_of
 from ..search.answers import answer, finished
-from ..search.board import DRAW, LOSS, POSITION, WIN, has_line, lines_through, note_cutoffs
+from ..search.board import DRAW, LOSS, POSITION, WIN, deeper, has_line, lines_through, note_cutoffs
 
 
 @jit
@@ -38,15 +38,16 @@ def search(
     untried = free
     while untried:
         cell, move = lsb(untried), lowest(untried)
-        sure = max(alpha, best)
-        note("node", at=cell, depth=depth + 1, alpha=-beta, beta=-sure)
+        if TRACED:
+            note("node", at=cell, depth=depth + 1, alpha=-beta, beta=-max(alpha, best))
         if has_line(through, mine | move, cell):
             value = WIN
         elif move == free or stopped(flag):
             value = DRAW
         else:
+            sure = max(alpha, best)
             reply, _, below = search(
-                through, flag, theirs, mine | move, free ^ move, -beta, -sure, depth + 1
+                through, flag, theirs, mine | move, free ^ move, -beta, -sure, deeper(depth)
             )
             value = -reply
             nodes += below

@@ -16,7 +16,7 @@ from ...runtime.budget import Budget
 from ..problems.board import Cell
 from ..problems.game import Game, board_of
 from ..search.answers import answer, finished
-from ..search.board import DRAW, LOSS, POSITION, WIN, has_line, lines_through
+from ..search.board import DRAW, LOSS, POSITION, WIN, deeper, has_line, lines_through
 
 
 @jit
@@ -34,7 +34,7 @@ def search(
         elif move == free or stopped(flag):
             value = DRAW
         else:
-            reply, _, below = search(through, flag, theirs, mine | move, free ^ move, depth + 1)
+            reply, _, below = search(through, flag, theirs, mine | move, free ^ move, deeper(depth))
             value = -reply
             nodes += below
         nodes += 1

@@ -31,23 +31,25 @@ def search(
     since = enter(space, alpha, beta)
     stored, known_move = probe(space, mine, theirs, _BOUNDS)
     lower, upper = (LOSS, WIN) if stored == MISSING else _unpacked(stored)
-    if lower >= beta or lower == upper or upper <= alpha:
-        value = lower if lower >= beta else upper
-        note_hit(space, value)
-        return value, i64(known_move)
+    if lower >= beta or lower == upper:
+        note_hit(space, lower)
+        return lower, i64(known_move)
+    if upper <= alpha:
+        note_hit(space, upper)
+        return upper, i64(known_move)
     alpha, beta = max(alpha, lower), min(beta, upper)
 
     best, best_move = LOSS - 1, 0
     untried = free
     while untried and best < beta and not halted(space):
         cell, move = lsb(untried), lowest(untried)
-        sure = max(alpha, best)
         descend(space, move)
         won = has_line(space.through, mine | move, cell)
         if won or move == free:
             value = WIN if won else DRAW
-            enter(space, -beta, -sure)
+            enter(space, -beta, -max(alpha, best))
         else:
+            sure = max(alpha, best)
             value = -search(space, stack, theirs, mine | move, free ^ move, -beta, -sure)[0]
         ascend(space, -value)
         if value > best:

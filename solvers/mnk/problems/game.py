@@ -63,11 +63,11 @@ class Game(Problem):
         self._place(side, *((x, o) if side == "x" else (o, x)))
 
     def _place(self, side: str, mine: int, theirs: int) -> None:
-        shape = (self.rows, self.cols, self.k)
-        lost = any(line & theirs == line for line in lines(*shape))
-        free = 0 if lost else (1 << self.size) - 1 & ~(mine | theirs)
-        winner = _other(side) if lost else None
-        self._set(to_move=side, winner=winner, _board=Board(*shape, mine, theirs, free))
+        rows, cols, k = self.rows, self.cols, self.k
+        lost = 0 in map((~theirs).__and__, lines(rows, cols, k))  # a line with no cell missing
+        free = 0 if lost else (1 << rows * cols) - 1 & ~(mine | theirs)
+        board = Board._make((rows, cols, k, mine, theirs, free))
+        vars(self).update(to_move=side, winner=_other(side) if lost else None, _board=board)
 
     @property
     def size(self) -> int:
@@ -96,11 +96,12 @@ class Game(Problem):
     def after(self, move: int) -> "Game":
         """The position once the side to move has taken this cell."""
         cell = parse.integer("the move", move, 0, self.size - 1)
-        if not self._board.free >> cell & 1:
-            raise InputError(f"cell {cell} is taken" if self._board.free else "the game is over")
+        rows, cols, k, mine, theirs, free = self._board
+        if not free >> cell & 1:
+            raise InputError(f"cell {cell} is taken" if free else "the game is over")
         following = object.__new__(Game)
-        following._set(rows=self.rows, cols=self.cols, k=self.k, threads=self.threads)
-        following._place(_other(self.to_move), self._board.theirs, self._board.mine | 1 << cell)
+        vars(following).update(rows=rows, cols=cols, k=k, threads=self.threads)
+        following._place(_other(self.to_move), theirs, mine | 1 << cell)
         return following
 
     @functools.cached_property

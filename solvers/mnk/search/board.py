@@ -63,6 +63,12 @@ def value_of(succeeded: bool, attacking: bool) -> int:
 
 
 @jit(inline=True)
+def deeper(depth: int) -> int:
+    """Only a trace reads the depth. Left unchanged, the compiler drops it from the recursion."""
+    return depth + 1 if TRACED else depth
+
+
+@jit
 def note_cutoffs(moves: Bits, depth: int) -> None:
     if TRACED:
         while moves:

@@ -50,7 +50,7 @@ def _holds(table: U64s, slot: int, first: Bits, second: Bits, question: int) -> 
     return same_key and table[slot + 3] & _QUESTION == u64(question)
 
 
-@jit
+@jit(inline=True)
 def probe(space: Space, first: Bits, second: Bits, question: int) -> tuple[int, Bits]:
     """The result and the cells stored for a question about a key, or MISSING."""
     table = space.table
@@ -60,7 +60,7 @@ def probe(space: Space, first: Bits, second: Bits, question: int) -> tuple[int, 
     return MISSING, ZERO
 
 
-@jit
+@jit(inline=True)
 def store(
     space: Space, first: Bits, second: Bits, question: int, result: int, cells: Bits, since: int
 ) -> None:

@@ -35,6 +35,7 @@ class Workspace:
     """Every search run in a workspace shares the table and the node count."""
 
     _busy = np.zeros(0, np.uint64)
+    _space: Space | None = None
 
     def __init__(self, board: Board, budget: Budget, table: TableSize = None) -> None:
         self.budget, self._most_bytes = budget, table
@@ -60,25 +61,28 @@ class Workspace:
         """`kernel(space, stack, *arguments)`, in as large a table as it needs. Raises Halted."""
         counters = self._counters
         while True:
-            space = Space(
-                self._board,
-                self._lines,
-                len(self._lines),
-                self._through,
-                self._images,
-                self._table,
-                len(self._table) // BUCKET - 1,
-                counters,
-                self.budget.flag,
-                self._busy,
-            )
-            found = self._search(kernel, space, arguments)
+            found = self._search(kernel, self._space or self._new_space(), arguments)
             if self.budget.expired or counters[NODES] >= counters[MAX_NODES]:
                 raise Halted
             if counters[VACANCIES] > 0:
                 return found
-            del space
+            self._space = None  # which lets go of the old table
             self._grow()
+
+    def _new_space(self) -> Space:
+        self._space = Space(
+            self._board,
+            self._lines,
+            len(self._lines),
+            self._through,
+            self._images,
+            self._table,
+            len(self._table) // BUCKET - 1,
+            self._counters,
+            self.budget.flag,
+            self._busy,
+        )
+        return self._space
 
     def _search(self, kernel: Callable[..., Any], space: Space, arguments: tuple[int, ...]) -> Any:
         if TRACED:
