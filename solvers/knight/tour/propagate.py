@@ -180,34 +180,42 @@ def _set_up(state: I16s, roles: U8s, rows: int, cols: int, last: Index, todo: I1
     return balance == 0
 
 
+@jit
+def _try_ends(
+    state: I16s, roles: U8s, rows: int, cols: int, todo: I16s, trouble: I64s, flag: Flag
+) -> tuple[Index, int]:
+    """The last square of the path that was found, or -1, and the nodes."""
+    area, nodes = rows * cols, 0
+    allowance, hopeful = area, True
+    for square in range(area):
+        trouble[square] = 1
+    while hopeful and not stopped(flag):
+        hopeful = False
+        for last in range(area):
+            if roles[last] == MAY_END and _set_up(state, roles, rows, cols, last, todo):
+                note("node", last)
+                outcome, spent = _search(state, area, cols, todo, trouble, allowance, flag)
+                nodes += spent
+                if outcome == FOUND:
+                    return last, nodes
+                if TRACED:
+                    blank = state[4 * area + 1 :]
+                    _set_up(blank, roles, rows, cols, last, todo)
+                    _note_undone(state, blank, area, cols)
+                hopeful |= outcome == UNDECIDED
+                roles[last] = MAY_END if outcome == UNDECIDED else PASS
+        allowance *= 2
+    return -1, nodes
+
+
 def find_links(roles: Roles, flag: Flag) -> tuple[Links | None, Index, int]:
     """A path from START through all but SKIP to one that MAY_END: its links, end and nodes."""
-    (rows, cols), area, roles = roles.shape, roles.size, np.ascontiguousarray(roles)
+    (rows, cols), area = roles.shape, roles.size
     state = np.empty((area + 1) * (4 * area + 1), np.int16)
     todo, trouble = np.empty(9 * area + 1, np.int16), np.empty(area, np.int64)
-    trouble.fill(1)
-    ends = (roles.ravel() == MAY_END).nonzero()[0].tolist()
-    nodes, allowance = 0, area
-    while ends and not flag[0]:
-        undecided = []
-        for last in ends:
-            if not _set_up(state, roles, rows, cols, last, todo):
-                continue
-            note("node", last)
-            outcome, spent = _search(state, area, cols, todo, trouble, allowance, flag)
-            nodes += spent
-            if outcome == FOUND:
-                return (
-                    state[CHOSEN : 4 * area : 4].astype(np.uint8).reshape(rows, cols),
-                    last,
-                    nodes,
-                )
-            if TRACED:
-                _note_undone(state, np.zeros(4 * area, np.int16), area, cols)
-            if outcome == UNDECIDED:
-                undecided.append(last)
-        ends, allowance = undecided, 2 * allowance
-    return None, -1, nodes
+    last, nodes = _try_ends(state, roles.copy(), rows, cols, todo, trouble, flag)
+    links = state[CHOSEN : 4 * area : 4].astype(np.uint8).reshape(rows, cols)
+    return links if last >= 0 else None, last, nodes
 
 
 def tour_roles(rows: int, cols: int, start: Square, closed: bool) -> Roles:

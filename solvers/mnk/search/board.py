@@ -37,11 +37,11 @@ def lines_through(rows: int, cols: int, k: int) -> Any:
 @jit(inline=True)
 def has_line(through: U64s, marks: Bits, cell: Cell) -> bool:
     """Do the marks hold a whole line through this cell?"""
-    index = cell * ROW
-    while through[index]:
-        if through[index] & ~marks == 0:
+    lines = through[cell * ROW :]
+    while lines[0]:
+        if lines[0] & ~marks == 0:
             return True
-        index += 1
+        lines = lines[1:]
     return False
 
 
