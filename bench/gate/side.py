@@ -108,7 +108,8 @@ class Side:
     def request(self, case: Message, seed: int) -> Message:
         """Both sides solve the newer one's problem, but each runs its own copy of a test."""
         keys = case["keys"] | {"path": self.suite} if self.is_pytest else case["keys"]
-        return case | {"keys": keys, "seed": seed}
+        # Version 0.1 keeps only a sample's last answer, and keeping all would cool the caches.
+        return case | {"keys": keys, "seed": seed, "last_only": self.own_lab}
 
     def tidied(self, message: str) -> str:
         """A message with files named as they are in the repository."""

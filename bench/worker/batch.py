@@ -18,11 +18,16 @@ MOST_ANSWERS = 32  # different ones in a batch, since each must be checked
 
 
 def time_batch(
-    solver: Solver, problem: Any, budget: Budget, seed: int, min_seconds: float
+    solver: Solver,
+    problem: Any,
+    budget: Budget,
+    seed: int,
+    min_seconds: float,
+    last_only: bool = False,
 ) -> tuple[Outcome, Iterator[Result]]:
     """Solve at least once, and again until `min_seconds` have passed: the batch fits itself.
 
-    Returns the times, and every different result with the last one last.
+    Returns the times, and every different result with the last one last, or only that one.
     """
     own_copy, solver = solver.own_copy, replace(solver, own_copy=None)
     earlier: dict[object, bytes | Result] = {}
@@ -49,7 +54,8 @@ def time_batch(
             is_over = time.perf_counter() >= ends_at or len(earlier) >= MOST_ANSWERS
             if is_over or result.status not in ANSWERED:
                 break
-            _keep(result, earlier)
+            if not last_only:
+                _keep(result, earlier)
         others_seconds = time.process_time() - time.thread_time() - others_before
         queued_seconds = usage.queued_seconds() - queued_before
         paused_seconds = clock.current().paused_seconds - paused_before

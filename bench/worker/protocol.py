@@ -7,7 +7,7 @@ gain fields that a worker can ignore, and a reply only fields that a parent can 
     load    plugins, task_files, peers, pickled, program -> protocol, solvers
     cases   suite, users_only       -> cases: task, instance, solver, keys, seeds, the limits
     solve   task, keys, solver, seed, time_limit, memory_bytes, min_seconds, trace, picture,
-            core, name, params, cold -> the fields of `Outcome`
+            core, name, params, last_only, cold -> the fields of `Outcome`
     modules                         -> files: of every module loaded
     call    work                    -> result: both packed, so only within one installation
     MODULE:FUNCTION                 -> what that function of `solverlab.MODULE` makes of the request

@@ -58,7 +58,9 @@ def _sample(solver: Solver, problem: Any, request: Message) -> Outcome:
     cores.start_on(request.get("core"))
     budget = Budget(request["time_limit"], request["memory_bytes"])
     min_seconds = request.get("min_seconds", 0.0)
-    outcome, results = time_batch(solver, problem, budget, request["seed"], min_seconds)
+    outcome, results = time_batch(
+        solver, problem, budget, request["seed"], min_seconds, bool(request.get("last_only"))
+    )
     with checking():
         _judge_all(outcome, problem, results, bool(request.get("picture")))
     if not min_seconds:  # a warm-up: what it imported and compiled need never be walked again
