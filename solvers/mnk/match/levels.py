@@ -45,13 +45,13 @@ def any_cell(game: Game, rng: Random, effort: Effort) -> Choice:
 
 def own_line(game: Game, rng: Random, effort: Effort) -> Choice:
     won = board_of(game).wins
-    return Choice(rng.choice(list(cells_of(won)) or game.moves), proved=won != 0)
+    return Choice(rng.choice(cells_of(won) or game.moves), proved=won != 0)
 
 
 def perfect(game: Game, rng: Random, effort: Effort, trapping: bool = False) -> Choice:
     board = board_of(game)
     if (urgent := board.urgent) and (urgent.bit_count() == 1 or board.wins):
-        return Choice(rng.choice(list(cells_of(urgent))), nodes=1, proved=True)
+        return Choice(rng.choice(cells_of(urgent)), nodes=1, proved=True)
     opening = (game.rows, game.cols) == (3, 3) and not board.mine | board.theirs
     moves = list(_OPENINGS) if opening else game.moves
     rng.shuffle(moves)  # so the first move that passes a test is drawn evenly from all that do
@@ -107,7 +107,8 @@ class _Thinking:
                 left = share * seconds - (clock.current().now() - self.started)
                 most = self.effort.budget.memory_bytes or DEFAULT_TABLE_BYTES
                 memory_bytes = min(most, int(seconds * _TABLE_BYTES_A_SECOND) + 2**20)
-                with Budget(max(left, 0.0), memory_bytes) as workspace.budget:
+                with Budget(max(left, 0.0), memory_bytes) as budget:
+                    workspace.go_on_with(budget)
                     yield
 
     def _deepen(self, value: int | None) -> None:

@@ -6,7 +6,6 @@
 """
 
 import functools
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...core.types import Bits
@@ -59,14 +58,20 @@ class Board(NamedTuple):
 
 def _gaps(lines: tuple[Bits, ...], marks: Bits) -> Bits:
     """The cells, free or not, that would each complete a line of these marks."""
-    return sum({gap for line in lines if (gap := line & ~marks).bit_count() == 1})
+    gaps, unmarked = 0, ~marks
+    for line in lines:
+        if (gap := line & unmarked).bit_count() == 1:
+            gaps |= gap
+    return gaps
 
 
-def cells_of(bits: Bits) -> Iterator[Cell]:
+def cells_of(bits: Bits) -> list[Cell]:
     """The cells in a word, lowest first."""
+    cells = []
     while bits:
-        yield (bits & -bits).bit_length() - 1
+        cells.append((bits & -bits).bit_length() - 1)
         bits &= bits - 1
+    return cells
 
 
 @functools.lru_cache(maxsize=64)

@@ -91,7 +91,7 @@ class Game(Problem):
     @property
     def moves(self) -> list[int]:
         """The free cells in order; none once the game is over."""
-        return list(cells_of(self._board.free))
+        return cells_of(self._board.free)
 
     def after(self, move: int) -> "Game":
         """The position once the side to move has taken this cell."""

@@ -27,8 +27,9 @@ def _reply_fails(
 ) -> bool:
     board = board_of(game)
     mine = board.mine | 1 << move
-    if any(line & mine == line for line in board.lines):
-        return True
+    for line in board.lines:
+        if line & mine == line:
+            return True
     return not workspace.run(succeeds, board.theirs, mine, attacking, within, True)[0]
 
 

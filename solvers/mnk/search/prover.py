@@ -94,4 +94,4 @@ def value_from(board: Board, ask: Callable[[bool], tuple[bool, Move]]) -> tuple[
         held, move = ask(False)
         value = DRAW if held else LOSS
         note("backtrack", depth=0, value=value)
-    return value, move.bit_length() - 1 if move else board.busiest([*cells_of(board.free)])
+    return value, move.bit_length() - 1 if move else board.busiest(cells_of(board.free))

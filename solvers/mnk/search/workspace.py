@@ -57,6 +57,10 @@ class Workspace:
         """Halt after about this many more nodes."""
         self._counters[MAX_NODES] = self.nodes + nodes
 
+    def go_on_with(self, budget: Budget) -> None:
+        """Search under another budget, with what the table has learnt."""
+        self.budget, self._space = budget, None
+
     def run(self, kernel: Callable[..., Any], *arguments: int) -> Any:
         """`kernel(space, stack, *arguments)`, in as large a table as it needs. Raises Halted."""
         counters = self._counters

@@ -39,7 +39,7 @@ def quiet_position(rng, shapes):
         every_line, marks, choices = lines(rows, cols, k), [0, 0], rng.choice([1, 2, 4])
         for ply in range(rows * cols - rng.randint(least, most)):
             mine, theirs = marks[ply % 2], marks[~ply % 2]
-            free = list(cells_of((1 << rows * cols) - 1 & ~(mine | theirs)))
+            free = cells_of((1 << rows * cols) - 1 & ~(mine | theirs))
             near = 0
             for line in every_line:
                 if not line & theirs and (line & ~mine).bit_count() <= 2:
