@@ -34,7 +34,8 @@ class Cluster:
             import distributed
         except ImportError:
             raise InputError("--cluster needs Dask: install the `cluster` extra") from None
-        for library in ("distributed", "tornado"):  # they log a traceback for each lost message
+        # They log a traceback for each lost message.
+        for library in ("distributed", "distributed.client", "tornado"):
             logging.getLogger(library).setLevel(logging.CRITICAL + 1)
         self._run = secrets.token_hex(8)
         self._digest = lab_digest()
