@@ -1,3 +1,5 @@
+import re
+
 from solverlab import Tour, solve
 from tests.solverlab.play.pages import button, expect, hold, race
 from tests.support import built_in
@@ -110,7 +112,7 @@ def test_the_keyboard_plays(visit):
     square(page, "a8").focus()
     for key in ("Enter", "ArrowLeft", "ArrowDown", "ArrowDown", "ArrowRight", "Space"):
         page.keyboard.press(key)
-    assert page.url.endswith("moves=a8+b6")
+    expect(page).to_have_url(re.compile(r"moves=a8\+b6$"))
 
 
 def test_the_race_runs_every_fitting_solver(visit):

@@ -207,7 +207,7 @@ def test_the_address_holds_the_replay_until_the_board_changes(visit):
     expect(page.locator(".lane h3")).to_have_text(["propagate", "warnsdorff"])
     page.locator('#knight-board [aria-label^="b3"]').click()
     expect(page.locator(".player:visible")).to_have_count(0)
-    assert "left=" not in page.url
+    expect(page).not_to_have_url(re.compile("left="))
     page.go_back()
     expect(page.locator(".lane h3")).to_have_text(["propagate", "warnsdorff"])
 

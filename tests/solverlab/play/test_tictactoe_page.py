@@ -32,7 +32,7 @@ def test_a_game_at_each_level(visit, level, computer_starts):
     while not re.search(ENDED, ending := page.inner_text("#game-status")):
         page.locator("#game-board .free").first.click()
         status(page).not_to_contain_text("thinking")
-    assert f"level={level}" in page.url
+    expect(page).to_have_url(re.compile(f"level={level}"))
     assert "You win" not in ending or level in ("random", "max")
     assert (page.locator(".strike").count() > 0) == ("draw" not in ending)
     expect(page.locator("#game-time")).to_have_text(re.compile(r"\d [µm]?s"))
@@ -73,7 +73,7 @@ def test_a_late_reply_does_not_land_on_a_newer_game(visit):
     release()
     cell(page, 0).click()
     marks(page, 1, 1)
-    assert page.url.endswith("moves=0+4")
+    expect(page).to_have_url(re.compile(r"moves=0\+4$"))
 
 
 def test_undo_reload_and_back(visit):
