@@ -162,7 +162,7 @@ def _charts(history: History, measure: str) -> Iterator[Drawing]:
         ],
         columns=["step", "solver", "ratio"],
     )
-    if points.empty or not svg.can_draw():
+    if points.empty or svg.why_no_charts():
         return
     moves = points["ratio"].map(np.log).abs().groupby(points["solver"]).max()
     names = list(moves.sort_values(ascending=False).index)[: LINES_A_CHART * MOST_CHARTS]

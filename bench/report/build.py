@@ -92,12 +92,10 @@ class _Maker:
         self.race_drawings: list[Drawing] = []
         self._names = {"races", "method", "top"}
         self._charts: list[Drawing] = []
-        self._can_draw = svg.can_draw()
-        if not self._can_draw:
-            self.notes.append(
-                "There are no charts, since they cannot be drawn under this limit on virtual "
-                "memory. Run `solverlab report` without it to add them."
-            )
+        reason = svg.why_no_charts()
+        self._can_draw = reason is None
+        if reason:
+            self.notes.append(f"There are no charts, since {reason}")
 
     def first(self, scopes: list[Scope], limit: int, noun: str) -> list[Scope]:
         if len(scopes) > limit:

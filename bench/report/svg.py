@@ -8,8 +8,6 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-import vl_convert
-
 from .document import Drawing, Picture
 
 # Charts are drawn in these colours, and DARK_STYLE swaps them when the reader's screen is dark.
@@ -52,7 +50,20 @@ _NEEDLESS = re.compile(
 _INVISIBLE = re.compile(r'<path( d="[^"]*")?( display="none")?/>|<path d="" [^>]*/>')
 
 
-def can_draw() -> bool:
+def why_no_charts() -> str | None:
+    try:
+        import vl_convert  # noqa: F401
+    except ImportError as error:
+        return f"the library that draws them, vl-convert, does not load here ({error})."
+    if not _has_addresses():
+        return (
+            "they cannot be drawn under this limit on virtual memory. "
+            "Run `solverlab report` without it to add them."
+        )
+    return None
+
+
+def _has_addresses() -> bool:
     """The renderer reserves gigabytes of addresses that it never uses, and kills its process
     where a limit (`ulimit -v`) forbids that. So under a limit it is tried in another first."""
     if sys.platform == "win32":
@@ -73,6 +84,8 @@ def draw(title: str, chart: Any) -> Drawing:
 
 def _render(title: str, spec: dict[str, Any]) -> str:
     """Reports are committed, so what only a script would use is cut."""
+    import vl_convert
+
     svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
     svg = _TAG.sub(lambda tag: re.sub(r"(\.\d)\d\d+", r"\1", _NEEDLESS.sub("", tag[0])), svg)
     label = f'<svg role="img" aria-label="{html.escape(title)}" font-family="{FONT}"'

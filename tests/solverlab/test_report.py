@@ -196,10 +196,19 @@ def test_games_show_results_and_time_a_move(tmp_path):
     assert "![Wins, draws and losses" in text
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
-def test_under_a_cap_on_virtual_memory_the_report_has_no_charts_and_says_so(tmp_path):
+@pytest.mark.parametrize(
+    "code",
+    [
+        pytest.param(
+            "import resource; resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31)); ",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces it"),
+            id="a cap on virtual memory",
+        ),
+        pytest.param("import sys; sys.modules['vl_convert'] = None; ", id="no renderer"),
+    ],
+)
+def test_where_charts_cannot_be_drawn_the_report_says_so(tmp_path, code):
     save(tmp_path / "run.csv", timed("a", 1) + timed("b", 3))
-    code = "import resource; resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31)); "
     code += "from solverlab._cli.app import run; raise SystemExit(run(['report', 'run.csv']))"
     assert python(code, cwd=tmp_path).status == 0
     text = (tmp_path / "run.html").read_text(encoding="utf-8")
