@@ -85,7 +85,9 @@ def byte_size(name: str, value: object, least: str = "1M") -> int:
     )
     size = int(float(match[1]) * _UNITS[match[2]]) if match else 0
     if size < int(least[:-1]) * _UNITS[least[-1].lower()]:
-        raise InputError(f"{name} must be a size of at least {least}, such as 2G, not {shown(value)}")
+        raise InputError(
+            f"{name} must be a size of at least {least}, such as 2G, not {shown(value)}"
+        )
     return size
 
 

@@ -10,13 +10,15 @@ import numpy as np
 from ...core.jit import jit
 from ...core.stop import Flag, poll
 from ...core.trace import note
+from ...core.types import I64s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Route
-from ..shared.grid import Cell, Cells, Sides, Steps
-from ..shared.moves import Direction, side_of
+from ..shared.grid import Cell, Cells, Sides
+from ..shared.moves import Direction
 from ..shared.trail import GOAL, NOWHERE, SEEN, marked, only_perfect, open_sides, reached_by, routed
+from ..sides import SIDES
 
 
 def _preferred(heading: Direction, sides: Sides) -> Direction:
@@ -40,7 +42,7 @@ def _mark_if_new(cells: Cells, cell: Cell, heading: Direction) -> None:
 
 
 @jit
-def _follow(cells: Cells, steps: Steps, start: Cell, flag: Flag) -> tuple[Cell, int]:
+def _follow(cells: Cells, steps_by_heading: I64s, start: Cell, flag: Flag) -> tuple[Cell, int]:
     cell, nodes = start, 1
     heading = first_heading = _turn(0, open_sides(cells[start]))
     cells[start] |= SEEN
@@ -49,7 +51,7 @@ def _follow(cells: Cells, steps: Steps, start: Cell, flag: Flag) -> tuple[Cell, 
         is_round = cell == start and heading == first_heading and nodes > 1
         if is_round or not open_sides(cells[cell]) or poll(flag, nodes):
             return NOWHERE, nodes
-        step = steps[side_of(heading)]
+        step = steps_by_heading[heading]
         cell += step
         _mark_if_new(cells, cell, heading)
         heading = _turn(heading, open_sides(cells[cell]))
@@ -62,5 +64,6 @@ def _follow(cells: Cells, steps: Steps, start: Cell, flag: Flag) -> tuple[Cell, 
 def wall_follower(problem: Route, budget: Budget, seed: int) -> Result:
     """Keep the right hand on the wall, for perfect mazes."""
     grid = marked(problem, budget, extra_bytes=2)
-    goal, nodes = _follow(grid.cells, grid.steps, grid.at(problem.entry), budget.flag)
+    steps_by_heading = grid.steps.take(SIDES)
+    goal, nodes = _follow(grid.cells, steps_by_heading, grid.at(problem.entry), budget.flag)
     return routed(problem, grid, goal, nodes)

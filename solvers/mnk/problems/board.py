@@ -37,12 +37,12 @@ class Board(NamedTuple):
     @property
     def wins(self) -> Bits:
         """The cells that win at once."""
-        return _gaps(self.lines, self.mine) & self.free
+        return self._gaps(self.mine)
 
     @property
     def urgent(self) -> Bits:
         """The cells that win at once or, failing those, that stop the other side doing so."""
-        return self.wins or _gaps(self.lines, self.theirs) & self.free
+        return self.wins or self._gaps(self.theirs)
 
     def busiest(self, moves: list[Cell]) -> Cell:
         """The first of these cells among those on the most nearly finished live lines."""
@@ -55,14 +55,14 @@ class Board(NamedTuple):
                             weights[cell] += 1 << (line & marks).bit_count()
         return max(moves, key=weights.__getitem__)
 
-
-def _gaps(lines: tuple[Bits, ...], marks: Bits) -> Bits:
-    """The cells, free or not, that would each complete a line of these marks."""
-    gaps, unmarked = 0, ~marks
-    for line in lines:
-        if (gap := line & unmarked).bit_count() == 1:
-            gaps |= gap
-    return gaps
+    def _gaps(self, marks: Bits) -> Bits:
+        """The free cells that would each complete a line of these marks."""
+        gaps, unmarked = 0, ~marks
+        if marks.bit_count() >= self.k - 1:
+            for line in self.lines:
+                if (gap := line & unmarked).bit_count() == 1:
+                    gaps |= gap
+        return gaps & self.free
 
 
 def cells_of(bits: Bits) -> list[Cell]:

@@ -15,7 +15,8 @@ W = TypeVar("W", bound=Workspace)
 
 def answer(board: Board, value: int, move: Cell, nodes: int | None) -> Result:
     """The result of a search. Of equally good moves, it takes a win or blocks one first."""
-    move = min(cells_of(board.urgent), default=move)
+    if urgent := board.urgent:
+        move = cells_of(urgent)[0]
     return Result(answer=Verdict(VALUES[value + 1], move), nodes=nodes)
 
 
