@@ -40,11 +40,10 @@ from ..search.points import (
     Heading,
     Point,
     distance,
-    in_line,
     is_diagonal,
     turned,
 )
-from ..search.stops import find_stops, flip_stop, passing_headings
+from ..search.stops import add_goal, find_stops, remove_goal
 from ..search.tree import (
     NO_NODE,
     Node,
@@ -110,10 +109,9 @@ def _sweep(map: _Map, point: Point, along: Heading, limits: _Limits, count: int)
     at_one, at_other = seen_at(views, one, point), seen_at(views, other, point)
     step_one, step_other = step_in(views, one, along), step_in(views, other, along)
     for _ in range(limits.steps):
-        if not is_set(views.opens, at_one):
-            return count
-        is_dull = is_set(map.dull, at_one) & is_set(map.dull, at_other)
-        if in_line(point, limits.goal) | (not is_dull):
+        if not is_set(map.dull, at_one) & is_set(map.dull, at_other):
+            if not is_set(views.opens, at_one):
+                return count
             if point == limits.goal:
                 map.found[count] = point
                 return count + 1
@@ -211,10 +209,9 @@ def _search_all(
     map = _Map(board, views, dull, numbering, found)
     while is_next(batch):
         start, goal = next_ends(batch)
-        passing = passing_headings(views, goal)
-        flip_stop(views, goal, passing)
+        passing = add_goal(views, dull, goal)
         last = _search(map, tree, start, goal, batch.flag)
-        flip_stop(views, goal, passing)
+        remove_goal(views, dull, goal, passing)
         if not finish_at(batch, tree, last, board.moves):
             return
 

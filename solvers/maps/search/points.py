@@ -36,12 +36,6 @@ def y_of(point: Point) -> int:
 
 
 @jit
-def in_line(one: Point, other: Point) -> bool:
-    """Do they share a row or a column?"""
-    return (x_of(one ^ other) == 0) | (y_of(one ^ other) == 0)
-
-
-@jit
 def turned(heading: Heading, right_turns: int) -> Heading:
     return (heading + right_turns) & 3
 
