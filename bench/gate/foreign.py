@@ -1,6 +1,7 @@
 """A worker that runs the checkout's code, not its own copy's, would always tie with the other."""
 
 import contextlib
+import functools
 import os
 import sys
 import sysconfig
@@ -34,7 +35,7 @@ def _refuse_checkout(files: list[str], side: "Side") -> None:
     ours, lab, checkout = _starts([side.tree]), _starts([FRONT, BENCH, SOLVERS]), _starts([repo])
     environment = _starts(installed)
     for file in files:
-        plain = os.path.normcase(os.path.realpath(file))
+        plain = _resolved(file)
         in_checkout = plain.startswith(checkout) and not plain.startswith(environment)
         if (side.own_lab if plain.startswith(lab) else in_checkout) and not plain.startswith(ours):
             remedy = (
@@ -65,6 +66,11 @@ def _refuse_installed(modules: set[Path], side: "Side") -> None:
                 f"{name.as_posix()} would not be measured; name {top.as_posix()} in PYTHONPATH, "
                 "or install each side with --build"
             )
+
+
+@functools.lru_cache(maxsize=8192)  # every worker names the same thousand files
+def _resolved(file: str) -> str:
+    return os.path.normcase(os.path.realpath(file))
 
 
 def _starts(folders: Iterable[str | Path]) -> tuple[str, ...]:
