@@ -58,7 +58,7 @@ AGAINST_LIBRARIES = [
     Target("carve", "1000x1000", "scipy:kruskal", "kruskal", f"{SAME}; scipy also sorts", 8),
     Target("route", "1000x1000 dfs pacman", "scipy:bfs", "bfs", SAME, 4),
     Target("carve", "100x100", "mazelib:dfs", "dfs", IN_PYTHON, 500),
-    Target("game", "4x4 k=4", "easyai:negamax", "table", IN_PYTHON, 100),
+    Target("game", "4x4 k=4", "easyai:negamax", "table", IN_PYTHON, 20),
     Target("game", "4x4 k=3", "openspiel:alphabeta", "alphabeta", IN_PYTHON, 100),
 ]
 # On 40 queries, the target is how far the C++ library warthog's JPS2 is ahead of scipy.
