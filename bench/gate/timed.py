@@ -84,7 +84,8 @@ def _pairs_wanted(finding: Finding, found: Judgement, share: int, confirming: bo
         looks_slower = found.interval.middle > math.log1p(finding.threshold)
         has_time = finding.sampling_seconds < SPARE_SECONDS
         return (MOST_PAIRS if looks_slower else ENOUGH_PAIRS) * (share if has_time else 1)
-    return ENOUGH_PAIRS if confirming and found.marginal else FEWEST_PAIRS
+    is_clearly_slower = found.verdict == "slower" and not found.marginal
+    return ENOUGH_PAIRS if confirming and not is_clearly_slower else FEWEST_PAIRS
 
 
 def _why(found: Judgement, suspected: bool) -> str:
