@@ -74,7 +74,7 @@ def _resolved(file: str) -> str:
 
 
 def _starts(folders: Iterable[str | Path]) -> tuple[str, ...]:
-    return tuple(os.path.normcase(os.path.join(os.path.realpath(each), "")) for each in folders)
+    return tuple(os.path.join(_resolved(str(each)), "") for each in folders)
 
 
 def _libraries(worker: psutil.Process) -> set[str]:
