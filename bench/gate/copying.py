@@ -9,6 +9,7 @@ from pathlib import Path
 from solverlab.solvers.errors import InputError
 
 from ..git import git, try_git
+from ..scratch import vacated
 
 # Made from other files. An untracked one may be older than its source, so none is copied.
 COMPILED = re.compile(r"\.(so(\.[0-9]+)*|dylib|dll|pyd|o|a)$", re.IGNORECASE)
@@ -26,16 +27,26 @@ def snapshot(repo: Path, target: Path) -> None:
     What git ignores stays behind, as it does for a commit.
     """
     target.mkdir(parents=True, exist_ok=True)
+    for name in _working_files(repo):
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(repo / name, target / name, follow_symlinks=False)
+    relink(target, repo)
+
+
+def _working_files(repo: Path) -> Iterator[Path]:
     for name in set(_names(repo, "--cached")):
-        if (repo / name).is_symlink() or (repo / name).is_file():
-            _copy(repo / name, target / name)
-        elif (repo / name / ".git").exists():
-            snapshot(repo / name, target / name)
+        source = repo / name
+        if source.parent.resolve() != source.parent:
+            continue  # a link has taken its folder's place
+        if source.is_symlink() or source.is_file():
+            yield Path(name)
+        elif (source / ".git").exists():
+            yield from (name / inner for inner in _working_files(source))
     for name in untracked(repo, "--exclude-standard"):
         source = repo / name
         small = source.is_file() and source.stat().st_size <= _LARGEST_UNTRACKED_BYTES
         if (small or source.is_symlink()) and not COMPILED.search(name):
-            _copy(source, target / name)
+            yield Path(name)
 
 
 def untracked(repo: Path, *options: str) -> list[str]:
@@ -80,31 +91,30 @@ def empty_submodules(repo: Path) -> list[str]:
 def overlay(source: Path, target: Path, names: Iterable[Path]) -> None:
     """Put some files or folders of one tree in the place of another's."""
     for name in names:
-        if (target / name).is_dir() and not (target / name).is_symlink():
-            shutil.rmtree(target / name)
-        else:
-            (target / name).unlink(missing_ok=True)
-        if (source / name).is_dir() and not (source / name).is_symlink():
-            skip = shutil.ignore_patterns("__pycache__", ".git")
-            shutil.copytree(source / name, target / name, symlinks=True, ignore=skip)
-        else:
-            _copy(source / name, target / name)
-
-
-def _copy(source: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copy(source, target, follow_symlinks=False)
+        original, place = source / name, vacated(target, name)
+        if original.is_symlink():
+            _link(place, original.parent.resolve() / original.readlink(), target, source)
+        elif original.is_dir():
+            place.mkdir()
+            inner = (e.name for e in original.iterdir() if e.name not in ("__pycache__", ".git"))
+            overlay(source, target, (name / each for each in inner))
+        elif original.is_file():
+            shutil.copy(original, place)
 
 
 def relink(tree: Path, repo: Path) -> None:
-    """Point each link into the copy where it led into the repository, and else where it led."""
+    """Make the links of a fresh copy lead where they should."""
     for link in [path for path in entries(tree) if path.is_symlink()]:
-        goal = inside(tree, repo, repo / link.parent.relative_to(tree) / link.readlink())
-        is_folder = goal.is_dir()
+        goal = repo / link.parent.relative_to(tree) / link.readlink()
         link.unlink()
-        link.symlink_to(
-            os.path.relpath(goal, link.parent) if goal.is_relative_to(tree) else goal, is_folder
-        )
+        _link(link, goal, tree, repo)
+
+
+def _link(link: Path, goal: Path, tree: Path, original: Path) -> None:
+    """Into the copy where the goal is in its original, and else to the goal itself."""
+    is_folder, goal = os.path.isdir(goal), inside(tree, original, goal)
+    is_within = goal.is_relative_to(tree)
+    link.symlink_to(os.path.relpath(goal, link.parent) if is_within else goal, is_folder)
 
 
 def entries(tree: Path) -> Iterator[Path]:

@@ -30,7 +30,7 @@ def match_line_ends(tree: Path, working: Path) -> None:
 
     Under `core.autocrlf` a fresh checkout may not, and then an untouched file would differ.
     """
-    for name in changed(tree, working):
+    for name in changed(tree, working) & {file.relative_to(tree) for file in entries(tree)}:
         theirs, ours = _text(tree / name), _text(working / name)
         if theirs and "\n" in ours and ours.count("\r\n") in (0, ours.count("\n")):
             ended = theirs.replace("\r\n", "\n").replace("\n", "\r\n" if "\r\n" in ours else "\n")

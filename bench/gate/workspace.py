@@ -10,10 +10,10 @@ from pathlib import Path
 from solverlab.solvers.errors import InputError
 
 from .. import plugins, pytests, suite_file
+from ..scratch import own_folder, scratch_folder
 from ..suite_file import Document
 from . import callgrind, copying, differences, lfs, native
 from .options import Options
-from .scratch import scratch_folder
 from .side import Side
 
 _BUILT_BY_THE_LAB = (Path("bench/peers"), Path("examples"))
@@ -45,18 +45,20 @@ class Workspace:
         self._document = suite_file.read(here / options.suite) if is_toml else Document(here)
         self._named = plugins.find(here / path for path in options.plugins)
         self._listed = plugins.find(self._document.plugins)
-        self._kept = [self._kept_name(path) for path in options.keep]
+        self._kept = [name for path in options.keep for name in self._kept_names(path)]
         self._refuse_idle()
         if options.instructions:
             callgrind.require()
         copying.snapshot(repo, self.working)
         needed = [source for file in self._named + self._listed for source in plugins.sources(file)]
         named = [name for path in (*needed, self._suite) if path and (name := self._name(path))]
+        for name in named:  # Python writes beside what it imports
+            own_folder(self.working, name.parent)
         ignored = [name for name in named if not (self.working / name).exists()]
         copying.overlay(
             repo, self.working, [n for n in ignored if (repo / n).exists()] + self._kept
         )
-        copying.relink(self.working, repo)
+        self._homes = {name.parent for name in named}
         if unfetched := lfs.fill(repo, self.working, self.working):
             self.notes.append(f"{native.some(unfetched)} is only a Git LFS pointer: `git lfs pull`")
         if empty := copying.empty_submodules(repo):
@@ -67,13 +69,15 @@ class Workspace:
     def _name(self, path: Path) -> Path | None:
         return copying.name_in(self.repo, path)
 
-    def _kept_name(self, path: Path) -> Path:
+    def _kept_names(self, path: Path) -> list[Path]:
+        """Its own, and that of what it leads to if it is a link."""
         name = self._name(self.options.here / path)
         if name is None or not name.parts or name.parts[0] == ".git":
             raise InputError(f"--keep takes a file or folder inside the repository, not {path}")
         if not (self.repo / name).exists():
             raise InputError(f"--keep {path}: there is no such file or folder")
-        return name
+        goal = self._name((self.repo / name).resolve()) if (self.repo / name).is_symlink() else None
+        return [name, goal] if goal and goal.parts else [name]
 
     def _refuse_idle(self) -> None:
         brought = self._document.programs or any(map(self._name, self._named + self._listed))
@@ -97,6 +101,8 @@ class Workspace:
         if self._own_lab and not (tree / "bench" / "gate").is_dir():
             raise InputError(f"{name} is older than the check itself; name a later one")
         copying.relink(tree, self.repo)
+        for home in filter(lambda name: (tree / name).is_dir(), self._homes):
+            own_folder(tree, home)
         suite = self._suite and keep_suite and not self._is_pytest and self._name(self._suite)
         copying.overlay(self.working, tree, [*self._kept, *([suite] if suite else [])])
         lfs.fill(self.repo, tree, self.working)
@@ -125,7 +131,7 @@ class Workspace:
         files = list(dict.fromkeys(listed + files))
         by_name = {placed(self.options.here / path) for path in self.options.plugins}
         files.sort(key=lambda file: file not in by_name and file not in named)  # tasks come first
-        (folder := placed(self.options.here)).mkdir(parents=True, exist_ok=True)
+        own_folder(tree, (folder := placed(self.options.here)).relative_to(tree))
         return Side(
             name=name,
             repo=self.repo,

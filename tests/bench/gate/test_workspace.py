@@ -13,8 +13,8 @@ import pytest
 from solverlab import InputError
 from solverlab.bench.gate import differences, repository
 from solverlab.bench.gate.options import Options
-from solverlab.bench.gate.scratch import scratch_folder
 from solverlab.bench.gate.workspace import workspace
+from solverlab.bench.scratch import scratch_folder
 from tests.bench.gate.repos import commit, git
 from tests.bench.runs import write
 from tests.support import ENVIRONMENT, spawn
@@ -155,7 +155,7 @@ def test_a_repository_of_another_owner_is_named(repo):
 def test_the_next_check_removes_a_killed_ones_copies_and_no_others(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     code = (
-        "import os; from solverlab.bench.gate.scratch import scratch_folder\n"
+        "import os; from solverlab.bench.scratch import scratch_folder\n"
         "with scratch_folder(): os._exit(0)"
     )
     with scratch_folder() as running:
