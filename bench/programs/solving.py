@@ -8,6 +8,7 @@ import shlex
 import shutil
 import tempfile
 import time
+import weakref
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,8 @@ from solverlab.solvers.io.plain import spelled
 from solverlab.solvers.runtime import clock
 from solverlab.solvers.runtime.budget import Budget
 
+from ..scratch import scratch_folder
+from .copying import Copy
 from .process import MAX_OUTPUT_BYTES, Run
 from .table import Program, filled
 
@@ -47,6 +50,16 @@ class _Runner:
     def __init__(self, program: Program) -> None:
         self._program, self._task = program, registry.task_named(program.task)
         self._startup: dict[str, float] | None = None
+
+    @functools.cached_property
+    def _scratch(self) -> Path:
+        stack = contextlib.ExitStack()
+        weakref.finalize(self, stack.close)
+        return stack.enter_context(scratch_folder())
+
+    @functools.cached_property
+    def _copy(self) -> Copy:
+        return Copy(self._program.folder, Path(tempfile.mkdtemp(dir=self._scratch), "copy"))
 
     def solve(self, problem: Any, budget: Budget, seed: int) -> Result:
         if self._program.failure:
@@ -93,28 +106,45 @@ class _Runner:
     ) -> Result:
         program = self._program
         with contextlib.ExitStack() as stack:
-            made = tempfile.TemporaryDirectory(prefix="solverlab-", ignore_cleanup_errors=True)
+            made = tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True)
             scratch = Path(stack.enter_context(made))
             value_of = functools.cache(lambda name: self._value(name, problem, seed, scratch))
             command, *arguments = (filled(word, value_of) for word in program.words)
             run = Run(scratch, filled(program.stdin, value_of))
-            files = [scratch / "answer"]
-            if program.output:
-                files.insert(0, Path(program.folder, filled(program.output, value_of)))
-                stack.enter_context(_turn_to_write(files[0]))
-                files[0].unlink(missing_ok=True)  # or an old answer would pass for this one
-            run.watched += files
+            files, folder = [scratch / "answer"], program.folder
             try:
-                words = [_located(command, program.folder), *arguments]
-                failure = run.wait(words, program.folder, expired, timed)
+                if output := filled(program.output, value_of):
+                    folder = str(self._copy.folder)
+                    files.insert(0, stack.enter_context(self._place_for(output)))
+                run.watched += files
+                failure = run.wait([_located(command, folder), *arguments], folder, expired, timed)
+            except InputError as error:
+                return Result("error", message=str(error))
             except (OSError, ValueError) as error:
                 return Result("error", message=f"cannot start {command}: {reason(error)}")
             if failure:
+                failure = failure.replace(folder, program.folder)
                 return Result("error", message=f"the program {failure}")
             written = next((file for file in files if file.is_file()), None)
-            if program.output and not written:
+            if output and not written:
                 return Result("wrong", message=f"the program did not write {files[0].name}")
             return self._answer(problem, written or run.stdout)
+
+    @contextlib.contextmanager
+    def _place_for(self, output: str) -> Iterator[Path]:
+        """It is empty, or an old answer would pass for this one."""
+        if not (file := Path(output)).is_absolute():
+            yield self._copy.vacated(output)
+            return
+        with _turn_to_write(file):  # no copy can stand in for it
+            if os.path.lexists(file):
+                raise InputError(
+                    f"its output would replace {file}; move it, or give a relative path"
+                )
+            try:
+                yield file
+            finally:
+                file.unlink(missing_ok=True)
 
     def _value(self, name: str, problem: Any, seed: int, scratch: Path) -> str:
         if name in self._task.program_names:

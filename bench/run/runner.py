@@ -11,7 +11,7 @@ from typing import Any
 from solverlab.solvers.errors import InputError
 from solverlab.solvers.io import parse
 
-from .. import git
+from .. import git, scratch
 from ..analysis.baseline import resolved
 from ..layout import ROOT
 from ..store.paths import RESULTS
@@ -57,6 +57,7 @@ def run(
     if out is not None and out.suffix.lower() != ".csv":
         raise InputError(f"results go to a .csv file, not {out}")
     with contextlib.ExitStack() as stack:
+        stack.callback(scratch.remove_abandoned)  # those of the workers, once they have ended
         results = None
         if resume:
             results = ResultsFile(run_to_resume(out), resume=True)
