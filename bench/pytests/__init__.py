@@ -19,7 +19,7 @@ from ..worker.pool import WorkerPool
 from ..worker.protocol import Message, Outcome
 from ..worker.source import Source
 from . import listing
-from .task import TASK
+from .task import IN_USERS_FOLDER, TASK
 
 __all__ = ["FINISH", "TASK", "is_suite", "listing", "sample", "suite"]
 
@@ -43,7 +43,8 @@ def is_suite(name: StrPath, here: Path = Path()) -> bool:
 def suite(name: StrPath) -> tuple[Suite, list[Rival]]:
     """The benchmarks as cases and rivals. A worker finds them."""
     path = Path(os.path.abspath(name))
-    source = Source(folders=tuple(map(str, plugins.project_folders(path / "_"))))
+    folders = tuple(map(str, plugins.project_folders(path / "_")))
+    source = Source(folders=folders, environment=((IN_USERS_FOLDER, "1"),))
     with WorkerPool() as pool:
         try:
             reply = pool.worker(source).ask({"do": listing.REQUEST, "suite": str(path)})

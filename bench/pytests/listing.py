@@ -18,9 +18,10 @@ SEEDS = (0,)
 
 def cases(request: Message) -> Message:
     """Inside a worker: a request for each benchmark, with its instance and its `test` id."""
-    from .running import groups
+    from .running import groups, turn_of
 
-    found = list(groups(path := request["suite"]))
+    with turn_of(path := request["suite"]):
+        found = list(groups(path))
     instances = [_instance(item, group) for _, item, group in found]
     short = [_name(item) for _, item, _ in found]
     uses = Counter(zip(instances, short, strict=True))

@@ -5,8 +5,11 @@ Every sample is a whole run of the test, so its asserts judge every sample.
 
 import contextlib
 import functools
+import hashlib
 import itertools
+import os
 import statistics
+import tempfile
 import time
 import types
 from collections.abc import Callable, Iterator
@@ -16,6 +19,7 @@ from typing import Any
 from unittest import mock
 
 import pytest
+from filelock import FileLock
 from pytest_benchmark.fixture import BenchmarkFixture
 
 from solverlab.solvers import registry
@@ -25,7 +29,7 @@ from solverlab.solvers.interface import Result, Solver
 from ..worker import sample as solvers
 from ..worker.protocol import Message, Outcome
 from .session import Session
-from .task import TASK
+from .task import IN_USERS_FOLDER, TASK
 
 SHORTEST_SOLVE_SECONDS = 2e-4  # quicker calls are looped, or the lab's own time would dilute them
 MOST_LAZY_ITEMS = 10**6  # a generator may be endless
@@ -48,6 +52,21 @@ def _fixture_does(call: Callable[..., Any], pedantic: Callable[..., Any]) -> Ite
         yield
 
 
+@contextlib.contextmanager
+def turn_of(path: str) -> Iterator[None]:
+    """In the user's own folder, one worker's fixtures are torn down before the next sets up."""
+    if IN_USERS_FOLDER not in os.environ:
+        yield
+        return
+    name = hashlib.sha256(os.fsencode(path)).hexdigest()[:16]
+    with FileLock(Path(tempfile.gettempdir(), f"solverlab-{name}.lock")):
+        session = session_of(path)
+        try:
+            yield
+        finally:
+            session.finish()
+
+
 def groups(path: str) -> Iterator[tuple[str, pytest.Item, object]]:
     """Each benchmark's id, test and group. A test may set its group as it runs, so each is run
     up to its benchmark. One that fails before that is listed, and one that is skipped is not."""
@@ -67,6 +86,11 @@ def groups(path: str) -> Iterator[tuple[str, pytest.Item, object]]:
 
 
 def sample(request: Message) -> Outcome:
+    with turn_of(request["keys"]["path"]):
+        return _sample(request)
+
+
+def _sample(request: Message) -> Outcome:
     keys = request["keys"]
     session, test = session_of(keys["path"]), keys["tests"][request["solver"]]
     if test not in session.items:
@@ -76,7 +100,7 @@ def sample(request: Message) -> Outcome:
         session.run(item)
         if session.errors and run.cut_short:
             _counting_rounds.add(test)
-            return sample(request)
+            return _sample(request)
         while run.outcomes and not (session.errors or session.skipped or run.has_enough()):
             session.run(item)
     if run.stopped:

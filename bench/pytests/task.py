@@ -6,6 +6,7 @@ from solverlab.solvers.interface import Keys, Task, Verified
 from solverlab.solvers.registry import task
 
 TASK = "pytest"
+IN_USERS_FOLDER = "SOLVERLAB_IN_USERS_FOLDER"  # a variable, set for the workers of `bench`
 
 
 @dataclass(frozen=True)
