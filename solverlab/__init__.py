@@ -7,7 +7,7 @@ imported when first used, so that the command line starts at once.
 import importlib
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _HOMES = {
     "solverlab._api": ("run",),

@@ -7,6 +7,8 @@ from typing import Any
 
 import jinja2
 
+from solverlab.solvers.io import outputs
+
 from .. import text
 from . import svg
 from .document import Report
@@ -15,7 +17,7 @@ from .saving import save
 
 def html_page(report: Report, framed: bool = False) -> str:
     template = _template("report.html", autoescape=True)
-    return template.render(report=report, dark=svg.DARK_STYLE, framed=framed)
+    return template.render(report=report, dark=svg.DARK_STYLE, framed=framed, mark=outputs.MARK)
 
 
 def write_html(report: Report, out: Path) -> None:
@@ -32,7 +34,7 @@ def write_markdown(report: Report, out: Path) -> None:
             sheets[f"{section.name}.answers"] = svg.picture_sheet(section.pictures)
     links = {}
     for name, sheet in sheets.items():
-        path = out.with_name(f"{out.stem}-{name}.svg")
+        path = outputs.derived(out.with_name(f"{out.stem}-{name}.svg"))
         save(path, sheet)
         links[name] = _Markdown(urllib.parse.quote(path.name, errors="surrogateescape"))
     template = _template("report.md", finalize=_escaped)

@@ -17,6 +17,7 @@ KEYS = [
     *("race", "task", "solver", "rank", "ratio", "low", "high"),
     *("success", "cost", "verified", "first_failure"),
 ]
+HEADER = f"(submission,)?{','.join(KEYS)}(,machine)?,calls_lab,note"  # of any sheet, as a pattern
 Record = dict[str, Any]
 
 

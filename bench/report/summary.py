@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from rich.console import Console
 
 from solverlab.solvers.errors import InputError
+from solverlab.solvers.io import outputs
 from solverlab.solvers.io.files import StrPath
 
 from ..analysis.scopes import Analysis
-from ..store.paths import is_sheet
 from ..store.reader import Results
 from . import standings, terminal
 from .saving import save
@@ -25,11 +25,7 @@ def checked_name(out_path: StrPath) -> Path:
     out = Path(out_path)
     if out.suffix.lower() not in (*_MARKDOWN, ".html", ".htm", ".csv"):
         raise InputError(f"a report's name must end in .csv, .html or .md, and {out} does not")
-    if out.suffix.lower() == ".csv" and out.is_file() and out.stat().st_size and not is_sheet(out):
-        raise InputError(
-            f"{out} exists and is no sheet of standings, so it is not overwritten; "
-            "name a new .csv, or a .html or .md file"
-        )
+    outputs.check(out, standings.HEADER, makes_folder=True)
     return out
 
 
@@ -58,7 +54,7 @@ class Summary:
         out = checked_name(out_path)
         self._require_rows()
         if out.suffix.lower() == ".csv":
-            save(out, standings.sheet(self.analysis))
+            save(out, standings.sheet(self.analysis), standings.HEADER)
             return out
         from . import formats
 

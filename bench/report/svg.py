@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+from solverlab.solvers.io.outputs import MARK
+
 from .document import Drawing, Picture
 
 # Charts are drawn in these colours, and DARK_STYLE swaps them when the reader's screen is dark.
@@ -125,7 +127,7 @@ def _sheet(tiles: Sequence[tuple[str, float, float]], columns: int) -> str:
     width = gap + pitch * min(columns, len(tiles))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:g}" height="{top:g}" '
-        f'viewBox="0 0 {width:g} {top:g}" font-family="{FONT}" font-size="11">\n'
+        f'viewBox="0 0 {width:g} {top:g}" font-family="{FONT}" font-size="11">\n{MARK}\n'
         f'<style>{DARK_STYLE}</style>\n<rect width="100%" height="100%" rx="8" fill="{PAPER}"/>\n'
         f"{''.join(body)}</svg>\n"
     )

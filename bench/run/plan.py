@@ -9,11 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from solverlab.solvers.errors import InputError
+from solverlab.solvers.io import outputs
+from solverlab.solvers.io.files import replacing
 
 from .. import suite_file
 from ..store.paths import RESULTS
 
 _NOTE_SUFFIX = ".unfinished.json"
+_NOTE_MARK = rb'\{"suite": .*, "only": .*, "plugins": \['
 
 
 @dataclass(frozen=True)
@@ -40,8 +43,9 @@ class Plan:
             name = os.path.abspath(name)
         plugins = tuple(map(os.path.abspath, self.plugins))
         anywhere = Plan(name, self.only, plugins)
-        with contextlib.suppress(OSError):  # without it, resuming needs the arguments again
-            _note(csv).write_text(json.dumps(asdict(anywhere)))
+        # Without the note, resuming needs the arguments again.
+        with contextlib.suppress(OSError), replacing(_note(csv, quiet=False)) as file:
+            file.write(json.dumps(asdict(anywhere)).encode())
 
     def completed_from(self, csv: Path) -> "Plan":
         """This plan, with whatever it leaves open taken from the unfinished run's."""
@@ -69,8 +73,8 @@ def run_to_resume(out: Path | None) -> Path:
     return max(runs)[-1]
 
 
-def _note(csv: Path) -> Path:
-    return csv.with_suffix(_NOTE_SUFFIX)
+def _note(csv: Path, quiet: bool = True) -> Path:
+    return outputs.derived(csv.with_suffix(_NOTE_SUFFIX), _NOTE_MARK, quiet)
 
 
 def _portable(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import contextlib
 import csv
+import functools
 import hashlib
 import io
 import os
@@ -12,12 +13,14 @@ from pathlib import Path
 import filelock
 
 from solverlab.solvers.errors import InputError
-from solverlab.solvers.io.files import reason, writing
+from solverlab.solvers.io import outputs
+from solverlab.solvers.io.files import reason, replacing, writing
 
 from .row import COLUMNS, VERSION_1_COLUMNS, Row, upgraded
 
 MAX_PICTURES = 500  # of one run
 PICTURED_SIZES = 6  # of one solver, so that a long sweep leaves room for the cases after it
+_EMPTY = rb"\Z"
 
 
 def csv_bytes(records: Iterable[Iterable[str]]) -> bytes:
@@ -46,9 +49,8 @@ class ResultsFile:
                     "choose another --out, or finish that run with --resume"
                 ) from None
             raise InputError(f"cannot write {path}: {reason(error)}") from None
-        self._lock = filelock.FileLock(
-            path.resolve().with_name(f".{path.name}.lock"), blocking=False, thread_local=False
-        )
+        lock = outputs.derived(path.resolve().with_name(f".{path.name}.lock"), _EMPTY, quiet=True)
+        self._lock = filelock.FileLock(lock, blocking=False, thread_local=False)
         try:
             self._take_lock()
             if resume:
@@ -93,15 +95,20 @@ class ResultsFile:
                 "the finished rows are kept, and --resume adds the rest"
             ) from None
 
+    @functools.cached_property
+    def _picture_folder(self) -> Path:
+        return outputs.derived_folder(self.path.with_suffix(".pictures"))
+
     def _save_picture(self, svg: str) -> str:
-        name = f"{self.path.stem}.pictures/{hashlib.sha256(svg.encode()).hexdigest()[:12]}.svg"
+        """It is named after its contents, so one that is there already stays."""
+        name = f"{hashlib.sha256(svg.encode()).hexdigest()[:12]}.svg"
         if name not in self._pictures and len(self._pictures) < MAX_PICTURES:
-            with contextlib.suppress(OSError, InputError):  # a picture is optional
-                (self.path.parent / name).parent.mkdir(exist_ok=True)
-                with writing(self.path.parent / name) as file:
-                    file.write(svg.encode())
+            with contextlib.suppress(OSError):  # a picture is optional
+                if not os.path.lexists(path := self._picture_folder / name):
+                    with replacing(path) as file:
+                        file.write(svg.encode())
                 self._pictures.add(name)
-        return name if name in self._pictures else ""
+        return f"{self._picture_folder.name}/{name}" if name in self._pictures else ""
 
     def _take_lock(self) -> None:
         try:
@@ -134,7 +141,7 @@ class ResultsFile:
     def _migrate(self) -> None:
         """The old file stands until the new one is whole."""
         self._file.close()  # Windows replaces no open file
-        with writing(self.path) as file:
+        with writing(self.path, outputs.ANY_CSV) as file:
             file.write(csv_bytes([COLUMNS, *(cells.values() for cells in self.earlier)]))
         self._file = self.path.open("r+b", buffering=0)
         self._file.seek(0, os.SEEK_END)

@@ -7,7 +7,7 @@ import sys
 from cyclopts import App, CycloptsError, Group, Parameter
 
 from solverlab import __version__
-from solverlab._cli import output
+from solverlab._cli import files, output
 from solverlab.solvers.errors import InputError
 from solverlab.solvers.io.files import reason
 
@@ -34,7 +34,7 @@ def build() -> App:
             for name, command in importlib.import_module(
                 f"solverlab._cli.{module}"
             ).COMMANDS.items():
-                app.command(command, name=name, group=group)
+                app.command(files.guarded(command), name=name, group=group)
     return app
 
 

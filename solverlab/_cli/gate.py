@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from solverlab._cli import output
+from solverlab._cli.files import Output
 from solverlab._cli.lab import Only
 from solverlab._cli.solving import Plugins
-from solverlab.solvers.io import parse
+from solverlab.solvers.io import outputs, parse
 
 if TYPE_CHECKING:
     from solverlab.bench.gate.options import Options
@@ -112,7 +113,12 @@ def check(suite: str = "gate", /, *, against: str | None = None, flags: Flags = 
 
 
 def history(
-    suite: str, commits: str, /, *, out: Path | None = None, flags: Flags = _NO_FLAGS
+    suite: str,
+    commits: str,
+    /,
+    *,
+    out: Annotated[Path | None, Output(makes_folder=True)] = None,
+    flags: Flags = _NO_FLAGS,
 ) -> int:
     """Measure a range of commits, and find those that changed the speed.
 
@@ -135,7 +141,9 @@ def history(
         history_report.check_name(out)
     with _options(suite, flags) as options:
         found = measuring.history(options, commits)
-    out = out or RESULTS / f"history-{found.start.id[:7]}-{found.commits[-1].id[:7]}.html"
+    out = out or outputs.derived(
+        RESULTS / f"history-{found.start.id[:7]}-{found.commits[-1].id[:7]}.html"
+    )
     if not flags.json:
         history_report.print_history(found, output.out)
     history_report.write(found, out)

@@ -7,6 +7,7 @@ from cyclopts import Parameter
 from rich.text import Text
 
 from solverlab._cli import output
+from solverlab._cli.files import Output
 from solverlab._cli.solving import Options, finish, solve
 from solverlab.bench.text import counted, one_line
 from solverlab.solvers.errors import InputError, WrongAnswer
@@ -35,7 +36,9 @@ def tour(
         str | None, Parameter(help='Continue these squares, such as "a1 b3 c5" or "0,0 2,1".')
     ] = None,
     out: Annotated[
-        Path | None, Parameter(help="Write the tour as .csv, .json, .npy, .svg or .png.")
+        Path | None,
+        Output(csv=True),
+        Parameter(help="Write the tour as .csv, .json, .npy, .svg or .png."),
     ] = None,
     verify: Annotated[
         Path | None,

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from solverlab._cli import output
+from solverlab._cli.files import Output
 from solverlab._cli.solving import Plugins
 from solverlab.bench.text import counted, one_line
+from solverlab.solvers.io import outputs
 
 if TYPE_CHECKING:
     from solverlab.bench.run.plan import Plan
@@ -24,7 +26,7 @@ def bench(
     *,
     only: Only = None,
     plugin: Plugins = None,
-    out: Path | None = None,
+    out: Annotated[Path | None, Output(csv=True, makes_folder=True)] = None,
     resume: bool = False,
     jobs: str = "1",
     cluster: str | None = None,
@@ -120,7 +122,7 @@ def _conclude(csv: Path, rows: int, baseline: str | None, json: bool) -> int:
         summary.print(output.out)
         output.say()
         output.say(f"Results: {one_line(str(csv))} ({counted(rows, 'row')})")
-    page = summary.write(csv.with_suffix(".html"))
+    page = summary.write(outputs.derived(csv.with_suffix(".html")))
     if json:
         files = {"csv": str(csv), "rows": rows, "report": str(page)}
         output.print_json(files | {"standings": summary.standings_json()})

@@ -8,6 +8,7 @@ from cyclopts import Parameter
 from rich.text import Text
 
 from solverlab._cli import output
+from solverlab._cli.files import Output
 from solverlab._cli.solving import Options, finish, solve
 from solverlab.bench.text import counted, one_line
 from solverlab.solvers.errors import InputError
@@ -42,7 +43,9 @@ def pathfind(
     shortest: Annotated[
         bool, Parameter(help="Whether only a shortest path will do.", negative="--no-shortest")
     ] = True,
-    out: Annotated[Path | None, Parameter(help="Write the paths as .svg, .png or .json.")] = None,
+    out: Annotated[
+        Path | None, Output(), Parameter(help="Write the paths as .svg, .png or .json.")
+    ] = None,
     options: Options = _DEFAULTS,
 ) -> int:
     """Find shortest paths on a tile map.
@@ -53,8 +56,6 @@ def pathfind(
 
     if out and out.suffix.lower() not in _SUFFIXES:
         raise InputError(f"--out takes a {', '.join(_SUFFIXES)} file, not {out.name}")
-    if out and out.resolve() == file.resolve():
-        raise InputError(f"--out would overwrite the map {file}")
     problem = Pathfind(None, start, goal, queries, moves=moves, shortest=shortest, file=file)
     for note in origin_of(problem).notes:
         output.note(note)

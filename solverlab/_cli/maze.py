@@ -7,10 +7,13 @@ from cyclopts import Parameter
 from rich.text import Text
 
 from solverlab._cli import maze_output, output
+from solverlab._cli.files import Output
 from solverlab._cli.maze_inspect import inspect
 from solverlab._cli.solving import Options, Stages, finish, solve
 from solverlab.bench.text import counted, duration
 from solverlab.solvers.errors import InputError
+from solverlab.solvers.io import outputs
+from solverlab.solvers.io.files import writing
 
 if TYPE_CHECKING:
     from solverlab.solvers.maze.amazeing.inspection import Facts
@@ -48,6 +51,7 @@ def maze(
     ] = None,
     out: Annotated[
         list[Path] | None,
+        Output(),
         Parameter(help="A .svg or .png picture, or else the hex file. May be repeated."),
     ] = None,
     options: Options = _DEFAULTS,
@@ -60,6 +64,7 @@ def maze(
     from solverlab.solvers.maze.amazeing.inspection import FACTS, facts_of
     from solverlab.solvers.maze.amazeing.pipeline import Unfinished, make_maze
     from solverlab.solvers.maze.amazeing.settings import parse_settings
+    from solverlab.solvers.maze.formats.hexfile import FIRST_LINES
 
     stages = Stages(options)
     pictures = [path for path in out or [] if maze_output.is_picture(path)]
@@ -69,17 +74,22 @@ def maze(
     flags |= {"carver": options.solver, "seed": options.seed}
     if config:
         settings, named = read_config(config, flags | {"output_file": next(iter(hex_files), None)})
-        hex_files = hex_files or [maze_output.config_target(named)]
+        if not hex_files:
+            hex_files = [maze_output.config_target(named)]
+            outputs.declare(outputs=hex_files)
+            outputs.check(hex_files[0], FIRST_LINES)
     else:
         settings = parse_settings(flags)
-    maze_output.check_targets(hex_files, pictures, config, settings.width, settings.height)
+    maze_output.check_sizes(pictures, settings.width, settings.height)
     try:
         made = make_maze(settings, stages.solve)
     except Unfinished as stop:
         stages.save_trace()
         return finish("carve", stop.result, options, **dict.fromkeys((*FACTS, "moves")))
     maze_output.save(pictures, made.scene)
-    maze_output.write_each(hex_files, made.write_hex)
+    for path in hex_files:
+        with writing(path, FIRST_LINES) as file:
+            made.write_hex(file)
     stages.save_trace()
     for note in made.notes:
         output.note(note)
@@ -111,7 +121,7 @@ def route(
         bool, Parameter(help="Whether only a shortest way will do.", negative="--no-shortest")
     ] = True,
     out: Annotated[
-        list[Path] | None, Parameter(help="A .svg or .png picture. May be repeated.")
+        list[Path] | None, Output(), Parameter(help="A .svg or .png picture. May be repeated.")
     ] = None,
     options: Options = _DEFAULTS,
 ) -> int:
@@ -126,7 +136,7 @@ def route(
         if not maze_output.is_picture(path):
             raise InputError(f"cannot write {path}: a route is saved as .svg or .png")
     problem = _problem(file, entry, exit, shortest)
-    maze_output.check_targets([], pictures, file, problem.width, problem.height)
+    maze_output.check_sizes(pictures, problem.width, problem.height)
     result = solve(problem, options)
     letters = result.answer if result.status == "solved" else None
     if result.status in ("solved", "impossible"):

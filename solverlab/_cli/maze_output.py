@@ -1,9 +1,8 @@
 """What the maze commands share: the flags for the ends, the terminal, and files."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 from rich.text import Text
@@ -76,21 +75,12 @@ def config_target(name: str) -> Path:
     return Path(os.path.expanduser(name))
 
 
-def check_targets(
-    hex_files: list[Path], pictures: list[Path], source: Path | None, width: int, height: int
-) -> None:
-    """Refuse before the work what could not be written after it."""
+def check_sizes(pictures: list[Path], width: int, height: int) -> None:
+    """Refuse before the work what could not be drawn after it."""
     from solverlab.solvers.maze.drawing.pictures import check_size
 
     for path in pictures:
         check_size(path.suffix.lower(), width, height)
-    for path in hex_files + pictures:
-        if path.is_dir():
-            raise InputError(f"cannot write {path}: it is a folder")
-        if not path.parent.is_dir():
-            raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-        if source and path.exists() and path.samefile(source):
-            raise InputError(f"cannot write {path}: that would overwrite the input, {source}")
 
 
 def save(pictures: list[Path], scene: "Scene") -> None:
@@ -100,12 +90,6 @@ def save(pictures: list[Path], scene: "Scene") -> None:
         content = svg(scene).encode() if path.suffix.lower() == ".svg" else png(scene)
         with writing(path) as file:
             file.write(content)
-
-
-def write_each(paths: list[Path], write: Callable[[BinaryIO], None]) -> None:
-    for path in paths:
-        with writing(path) as file:
-            write(file)
 
 
 def say_written(paths: list[Path]) -> None:

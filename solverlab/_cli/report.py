@@ -6,6 +6,8 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from solverlab._cli import output
+from solverlab._cli.files import Output
+from solverlab.solvers.io import outputs
 
 _MAX_LINES = 100
 _CHANGE_KEYS = ("verdict", "ratio", "low", "high", "node_ratio", "memory_ratio", "note")
@@ -18,6 +20,7 @@ def report(
     ],
     out: Annotated[
         Path | None,
+        Output(csv=True, makes_folder=True),
         Parameter(help="A .html or .md file, or a .csv of the standings. Default: HTML."),
     ] = None,
     baseline: Annotated[str | None, Parameter(help="Take ratios to this solver.")] = None,
@@ -35,7 +38,7 @@ def report(
     beside = (
         paths[0].with_suffix(".html") if len(paths) == 1 else paths[-1].with_name("report.html")
     )
-    out = checked_name(out or beside)
+    out = checked_name(out or outputs.derived(beside))
     results = read(paths)
     for note in results.notes:
         output.note(note)

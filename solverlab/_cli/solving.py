@@ -14,9 +14,10 @@ from cyclopts import Parameter
 from rich.text import Text
 
 from solverlab._cli import output
+from solverlab._cli.files import Output
 from solverlab.bench import text
 from solverlab.solvers.errors import InputError, shown
-from solverlab.solvers.io import parse
+from solverlab.solvers.io import outputs, parse
 from solverlab.solvers.runtime import clock
 
 if TYPE_CHECKING:
@@ -51,7 +52,9 @@ class Options:
         Parameter(help="One of the solver's parameters, as NAME=VALUE. May be repeated."),
     ] = None
     trace: Annotated[
-        Path | None, Parameter(help="Write the search's steps as .json, or a replay as .html.")
+        Path | None,
+        Output(),
+        Parameter(help="Write the search's steps as .json, or a replay as .html."),
     ] = None
     plugin: Plugins = None
     json: output.Json = False
@@ -63,6 +66,7 @@ class Options:
         if self.solver and peers.library_of(self.solver):
             peers.load()
         for plugin in plugins.search(self.plugin or []).plugins:
+            outputs.declare(plugin.sources())
             plugins.load_here(plugin)
 
 
@@ -99,6 +103,7 @@ class Stages:
             from solverlab._replay.files import check_target
 
             check_target(self._trace)
+        outputs.declare()  # the problem has been read by now, with any file that it names
         options.load_plugins()
 
     def solve(self, problem: object, name: str | None, seed: int) -> "Result":

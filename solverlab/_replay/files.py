@@ -42,9 +42,6 @@ def check_target(path: Path) -> None:
     """Refuse a file that cannot be written, before any time goes into solving."""
     if path.suffix.lower() not in (".json", ".html"):
         raise InputError(f"cannot write {path}: a trace is saved as .json or .html")
-    if path.is_dir() or not path.parent.is_dir():
-        why = "it is a folder" if path.is_dir() else f"there is no folder {path.parent}"
-        raise InputError(f"cannot write {path}: {why}")
 
 
 def save_trace(path: Path, stages: Sequence[Solved], budget: Budget) -> list[str]:

@@ -12,6 +12,7 @@ from typing import BinaryIO
 import charset_normalizer
 
 from ..errors import InputError
+from . import outputs
 
 StrPath = str | os.PathLike[str]
 
@@ -23,6 +24,7 @@ _WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]  # only these write NULs
 
 def read_bytes(path: StrPath, max_bytes: int) -> bytes:
     """A file's contents; one past the limit is refused before it is read."""
+    outputs.note_input(Path(path))
     try:
         with open(path, "rb") as file:
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe
@@ -62,7 +64,7 @@ def read_text(path: StrPath, max_bytes: int) -> str:
 @contextlib.contextmanager
 def replacing(path: StrPath) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` only once it is whole."""
-    if _is_stream(Path(path)):
+    if outputs.is_stream(Path(path)):
         with open(path, "ab") as file:
             yield file
         return
@@ -79,18 +81,11 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
-def _is_stream(path: Path) -> bool:
-    """Is this a device, a pipe, or a name such as /dev/stdout for a file that is already open?"""
-    is_alias = path.parent.as_posix() in ("/dev", "/dev/fd", "/proc/self/fd")
-    return path.exists() and (is_alias or not path.is_file())
-
-
 @contextlib.contextmanager
-def writing(path: StrPath) -> Iterator[BinaryIO]:
-    """`replacing` for a file that the user named, so that a failure is theirs to read."""
+def writing(path: StrPath, header: str | None = None) -> Iterator[BinaryIO]:
+    """`replacing` for a user's file, if `outputs.check` allows it. A failure is theirs to read."""
     try:
-        if os.path.isfile(path) and not os.access(path, os.W_OK):  # a rename would not ask
-            raise InputError(f"cannot write {path}: it is read-only")
+        outputs.check(Path(path), header)
         with replacing(path) as file:
             yield file
     except OSError as error:

@@ -12,7 +12,7 @@ from ..io.files import StrPath, writing
 from ..solving import solve
 from .drawing import pictures
 from .drawing.scene import Scene
-from .formats.hexfile import write_hex
+from .formats.hexfile import FIRST_LINES, write_hex
 from .formats.reading import read_maze
 from .maze import Maze, from_planes, planes_of
 from .pattern import SHAPE, cells_at, choose_place
@@ -30,7 +30,7 @@ def save(maze: Maze, path: StrPath, entry: object, exit: object) -> None:
     route, scene = Route.through(maze, entry, exit), Scene(maze)
     if not is_picture or entry is not None or exit is not None:
         scene = Scene(maze, route.entry, route.goals, solve(route).answer)
-    with writing(path) as file:
+    with writing(path, FIRST_LINES) as file:
         if is_picture:
             file.write(pictures.png(scene) if suffix == ".png" else pictures.svg(scene).encode())
         else:

@@ -228,7 +228,7 @@ def test_the_newest_run_with_only_the_basic_columns(tmp_path, monkeypatch):
 
 def test_bad_input(tmp_path):
     csv = save(tmp_path / "run.csv", timed("a", 1))
-    assert cli("report", csv, "--out", csv).refused(".html or .md")
+    assert cli("report", csv, "--out", csv).refused("overwrite the input")
     assert cli("report", csv, "--out", csv / "x.html").refused("cannot write")
     assert cli("report", tmp_path / "gone.csv").refused("cannot read")
     assert cli("report", save(tmp_path / "empty.csv", [])).refused("no rows")

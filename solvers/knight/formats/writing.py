@@ -1,16 +1,17 @@
 """A tour as a file. The suffix chooses the format, and large tours are written in blocks."""
 
-import os
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 
 from ...errors import InputError, shown
-from ...io import files
+from ...io import files, outputs
 from ..problems import Tour
 from ..squares import Squares
 from . import drawing
+
+_HEADER = "row,col"
 
 
 def check_target(path: Path, problem: Tour) -> None:
@@ -18,10 +19,7 @@ def check_target(path: Path, problem: Tour) -> None:
     suffix = path.suffix.lower()
     if suffix not in _WRITERS:
         raise InputError(f"cannot write {shown(path.name)}: end it in {', '.join(_WRITERS)}")
-    if os.path.isdir(path):
-        raise InputError(f"cannot write {path}: it is a folder")
-    if not os.path.isdir(path.parent):
-        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+    outputs.check(path, _HEADER)
     if suffix in (".svg", ".png") and (
         problem.size > drawing.MAX_SQUARES or max(problem.rows, problem.cols) > drawing.MAX_SIDE
     ):
@@ -33,12 +31,12 @@ def check_target(path: Path, problem: Tour) -> None:
 
 def save(path: Path, problem: Tour, tour: Squares) -> None:
     check_target(path, problem)
-    with files.writing(path) as file:
+    with files.writing(path, _HEADER) as file:
         _WRITERS[path.suffix.lower()](file, problem, tour)
 
 
 def _csv(file: BinaryIO, problem: Tour, tour: Squares) -> None:
-    file.write(b"row,col\n")
+    file.write(f"{_HEADER}\n".encode())
     for block in tour.blocks():
         file.write(b"%d,%d\n" * len(block) % tuple(block.ravel().tolist()))
 

@@ -27,6 +27,7 @@ _NO_DIGIT = 255
 _NEWLINE = 16
 _TO_TEXT = (_DIGITS + b"\n").ljust(256)
 _TO_WALLS = bytes(_DIGITS.find(bytes([code]).upper()) % 256 for code in range(256))
+FIRST_LINES = r"([0-9A-F]+\n)+(\n\d+,\d+){2}"  # ours are known by these, even if named as a CSV
 _CELLS_AT_ONCE = 2**18
 _MAX_FOOTER_LINES = 1000
 _SPARE_FOOTER_BYTES = 2**20
