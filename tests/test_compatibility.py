@@ -80,7 +80,7 @@ SOLVERS = {
     "route": "bfs bidirectional astar flood dead-end-fill dfs wall-follower",
     "game": "minimax alphabeta table threats pairing proof-number zones",
     "match": "random max minimax trapper",
-    "pathfind": "dijkstra astar jps hierarchy",
+    "pathfind": "dijkstra astar jps jps-plain hierarchy",
 }
 PARAMETERS = {
     "carve/growing-tree": "newest",

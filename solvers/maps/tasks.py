@@ -11,11 +11,11 @@ from ..errors import WrongAnswer, shown
 from ..interface import Figures, Keys, Task, Verified
 from ..registry import task
 from .check.answers import check_no_path, check_paths
+from .choice import best_solver
 from .formats import movingai, pictures
 from .formats.values import paths_of
 from .paths import Paths
 from .problems import Pathfind, origin_of, prepared, scenario_of
-from .search.choice import best_solver
 
 MAX_PICTURE_TILES = 600 * 600
 _PICTURED_PATHS = 4

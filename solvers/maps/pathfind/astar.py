@@ -18,8 +18,16 @@ from ...registry import solver
 from ...runtime.budget import Budget
 from ..problems import Pathfind
 from ..search.batch import Batch, answer_all, finish_at, is_next, next_ends
-from ..search.board import Board, legal_moves, new_board, position_of
-from ..search.points import STEPS, Point, distance, step_cost
+from ..search.board import (
+    STEPS,
+    Board,
+    Point,
+    distance,
+    legal_moves,
+    new_board,
+    position_of,
+    step_cost,
+)
 from ..search.tree import (
     NO_NODE,
     Node,

@@ -17,8 +17,8 @@ from ...interface import Result
 from ...runtime.budget import Budget
 from ..paths import Paths
 from ..problems import Pathfind, scenario_of
+from .board import ROW, Point, bend
 from .heap import is_full, new_heap
-from .points import ROW, Point, bend
 from .tree import NO_NODE, RECORD_BYTES, Node, Tree, expanded, new_tree, parent_of, point_in
 
 _QUERY, _WRITTEN, _QUERIES, _ROOM = range(4)

@@ -13,8 +13,8 @@ import numpy as np
 from ...core.jit import jit
 from ...core.trace import note
 from ...core.types import I64s
+from .board import Cost, Heading, Point
 from .heap import Heap, clear, is_empty, is_full, pop, push
-from .points import Cost, Heading, Point
 
 Node = int
 

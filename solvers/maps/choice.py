@@ -6,8 +6,8 @@ rooms it takes longer. On open ground it is so dense that no number of queries r
 
 import numpy as np
 
-from ..problems import Pathfind, origin_of, prepared, scenario_of
-from .subgoals import mean_degree
+from .pathfind.hierarchy import mean_degree
+from .problems import Pathfind, origin_of, prepared, scenario_of
 
 # Up to this mean degree, the index pays from this many queries across the map.
 _BREAK_EVEN = ((2.05, 15), (3.5, 100), (4.4, 1000))
