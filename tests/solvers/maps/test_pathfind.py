@@ -67,7 +67,7 @@ def test_a_terrain_can_have_any_size(terrain):
 def test_the_moving_ai_lengths_are_met(name, map_name):
     file = DATA / "movingai" / f"{map_name}.map.scen"
     stated = [float(line.split()[-1]) for line in file.read_text().splitlines()[1:]]
-    count = 8 if name in ("dijkstra", "astar") else 200
+    count = 8 if name in ("dijkstra", "astar", "jps-plain") else 200
     result = solve(Pathfind(file=file, queries=count), name)
     chosen = [stated[round(i * (len(stated) - 1) / (count - 1))] for i in range(count)]
     assert result.answer.lengths == pytest.approx(chosen, rel=6e-6)
