@@ -71,7 +71,7 @@ if TYPE_CHECKING:
 
 def __getattr__(name: str) -> Any:
     if name == "note":  # so that a numba function can call it too
-        importlib.import_module("solverlab.solvers.core.trace")
+        importlib.import_module("solverlab.solvers.runtime.with_numba").follow()
     for home, names in _HOMES.items():
         if name in names:
             globals()[name] = found = getattr(importlib.import_module(home), name)

@@ -12,11 +12,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from .errors import InputError, TaskError, WrongAnswer, describe, shown
 from .interface import CASE_KEYS, Figures, Keys, Task, Verified, digest
-from .io.convert import adapter_for, convert
+from .io.convert import SCALARS, adapter_for, convert
 from .io.plain import plain, spelled
 
 MAX_SHOWN_LENGTH = 40  # of a value in an instance's name, or of an answer in the results
@@ -50,7 +48,8 @@ class DataclassTask(Task[Any, Any]):
             if key in CASE_KEYS:
                 raise self._fault(f"its field {key!r} is a key of every case; rename it")
             try:
-                adapter_for(hint)
+                if hint not in SCALARS:
+                    adapter_for(hint)
                 yield key, hint
             except TypeError:
                 is_type = isinstance(hint, type) or typing.get_origin(hint)
@@ -194,9 +193,11 @@ class DataclassTask(Task[Any, Any]):
             return "none"
         with self._rejecting():
             verdict = getattr(self.own_copy(problem), method)(*answer)
-        if verdict is None or verdict is True or verdict is np.True_:
+        if type(verdict).__module__ == "numpy" and type(verdict).__name__ == "bool":
+            verdict = bool(verdict)
+        if verdict is None or verdict is True:
             return "certificate"
-        if verdict is False or verdict is np.False_:
+        if verdict is False:
             raise WrongAnswer(f"the task's {method} returned False")
         raise self._fault(
             f"its {method} returned {shown(verdict)}; it must return True, False or nothing, "

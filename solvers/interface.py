@@ -12,12 +12,14 @@ from pathlib import Path
 from typing import Any, Generic, Literal, Self, TypeVar, cast
 
 from . import parameters
-from .display import Displayed
 from .errors import InputError, WrongAnswer, shown, unknown
 from .io.plain import plain
-from .runtime import clock
+from .runtime import clock, with_numba
 from .runtime.budget import Budget
 from .runtime.lazy import worked_out
+from .upward import upward
+
+with_numba.follow()
 
 Status = Literal[
     "solved", "impossible", "gave-up", "timeout", "memory", "unsupported", "wrong", "error"
@@ -41,8 +43,13 @@ CASE_KEYS = (
 )
 
 
+class _OfProblem:
+    __slots__ = ("_problem",)  # no field of a result, since only a drawing needs it
+    _problem: object
+
+
 @dataclass(slots=True)
-class Result(Displayed):
+class Result(_OfProblem):
     """What a solve came to. A solver fills in the first five fields at most."""
 
     status: Status = "solved"
@@ -54,6 +61,21 @@ class Result(Displayed):
     seed: int = 0
     seconds: float = 0.0
     verified: Verified = "none"
+
+    def __str__(self) -> str:
+        return upward(Result).text(self)
+
+    def _repr_html_(self) -> str:
+        return upward(Result).html(self)
+
+
+def draw_with(result: Result, problem: object) -> None:
+    """Let a checked result draw its answer."""
+    result._problem = problem
+
+
+def problem_of(result: Result) -> object:
+    return getattr(result, "_problem", None)
 
 
 SolveFunction = Callable[..., Any]  # (problem, budget, seed, *, its parameters)

@@ -1,11 +1,10 @@
-"""Which tasks and solvers exist. A family is a folder with a `tasks.py`; all its files are
-imported when one of its tasks is first asked for, so a new solver needs no list updated."""
+"""Which tasks and solvers exist. A family is a folder with a `tasks.py`. Its solvers are found by
+their `@solver` lines, so a new one needs no list updated, and is imported only when asked for."""
 
 import dataclasses
 import functools
 import importlib
 import inspect
-import pkgutil
 import re
 import sys
 from collections.abc import Callable
@@ -23,6 +22,7 @@ C = TypeVar("C", bound=type)
 
 MAX_NAME_LENGTH = 80
 _RESERVED_TASKS = ("plug-in", "pytest")  # these mean something else in results
+_REGISTERS = re.compile(rb'\n@solver\(\s*"([^"]+)",\s*"([^"]+)"')
 
 loading_plugin: ContextVar[Path | None] = ContextVar("loading_plugin", default=None)
 may_define_tasks: ContextVar[bool] = ContextVar("may_define_tasks", default=True)
@@ -90,11 +90,14 @@ def solver(
 
     def register(function: F) -> F:
         description = (inspect.getdoc(function) or "").partition("\n")[0]
-        plugin = loading_plugin.get()
+        # A plug-in may import our solvers or peers, which does not make them its own.
+        is_ours = (getattr(function, "__module__", None) or "").startswith("solverlab.")
+        plugin = None if is_ours else loading_plugin.get()
         new = Solver(task, name, description, function, limits, random, plugin, str(unit))
         if not new.built_in:
-            old = solvers_for(task).get(name)
-            if old and old.built_in:
+            if task not in _families():
+                task_named(task)
+            elif name in _homes(task):
                 raise InputError(f"{name!r} is a built-in {task} solver; choose another name")
         add(new)
         return function
@@ -129,10 +132,17 @@ def _families() -> dict[str, str]:
 
 
 @functools.cache
-def _import_family(name: str) -> None:
-    package = importlib.import_module(name)
-    for module in pkgutil.walk_packages(package.__path__, name + "."):
-        importlib.import_module(module.name)
+def _homes(task: str) -> dict[str, str]:
+    """The module of each built-in solver of a task, by the solver's name."""
+    if not (family := _families().get(task)):
+        return {}
+    folder = Path(__file__).with_name(family.rpartition(".")[2])
+    return {
+        name.decode(): ".".join([family, *file.relative_to(folder).with_suffix("").parts])
+        for file in sorted(folder.rglob("*.py"))
+        for of, name in _REGISTERS.findall(file.read_bytes())
+        if of.decode() == task
+    }
 
 
 def task_names() -> list[str]:
@@ -140,8 +150,8 @@ def task_names() -> list[str]:
 
 
 def task_named(name: str) -> Task[Any, Any]:
-    if family := _families().get(name):
-        _import_family(family)
+    if name not in _tasks and (family := _families().get(name)):
+        importlib.import_module(f"{family}.tasks")
     if name not in _tasks:
         error = unknown("task", name, task_names())
         raise InputError(f"{error}{'' if 'did you' in str(error) else ', or define it by @task'}")
@@ -164,13 +174,22 @@ def task_of(problem: object) -> Task[Any, Any]:
 def solvers_for(task: str) -> dict[str, Solver]:
     """A task's solvers by name, in alphabetical order."""
     task_named(task)
+    for module in _homes(task).values():
+        importlib.import_module(module)
     return {name: found for (of, name), found in sorted(_solvers.items()) if of == task}
+
+
+def solver_names(task: str) -> list[str]:
+    """Their names alone, for which none is imported."""
+    return sorted({*_homes(task), *(name for of, name in _solvers if of == task)})
 
 
 def solver_named(task: str, name: str) -> Solver:
     task_named(task)
+    if (task, name) not in _solvers and name in _homes(task):
+        importlib.import_module(_homes(task)[name])
     if (task, name) not in _solvers:
-        raise unknown(f"{task} solver", name, solvers_for(task))
+        raise unknown(f"{task} solver", name, solver_names(task))
     return _solvers[task, name]
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .display import draw_with
-from .interface import Result, Solver
+from .interface import Result, Solver, draw_with
 from .io import parse
 from .judge import judge
 from .registry import default_solver, solver_named, task_of

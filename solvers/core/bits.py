@@ -2,50 +2,40 @@
 
 from typing import Any
 
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
-
-from .jit import jit
+from .jit import intrinsic, jit
 from .types import Bits, u64
 
 ZERO = u64(0)
 ONE = u64(1)
 ALL = u64(2**64 - 1)
 
-_WORD = ir.IntType(64)
-_ZERO_IS_DEFINED = ir.IntType(1)(0)
+
+@intrinsic
+def _ctpop(builder: Any, word: Bits) -> int:
+    return builder.ctpop(word)
 
 
 @intrinsic
-def _ctpop(context: Any, word: Any) -> Any:
-    return types.int64(types.uint64), lambda _, builder, __, args: builder.ctpop(args[0])
+def _cttz(builder: Any, word: Bits) -> int:
+    return builder.cttz(word, _integer(1)(0))  # 0: the word may be zero
 
 
 @intrinsic
-def _cttz(context: Any, word: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], _ZERO_IS_DEFINED)
-
-    return types.int64(types.uint64), emit
+def _ctlz(builder: Any, word: Bits) -> int:
+    return builder.ctlz(word, _integer(1)(0))
 
 
 @intrinsic
-def _ctlz(context: Any, word: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.ctlz(args[0], _ZERO_IS_DEFINED)
+def _mul_high(builder: Any, left: Bits, right: Bits) -> Bits:
+    wide = _integer(128)
+    product = builder.mul(builder.zext(left, wide), builder.zext(right, wide))
+    return builder.trunc(builder.lshr(product, wide(64)), _integer(64))
 
-    return types.int64(types.uint64), emit
 
+def _integer(bits: int) -> Any:
+    from llvmlite import ir
 
-@intrinsic
-def _mul_high(context: Any, left: Any, right: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        wide = ir.IntType(128)
-        product = builder.mul(builder.zext(args[0], wide), builder.zext(args[1], wide))
-        return builder.trunc(builder.lshr(product, wide(64)), _WORD)
-
-    return types.uint64(types.uint64, types.uint64), emit
+    return ir.IntType(bits)
 
 
 @jit

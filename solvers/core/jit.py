@@ -3,44 +3,24 @@
 A kernel's annotations are its signature: `int`, `bool`, `float`, the names in `core.types`, and
 tuples or named tuples of those. It is compiled for those types alone, on first use, or loaded.
 It releases the GIL, allocates nothing, raises nothing, prints nothing, and may call itself.
+
+Defining a kernel costs next to nothing: numba and `core.compiler` are imported by the first use.
 """
 
-import contextlib
 import functools
-import gc
-import inspect
-import operator
 import typing
-from collections.abc import Callable, Iterator
-from typing import Any, ClassVar, TypeVar, cast
-
-from llvmlite import ir
-from numba import types
-from numba.core import event
-from numba.core import ir as numba_ir
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import CPUDispatcher
-from numba.core.typing import Signature, make_concrete_template
-from numba.extending import intrinsic
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from ..runtime import clock
-from .cache import KernelCache
-from .compiling import Body, EntryCompiler, compile_body
-from .types import CHECKED
+from ..runtime.caches import cache_folder, digest_files
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+P = ParamSpec("P")
+T = TypeVar("T")
 
-_PLAIN = {int: types.int64, bool: types.boolean, float: types.float64, type(None): types.void}
-_OPTIONS = {
-    "nopython": True,
-    "nogil": True,
-    "_nrt": False,  # no allocation, so no reference counting and nothing to leak
-    "error_model": "numpy",  # no test for division by zero
-    "no_cfunc_wrapper": True,
-    "forceinline": False,
-}
-_SHIFTS = (operator.lshift, operator.rshift, operator.ilshift, operator.irshift)
-_EQUALITIES = (operator.eq, operator.ne)
+_CORE = Path(__file__).parent
 
 
 @typing.overload
@@ -54,193 +34,72 @@ def jit(function: Any = None, /, *, inline: bool = False) -> Any:
     return Kernel(function, inline)
 
 
-class Kernel(CPUDispatcher):
-    """A numba dispatcher with one declared signature, compiled when it is first needed."""
+def intrinsic(emit: Callable[Concatenate[Any, P], T]) -> Callable[P, T]:
+    """Make an operation that only kernels can use, from a function that emits its LLVM code.
 
-    _compiling: ClassVar[list["Kernel"]] = []
+    That gets a builder, and then values of the types that it declares; `Any` takes any type.
+    """
+    return typing.cast("Callable[P, T]", _Intrinsic(emit))
+
+
+class Kernel:
+    """Stands for a numba dispatcher, which is made when it is first needed."""
+
+    __slots__ = ("__call__", "__dict__")  # a slot, so that a call passes through no Python
 
     def __init__(self, function: Callable[..., Any], inline: bool) -> None:
         if function.__closure__:
             raise TypeError(f"kernel {function.__name__} is a closure, which cannot be cached")
-        super().__init__(function, targetoptions=_OPTIONS, pipeline_class=EntryCompiler)
-        self._cache, self._inline = KernelCache(function), inline
-        self._body: Body | None = None
+        self.__call__: Callable[..., Any] = self._first_call
+        functools.update_wrapper(self, function)
+        # The sources are read now, at import: a later edit must not name the code already loaded.
+        self._recipe = function, inline, _folder(_package(function.__code__.co_filename))
 
-    def load(self) -> None:
-        """Compile the kernel, or load it from the cache."""
-        with global_compiler_lock:
-            if self._can_compile:
-                with self._being_compiled():
-                    self.compile(_signature(self.py_func))
-                self.disable_compile()
-
-    def _load_body(self) -> None:
-        """Likewise for the form in which other kernels call it."""
-        context = self.targetctx
-        body = self._cache.load("body", context.codegen())
-        if body is None:
-            options = _OPTIONS | {"forceinline": self._inline}
-            with self._being_compiled():
-                compiled = compile_body(self.py_func, _signature(self.py_func), options)
-            _refuse_mixed_integers(compiled.type_annotation, self.py_func.__name__)
-            body = Body(compiled.fndesc, compiled.library)
-            self._cache.save("body", body.code, body)
-        context.insert_user_function(self, body.description, [body.code])
-        self._body = body
-
-    @contextlib.contextmanager
-    def _being_compiled(self) -> Iterator[None]:
-        collecting = gc.isenabled()
-        gc.disable()  # numba makes objects so fast that collecting would take a tenth of the time
-        self._compiling.append(self)
-        try:
-            yield
-        finally:
-            self._compiling.pop()
-            if collecting:
-                gc.enable()
-
-    def add_overload(self, compiled: Any) -> None:
-        if hasattr(compiled.type_annotation, "typemap"):  # freshly compiled
-            _refuse_mixed_integers(compiled.type_annotation, self.py_func.__name__)
-        super().add_overload(compiled)
-
-    def _compile_for_args(self, *args: Any) -> Any:
-        self.load()
-        return self
-
-    @clock.untimed()  # a first call spends milliseconds here
-    def _search_new_conversions(self, *args: Any) -> bool:
-        """Numba converts a tuple of arrays to a tuple of pointers, but not a named tuple."""
-        context, learnt = self.typingctx, False
-        for given, declared in zip(map(self.typeof_pyval, args), self.signatures[0], strict=False):
-            if (
-                isinstance(given, types.BaseNamedTuple)
-                and given.instance_class is getattr(declared, "instance_class", None)
-                and context.can_convert(types.Tuple(given), types.Tuple(declared))
-            ):
-                context.tm.set_safe_convert(given, declared)
-                learnt = True
-        return super()._search_new_conversions(*args) or learnt
-
-    def get_call_template(self, args: Any, kws: Any) -> Any:
-        """How compiled code may call this kernel."""
-        if self._body is None:
-            self._load_body()
-        parameters, args = self._compiler.fold_argument_types(args, kws)
-        name = self.py_func.__name__
-        return make_concrete_template(name, name, [_signature(self.py_func)]), parameters, args, {}
-
-    def get_overload(self, signature: Any) -> Any:
-        """The key under which numba finds the body."""
-        return self
+    @functools.cached_property
+    def dispatcher(self) -> Any:
+        return _compiler().KernelDispatcher(*self._recipe)
 
     @property
     def _numba_type_(self) -> Any:
-        if self not in self._compiling:
-            return types.Dispatcher(self)
-        if self is not self._compiling[-1]:
-            raise TypeError(f"kernel {self.py_func.__name__} calls itself through another kernel")
-        return self._self_call_type
+        return self.dispatcher._numba_type_
+
+    def _first_call(self, *args: Any, **named: Any) -> Any:
+        with clock.untimed():
+            self.__call__ = self.dispatcher
+        return self.__call__(*args, **named)
+
+
+class _Intrinsic:
+    def __init__(self, emit: Callable[..., Any]) -> None:
+        self._emit = emit
 
     @functools.cached_property
-    def _self_call_type(self) -> Any:
-        self._self_call = _self_call(self.py_func)  # numba holds it only weakly
-        self.typingctx.refresh()
-        return self.typingctx.resolve_value_type(self._self_call)
+    def _numba_type_(self) -> Any:
+        return _compiler().intrinsic_type(self._emit)
 
 
-def _numba_type(annotation: Any) -> Any:
-    if annotation in _PLAIN:
-        return _PLAIN[annotation]
-    if typing.get_origin(annotation) is typing.Annotated:
-        return annotation.__metadata__[0]
-    if typing.get_origin(annotation) is tuple:
-        return types.BaseTuple.from_types([_numba_type(a) for a in typing.get_args(annotation)])
-    if hasattr(annotation, "_fields"):
-        fields = typing.get_type_hints(annotation, include_extras=True).values()
-        return types.BaseTuple.from_types([_numba_type(a) for a in fields], annotation)
-    raise TypeError(f"a kernel cannot take or return {annotation}")
+def _compiler() -> Any:
+    import numba  # noqa: F401  (first, so that all threads take the two import locks in one order)
+
+    from .compiler import dispatcher
+
+    return dispatcher
 
 
 @functools.cache
-def _signature(function: Callable[..., Any]) -> Any:
-    hints = typing.get_type_hints(function, include_extras=True)
-    *arguments, returned = (
-        _numba_type(hints[name]) for name in (*inspect.signature(function).parameters, "return")
-    )
-    return Signature(returned, tuple(arguments), None)
+def _package(file: str) -> Path:
+    """The family that a file belongs to, however deep inside it the file lies."""
+    source, families = Path(file), _CORE.parent
+    if source.is_relative_to(families):
+        return families / source.relative_to(families).parts[0]
+    return source.parent
 
 
-def _self_call(function: Callable[..., Any]) -> Any:
-    """What a kernel's name means inside its own body: a plain C call with its declared types.
+@functools.cache
+def _folder(package: Path) -> Path:
+    """Where its compiled code is kept: under a name for every file that a kernel can call.
 
-    Numba's own recursion makes a second version when the inner call has other argument types,
-    which crashes when loaded from the cache. It also returns through memory, with a status to
-    test after every call.
+    Numba's own cache looks at the kernel's file alone, and runs old code once a callee changes.
     """
-    signature = _signature(function)
-
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        body, name = builder.function, builder.function.name + ".native"
-        if name not in builder.module.globals:
-            kinds = [context.get_value_type(t) for t in (signature.return_type, *signature.args)]
-            native = ir.Function(builder.module, ir.FunctionType(kinds[0], kinds[1:]), name)
-            native.linkage = "internal"
-            inner = ir.IRBuilder(native.append_basic_block())
-            status, value = context.call_conv.call_function(
-                inner, body, signature.return_type, signature.args, native.args, ["alwaysinline"]
-            )
-            if CHECKED:  # a C call has no way to raise
-                with inner.if_then(status.is_error):
-                    context.get_python_api(inner).fatal_error("kernel index out of range")
-            inner.ret(value)
-        return builder.call(builder.module.globals[name], args)
-
-    def typer(context: Any, *args: Any) -> Any:
-        return signature, emit
-
-    parameters = [inspect.Parameter("context", inspect.Parameter.POSITIONAL_OR_KEYWORD)]
-    parameters += inspect.signature(function).parameters.values()
-    cast("Any", typer).__signature__ = inspect.Signature(parameters)
-    return intrinsic(typer)
-
-
-def _refuse_mixed_integers(typed: Any, name: str) -> None:
-    """Raise where `Bits` meets `int`: numba would quietly go on with a signed or a float value."""
-    for block in typed.blocks.values():
-        for statement in block.find_insts(numba_ir.Assign):
-            value = statement.value
-            if isinstance(value, numba_ir.Var):
-                target, source = typed.typemap[statement.target.name], typed.typemap[value.name]
-                mixed = target == types.float64 and source == types.uint64
-            elif isinstance(value, numba_ir.Expr) and value.op in ("binop", "inplace_binop"):
-                mixed = _mixes(
-                    value.fn, typed.typemap[value.lhs.name], typed.typemap[value.rhs.name]
-                )
-            else:
-                continue
-            if mixed:
-                raise TypeError(
-                    f"kernel {name}, line {statement.loc.line}: Bits and int are mixed; "
-                    "use a typed constant such as ONE, or convert with u64() or i64()"
-                )
-
-
-def _mixes(operation: Any, left: Any, right: Any) -> bool:
-    if operation in _SHIFTS or (operation in _EQUALITIES and right == types.literal(0)):
-        return False
-    return {types.unliteral(left), types.unliteral(right)} == {types.uint64, types.int64}
-
-
-class _Compiling(event.Listener):
-    """Stops the solve's clock while numba compiles or loads anything, a plug-in's kernels too."""
-
-    def on_start(self, _: Any) -> None:
-        clock.current().pause()
-
-    def on_end(self, _: Any) -> None:
-        clock.current().resume()
-
-
-event.register("numba:compiler_lock", _Compiling())
+    sources = sorted(_CORE.rglob("*.py")) + sorted(package.rglob("*.py"))
+    return cache_folder(package.name, digest_files(sources))

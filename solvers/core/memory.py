@@ -2,24 +2,17 @@
 
 from typing import Any
 
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
-
-from .types import address
+from .jit import intrinsic
 
 
 @intrinsic
-def prefetch(context: Any, array: Any, index: Any) -> Any:
+def prefetch(builder: Any, array: Any, index: int) -> None:
     """Start fetching `array[index]`, which a later step will need. Any index is harmless."""
+    from llvmlite import ir
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        number = ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
-        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        target = builder.bitcast(address(builder, *args), cgutils.voidptr_t)
-        builder.call(hint, [target, number(0), number(3), number(1)])  # read, keep, data
-        return context.get_dummy_value()
-
-    return types.void(array, types.int64), emit
+    number, address = ir.IntType(32), ir.IntType(8).as_pointer()
+    kind = ir.FunctionType(ir.VoidType(), [address, number, number, number])
+    hint = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+    item = builder.gep(builder.extract_value(array, 0), [index], inbounds=True)
+    read, keep, data = number(0), number(3), number(1)
+    builder.call(hint, [builder.bitcast(item, address), read, keep, data])

@@ -2,10 +2,7 @@
 
 from typing import Any
 
-from numba import types
-from numba.extending import intrinsic
-
-from .jit import jit
+from .jit import intrinsic, jit
 from .types import I64s
 
 Flag = I64s
@@ -13,11 +10,8 @@ POLL_MASK = 65_535
 
 
 @intrinsic
-def _atomic_load(context: Any, flag: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load_atomic(builder.extract_value(args[0], 0), "monotonic", 8)
-
-    return types.int64(flag), emit
+def _atomic_load(builder: Any, flag: Flag) -> int:
+    return builder.load_atomic(builder.extract_value(flag, 0), "monotonic", 8)
 
 
 @jit

@@ -6,9 +6,13 @@ from typing import Any
 
 from ..errors import InputError, shown
 
+SCALARS = (int, float, bool, str)
+
 
 def convert(name: str, value: object, annotation: Any) -> Any:
     """`Annotated[int, Field(ge=1)]` and the like state a range, and text may hold JSON."""
+    if type(value) is annotation and annotation in SCALARS:
+        return value  # which spares importing pydantic
     import pydantic
 
     adapter = adapter_for(annotation)

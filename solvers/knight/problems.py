@@ -5,12 +5,11 @@ import itertools
 import re
 from collections.abc import Iterable
 
-import numpy as np
-
 from ..errors import InputError, shown
 from ..io import parse
 from ..problem import Problem
-from .squares import Square, Squares, is_jump, label, labels, parse_square
+from ..upward import upward
+from .squares import Square, is_jump, label, labels, parse_square
 
 MAX_SQUARES = 400_000_000
 MAX_PLAYED_BOARD = 144
@@ -73,10 +72,7 @@ class Tour(_OnBoard):
 
     def _repr_svg_(self) -> str | None:
         """The board with the squares played so far, for a notebook."""
-        from .formats import drawing
-
-        played = np.array([row * self.cols + col for row, col in self.played], np.int32)
-        return drawing.thumbnail(Squares(played, self.cols), self.rows, self.cols, closed=False)
+        return upward(Tour).svg(self)
 
 
 class Count(_OnBoard):

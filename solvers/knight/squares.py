@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..errors import InputError, shown
 from ..io import parse
+from ..upward import upward
 
 Square = tuple[int, int]  # row and column, from the top left, from 0
 Index = int  # a square as one number: row * cols + col
@@ -89,22 +90,10 @@ class Squares(Sequence[Square]):
         return f"[{self[0]}, {self[1]}, ..., {self[-1]}]"
 
     def __str__(self) -> str:
-        from .formats import drawing
-
-        return drawing.text(self, *board) if (board := self._covered()) else repr(self)
+        return upward(Squares).text(self)
 
     def _repr_svg_(self) -> str | None:
-        from .formats import drawing
-
-        board = self._covered()
-        return board and drawing.thumbnail(self, *board, is_jump(self[-1], self[0]))
-
-    def _covered(self) -> tuple[int, int] | None:
-        """The board that these squares fill; None for a part of a tour."""
-        rows, left_over = divmod(len(self), self.cols)
-        if left_over or not rows or self.indexes.min() < 0 or self.indexes.max() >= len(self):
-            return None
-        return rows, self.cols
+        return upward(Squares).svg(self)
 
     def blocks(self) -> Iterator[NDArray[np.int32]]:
         """The (row, col) pairs, a few at a time."""

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ..core.jit import jit
 from ..core.types import I16s, I64s
+from ..upward import upward
 from .scenario import Scenario, Tile
 
 
@@ -65,9 +66,7 @@ class Paths(Sequence[list[Tile] | None]):
         return f"<Paths of length {', '.join(lengths)}{more}>"
 
     def _repr_svg_(self) -> str:
-        from .formats.pictures import svg
-
-        return svg(self.scenario, self)
+        return upward(Paths).svg(self)
 
 
 @jit

@@ -16,6 +16,7 @@ from ..interface import Keys, digest
 from ..io import parse
 from ..io.files import StrPath
 from ..problem import Problem
+from ..upward import upward
 from .formats.mapfile import MapFile
 from .formats.reading import map_from_text, read_map
 from .formats.values import ends_of, walls_of
@@ -166,9 +167,7 @@ class Pathfind(Problem):
         return self._scenario
 
     def _repr_svg_(self) -> str | None:
-        from .formats.pictures import svg
-
-        return svg(self._scenario) if "_scenario" in vars(self) else None
+        return upward(Pathfind).svg(self) if "_scenario" in vars(self) else None
 
 
 def origin_of(problem: Pathfind) -> Origin:

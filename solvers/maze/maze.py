@@ -10,6 +10,7 @@ import numpy as np
 from ..core.planes import Plane, cells_of, new_plane
 from ..errors import InputError, shown
 from ..io.files import StrPath
+from ..upward import upward
 from . import survey
 from .pattern import NO_42, cells_at, choose_place
 from .sides import ALL_WALLS, NAMES, SIDE_OF, SIDES, Cell, E, N, S, W, beyond, cell_text
@@ -53,9 +54,7 @@ class Maze:
     @classmethod
     def load(cls, path: StrPath) -> "Maze":
         """The walls in a maze file of any kind that `solverlab route` reads, with its "42"."""
-        from .saving import load
-
-        return load(path)
+        return upward(Maze).load(path)
 
     def save(self, path: StrPath, entry: object = None, exit: object = None) -> None:
         """Write a .svg or .png picture, or under any other name an A-Maze-ing hex file.
@@ -63,9 +62,7 @@ class Maze:
         A hex file has a shortest path, corner to corner unless `entry` or `exit` says otherwise.
         A picture shows one only if either is given.
         """
-        from .saving import save
-
-        save(self, path, entry, exit)
+        upward(Maze).save(self, path, entry, exit)
 
     @property
     def width(self) -> int:
@@ -169,19 +166,13 @@ class Maze:
         return f"<Maze {self._width}x{self._height}>"
 
     def __str__(self) -> str:
-        from .drawing.notebook import as_text
-
-        return as_text(self)
+        return upward(Maze).text(self)
 
     def _repr_svg_(self) -> str | None:
-        from .drawing.notebook import as_svg
-
-        return as_svg(self)
+        return upward(Maze).svg(self)
 
     def _repr_png_(self) -> bytes | None:
-        from .drawing.notebook import as_png
-
-        return as_png(self)
+        return upward(Maze).png(self)
 
     def _cell(self, cell: Cell) -> Cell:
         try:

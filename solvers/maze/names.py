@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from ..errors import unknown
-from ..registry import solvers_for
+from ..registry import solver_names
 
 _ALIASES = {
     "dfs": (
@@ -22,7 +22,7 @@ _ALIASES = {
 
 def algorithm_named(task: str, text: object) -> str:
     """The solver that is meant by `Kruskal's algorithm`, `hunt_and_kill` or `backtracking`."""
-    names = solvers_for(task)
+    names = solver_names(task)
     if str(text) in names:
         return str(text)
     known = {alias: name for name in names for alias in _ALIASES.get(name, ())}

@@ -5,43 +5,50 @@ Looking for them is the lab's own work and is not timed. Working them out is the
 
 import contextlib
 import dataclasses
+import functools
 import inspect
 import itertools
+import sys
 import types
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from concurrent.futures import Future
 from typing import Any
 
-import numpy as np
-import psutil
-
 from . import clock
 from .budget import Budget
 
 MAX_DEPTH = 32
 _ITEMS_BETWEEN_LOOKS = 2**14  # at the memory that an endless answer has taken
-_PLAIN = {int, float, bool, str, bytes, type(None), range, np.ndarray, *np.sctypeDict.values()}
+_PLAIN = {int, float, bool, str, bytes, type(None), range}
 _SEQUENCES = {list, tuple, deque, set, frozenset}
 _CONVERSIONS = ("__array__", "__index__", "__int__", "__float__")
 
 
 def worked_out(answer: Any, budget: Budget) -> tuple[Any, float]:
     """The answer with nothing lazy left in it, and the seconds which that took."""
-    if type(answer) in _PLAIN:
+    plain = _with_numpys() if "numpy" in sys.modules else _PLAIN
+    if type(answer) in plain:
         return answer, 0.0
-    walk = _Walk(budget)
+    walk = _Walk(budget, plain)
     return walk.through(answer, MAX_DEPTH), walk.seconds
 
 
+@functools.cache
+def _with_numpys() -> set[type]:
+    import numpy as np
+
+    return {*_PLAIN, np.ndarray, *np.sctypeDict.values()}
+
+
 class _Walk:
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Budget, plain: set[type]) -> None:
         self.seconds = 0.0
-        self._budget = budget
+        self._budget, self._plain = budget, plain
         self._seen: dict[int, tuple[Any, Any]] = {}  # by id: a value, and what it became
 
     def through(self, value: Any, depth: int) -> Any:
-        if type(value) in _PLAIN or not depth:
+        if type(value) in self._plain or not depth:
             return value
         if id(value) not in self._seen:
             self._seen[id(value)] = value, value  # it may hold itself
@@ -84,7 +91,7 @@ class _Walk:
     def _parts(self, value: Any, depth: int) -> Any:
         kind = type(value)
         if kind in _SEQUENCES or (isinstance(value, tuple) and hasattr(kind, "_make")):
-            if _is_flat(value):
+            if _is_flat(value, self._plain):
                 return value
             parts = [self.through(part, depth) for part in value]
             if all(new is old for new, old in zip(parts, value, strict=True)):
@@ -93,7 +100,7 @@ class _Walk:
                 parts
             )
         if isinstance(value, dict):
-            for key, part in [] if _is_flat(value.values()) else list(value.items()):
+            for key, part in [] if _is_flat(value.values(), self._plain) else list(value.items()):
                 value[key] = self.through(part, depth)
         elif dataclasses.is_dataclass(kind):
             for name in (field.name for field in dataclasses.fields(value)):
@@ -112,18 +119,20 @@ class _Walk:
     def _drained(self, lazy: Iterator[Any]) -> list[Any]:
         """Its items, or those that came within the budget."""
         items: list[Any] = []
-        flag, resident_before = self._budget.flag.data, 0
+        budget, resident_before = self._budget, 0
         while True:
             count = len(items)
             for item in itertools.islice(lazy, _ITEMS_BETWEEN_LOOKS):
                 items.append(item)
-                if flag[0]:
+                if budget.expired:
                     return items
             if len(items) - count < _ITEMS_BETWEEN_LOOKS:
                 return items
+            with clock.untimed():
+                import psutil
             resident = psutil.Process().memory_info().rss
             resident_before = resident_before or resident
-            self._budget.reserve(resident - resident_before)
+            budget.reserve(resident - resident_before)
 
     async def _awaited(self, value: Any) -> Any:
         if inspect.isawaitable(value):
@@ -140,9 +149,9 @@ def _in_python(value: object, method: str) -> bool:
     return isinstance(getattr(type(value), method, None), types.FunctionType)
 
 
-def _is_flat(parts: Any) -> bool:
+def _is_flat(parts: Any, plain: set[type]) -> bool:
     """A quick look at the usual answers: plain values, or pairs of them."""
     kinds = set(map(type, parts))
     if kinds and kinds <= {tuple, list}:
         kinds = set(map(type, itertools.chain.from_iterable(parts)))
-    return kinds <= _PLAIN
+    return kinds <= plain

@@ -1,21 +1,23 @@
 """The steps of a search, noted by the solver itself.
 
 Only a process started with SOLVERLAB_TRACED=1 keeps them. In any other, `note` does nothing, and
-in a kernel it compiles to nothing (see `core.trace`).
+in a kernel it compiles to nothing (see `core.compiler.notes`).
 """
 
 import contextlib
+import functools
 import itertools
 import math
 import operator
 import os
 from collections.abc import Iterator
-from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import InputError, unknown
+
+if TYPE_CHECKING:  # a solver that only notes does without numpy
+    import numpy as np
+    from numpy.typing import NDArray
 
 TRACED = os.environ.get("SOLVERLAB_TRACED") == "1"
 MAX_EVENTS = 2_000_000  # all of plain minimax on 3x3 fits
@@ -27,14 +29,18 @@ _LARGEST = 2**53  # whole numbers past this lose digits in a browser
 
 Event = dict[str, Any]
 
-# A row an event: its kind, then FIELDS. Row 0 counts the events noted, kept or not. Events past
-# the cap all land in the last row, which is never read.
-events = np.zeros((MAX_EVENTS + 2 if TRACED else 1, 1 + len(FIELDS)), np.int64)
-
-
 # What is no whole number, such as a (row, column) pair, is stored as a code just above ABSENT.
 _codes: dict[object, int] = {}
 _closed_at: int | None = None
+
+
+@functools.cache
+def events() -> "NDArray[np.int64]":
+    """A row an event: its kind, then FIELDS. Row 0 counts the events noted, kept or not. Events
+    past the cap all land in the last row, which is never read."""
+    import numpy as np
+
+    return np.zeros((MAX_EVENTS + 2 if TRACED else 1, 1 + len(FIELDS)), np.int64)
 
 
 class Closed(BaseException):
@@ -61,9 +67,10 @@ def note(
             raise unknown_kind(kind)
         if _closed_at is not None:
             raise Closed
-        events[0, 0] = row = events[0, 0] + 1
+        table = events()
+        table[0, 0] = row = table[0, 0] + 1
         if row <= MAX_EVENTS:
-            events[row] = KINDS.index(kind), *map(_stored, (at, to, depth, value, alpha, beta))
+            table[row] = KINDS.index(kind), *map(_stored, (at, to, depth, value, alpha, beta))
 
 
 def unknown_kind(kind: object) -> InputError:
@@ -79,6 +86,8 @@ def _stored(given: Any) -> int:
 
 def _plain(given: Any) -> object:
     """A value that can be hashed, and written as JSON."""
+    import numpy as np
+
     if isinstance(given, tuple | list) or (isinstance(given, np.ndarray) and given.ndim):
         return tuple(map(_plain, given))
     with contextlib.suppress(TypeError):
@@ -97,7 +106,7 @@ def note_grid(cols: int, stride: int, origin: int = 0) -> None:
 def start() -> None:
     """Forget what was noted so far, such as the carving of the maze that is to be searched."""
     global _closed_at
-    events[0, 0], _closed_at = 0, None
+    events()[0, 0], _closed_at = 0, None
     _codes.clear()
 
 
@@ -105,18 +114,18 @@ def close() -> None:
     """Keep nothing from here on: what a stopped search notes on its way out is not true."""
     global _closed_at
     if _closed_at is None:
-        _closed_at = int(events[0, 0])
+        _closed_at = int(events()[0, 0])
 
 
 def is_full() -> bool:
-    return bool(events[0, 0] > MAX_EVENTS)
+    return bool(events()[0, 0] > MAX_EVENTS)
 
 
 class Column(NamedTuple):
     """One field of all events: its distinct values, None for absent, and each event's index."""
 
     values: list[Any]
-    indexes: NDArray[np.unsignedinteger[Any]]
+    indexes: "NDArray[np.unsignedinteger[Any]]"
 
 
 Columns = dict[str, Column]  # the kind, then FIELDS
@@ -124,15 +133,17 @@ Columns = dict[str, Column]  # the kind, then FIELDS
 
 def columns(cap: int = MAX_EVENTS) -> tuple[Columns, bool]:
     """The events since `start`, with cells as `row * cols + col`, and whether some were cut."""
-    noted = int(events[0, 0]) if _closed_at is None else _closed_at
-    kinds, *fields = _unpadded(events[1 : 1 + min(noted, cap)].T.copy())
+    noted = int(events()[0, 0]) if _closed_at is None else _closed_at
+    kinds, *fields = _unpadded(events()[1 : 1 + min(noted, cap)].T.copy())
     labels = {ABSENT: None} | {code: label for label, code in _codes.items()}
     found = {"kind": _column(kinds, dict(enumerate(KINDS)))}
     found |= {name: _column(field, labels) for name, field in zip(FIELDS, fields, strict=True)}
     return found, noted > cap or _closed_at is not None
 
 
-def _unpadded(table: NDArray[np.int64]) -> NDArray[np.int64]:
+def _unpadded(table: "NDArray[np.int64]") -> "NDArray[np.int64]":
+    import numpy as np
+
     is_grid = table[0] == KINDS.index("grid")
     for first, end in itertools.pairwise([*np.flatnonzero(is_grid), len(is_grid)]):
         origin, stride, cols = table[1:4, first]
@@ -143,7 +154,9 @@ def _unpadded(table: NDArray[np.int64]) -> NDArray[np.int64]:
     return table[:, ~is_grid] if is_grid.any() else table
 
 
-def _column(field: NDArray[np.int64], labels: dict[int, Any]) -> Column:
+def _column(field: "NDArray[np.int64]", labels: dict[int, Any]) -> Column:
+    import numpy as np
+
     distinct = np.unique(field)
     indexes = np.searchsorted(distinct, field).astype(np.min_scalar_type(len(distinct)))
     return Column([labels.get(value, value) for value in distinct.tolist()], indexes)

@@ -84,7 +84,7 @@ def test_mixing_bits_and_int_does_not_compile():
 
 def test_a_kernel_has_one_form_whatever_it_is_called_with():
     assert [below_top(word) for word in (3, 2**63 + 1, np.uint8(3))] == [1, 2**62, 1]
-    assert len(below_top.signatures) == 1
+    assert len(below_top.dispatcher.signatures) == 1
 
 
 def test_recursion_takes_named_tuples_of_arrays():
@@ -143,7 +143,7 @@ def peek(data: U8s, index: int) -> int:
 HELPER = "from solverlab.solvers.core.jit import jit\n@jit\ndef step() -> int:\n    return 100\n"
 PROBE = """
 from solverlab.solvers.toy.kernel import descend, peek, step
-print(descend(2**63, 1), len(descend.stats.cache_hits), len(peek.signatures))
+print(descend(2**63, 1), len(descend.dispatcher.stats.cache_hits), len(peek.dispatcher.signatures))
 """
 
 
@@ -184,7 +184,7 @@ def test_the_cache_serves_a_second_process_and_follows_every_edit(lab):
 
 
 def test_a_helper_gets_no_entry_and_its_stored_body_serves_another_caller(lab):
-    assert lab.run(PROBE + "print(len(step.signatures))").out == "103 0 0\n0\n"
+    assert lab.run(PROBE + "print(len(step.dispatcher.signatures))").out == "103 0 0\n0\n"
     (body,) = lab.cache.rglob("*.step.*")
     written = body.stat().st_mtime_ns
     next(lab.cache.rglob("*.descend.entry.*")).unlink()
@@ -225,8 +225,8 @@ def test_old_versions_do_not_pile_up(tmp_path):
 def test_aligned_code_is_cached_apart(tmp_path):
     code = """if True:
         from solverlab.solvers.core.grid import movable
-        movable.load()
-        print(*movable.inspect_asm().values())
+        movable.dispatcher.load()
+        print(*movable.dispatcher.inspect_asm().values())
     """
     plain, aligned = (python(code, SOLVERLAB_CACHE=tmp_path, SOLVERLAB_ALIGNED=on) for on in "01")
     assert aligned.out.count(".p2align\t6") > plain.out.count(".p2align\t6")
@@ -240,6 +240,7 @@ def test_jumps_are_padded_for_skylake_alone(tmp_path):
         with mock.patch("llvmlite.binding.get_host_cpu_name", lambda: os.environ["CPU"]):
             import solverlab.solvers.core.alignment
         from solverlab.solvers.mnk.game.minimax import search
+        search = search.dispatcher
         search.load()
         print(len(search.overloads[search.signatures[0]].library._get_compiled_object()))
     """

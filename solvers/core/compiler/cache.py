@@ -1,13 +1,10 @@
-"""Compiled kernels on disk, keyed on every source file that a kernel can call.
+"""Compiled kernels on disk.
 
-Numba's own cache looks at the kernel's file alone, so it keeps running old code after a callee
-is edited. Here a folder is named after the contents of the core and the kernel's own package.
 The cache is only a convenience: a damaged entry is compiled again, and a full or read-only disk
 means compiling in every process.
 """
 
 import contextlib
-import functools
 import hashlib
 import pickle
 import sys
@@ -20,36 +17,20 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 
-from ..io.files import replacing
-from ..runtime.caches import cache_folder, digest_files, keep_recent
-from ..runtime.trace import KINDS, MAX_EVENTS, TRACED
-from .alignment import ALIGNED
-from .types import CHECKED
+from ...io.files import replacing
+from ...runtime.caches import keep_recent
+from ...runtime.trace import KINDS, MAX_EVENTS, TRACED
+from ..alignment import ALIGNED
+from ..types import CHECKED
 
-_CORE = Path(__file__).parent
 _CHECKSUM_BYTES = 32
-
-
-@functools.cache
-def _folder(package: Path) -> Path:
-    sources = sorted(_CORE.glob("*.py")) + sorted(package.rglob("*.py"))
-    return cache_folder(package.name, digest_files(sources))
-
-
-def _package(source: Path) -> Path:
-    """The family that a file belongs to, however deep inside it the file lies."""
-    families = _CORE.parent
-    if source.is_relative_to(families):
-        return families / source.relative_to(families).parts[0]
-    return source.parent
 
 
 class KernelCache(NullCache):
     """One checksummed file for each compiled form of one kernel."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        # The sources are read now, at import: a later edit must not name the code already loaded.
-        self._folder = _folder(_package(Path(function.__code__.co_filename)))
+    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
+        self._folder = folder
         self._name = f"{function.__module__}.{function.__name__}"
 
     def _path(self, form: str, codegen: Any) -> Path:

@@ -1,8 +1,10 @@
 """How a Maze shows itself to `print` and to Jupyter, each only at a size that suits it."""
 
-from ..maze import Maze
-from . import pictures, terminal
-from .scene import Scene
+from ..upward import supply
+from . import saving
+from .drawing import pictures, terminal
+from .drawing.scene import Scene
+from .maze import Maze
 
 _TEXT_COLUMNS, _TEXT_ROWS = 121, 100
 _SVG_SIDE, _PNG_SIDE = 100, 1200
@@ -24,3 +26,6 @@ def as_svg(maze: Maze) -> str | None:
 def as_png(maze: Maze) -> bytes | None:
     fits = _SVG_SIDE < max(maze.width, maze.height) <= _PNG_SIDE
     return pictures.png(Scene(maze)) if fits else None
+
+
+supply(Maze, text=as_text, svg=as_svg, png=as_png, save=saving.save, load=saving.load)
