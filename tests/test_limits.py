@@ -12,7 +12,7 @@ from solverlab.bench.peers.knight import ortools
 from solverlab.bench.peers.maps import tcod
 from solverlab.bench.programs import building, process
 from solverlab.bench.run import remote, runner
-from solverlab.bench.store import reader, spread
+from solverlab.bench.store import reader
 from solverlab.solvers import registry
 from solverlab.solvers.core import grid
 from solverlab.solvers.knight import problems as knight
@@ -72,7 +72,7 @@ LIMITS = {
     "A program's build": building.BUILD_SECONDS,
     "A program's folder, on a cluster": remote.MAX_PROGRAM_BYTES,
     "A trace": trace.MAX_EVENTS,
-    "The keys, or the parameters, that `load` makes columns of": spread.MAX_NAMES,
+    "The keys, or the parameters, that `load` makes columns of": reader.MAX_NAMES,
     "`--threads`": knight.MAX_THREADS,
     "`--jobs`": runner.MAX_JOBS,
 }

@@ -7,7 +7,7 @@ import pandas as pd
 
 from solverlab.solvers.interface import ANSWERED
 
-from ..store.reader_cells import numbers_in
+from ..store.reader import numbers_in
 from . import paired, statistics, turns
 from .statistics import margin, margin_of_sum
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from solverlab.solvers.io.files import read_bytes
 
-from ..store.reader_cells import numbers_in
+from ..store.reader import numbers_in
 from . import words
 from .document import Picture
 from .words import clipped, records

@@ -64,9 +64,10 @@ def compare(
     """
     from solverlab.bench.analysis.compare import compare as compare_frames
     from solverlab.bench.report.verdict_table import Change, print_table, tally, worst_first
-    from solverlab.bench.store.reader import read
+    from solverlab.bench.store.reader import join_look_alikes, read
 
     before, after = read(old), read(new)
+    join_look_alikes(before.frame, after.frame)
     for note in before.notes + after.notes:
         output.note(note)
     changes = compare_frames(before.frame, after.frame)

@@ -14,6 +14,7 @@ from solverlab.bench.store.reader import load, read
 from solverlab.bench.store.row import COLUMNS
 from solverlab.solvers.errors import InputError
 from tests.made_up import failed, frame_of, save, timed
+from tests.support import cli
 
 COUNT = 53_034_853_662_012_222_798
 ROWS = [
@@ -52,6 +53,9 @@ SAVED_AS = {
     "empty rows": lambda text: text.replace("\n", "\n,,,\n\n").encode(),
     "a title": lambda text: f'sep=,\n"My results, status",,\n\n{text}'.encode(),
     "through R": lambda text: text.replace(",,1,,none", ",NA,1,,none").encode(),
+    "through pandas": lambda text: (
+        pd.read_csv(io.StringIO(text), dtype=str).to_csv(na_rep="NA").encode()
+    ),
     "a tidied header": lambda text: text.replace("case_rows", "Case Rows").encode(),
     "no last line end": lambda text: text.rstrip().encode(),
 }
@@ -109,7 +113,7 @@ def test_a_last_line_cut_anywhere_is_left_out_with_a_note(clean, tmp_path):
         ("seed", "1.84467E+19", "lost digits"),
         ("answer", "1,32674E+13", "lost digits"),
         ("seed", str(2**64), "too large"),
-        ("nodes", "1.000", "units or in thousands"),
+        ("nodes", "1.234", "disagrees with others on the decimal mark"),
         ("nodes", "1.5", "not a whole number"),
         ("figures", "[1]", "not a JSON object"),
         ("solver", "", "is empty"),
@@ -134,6 +138,7 @@ def test_a_bad_cell_is_refused_with_its_line(clean, column, cell, cause):
         ("format,run,task,outcome\n7,r,a,b\n", "format version 7"),
         ("task,instance,solver,status,seconds\na,b\na,b,c,solved,1\n", "line 2: only 2 of 5"),
         ("task,instance,solver,status,seconds\na,b,c,solved,1,5\n", "line 2: 6 cells"),
+        ("a,b,c,solved,1\ntask,instance,solver,status,seconds\n", "line 1: a row stands above"),
     ],
 )
 def test_other_files_are_refused(tmp_path, text, cause):
@@ -215,3 +220,67 @@ def test_keys_and_parameters_get_columns_and_a_clash_a_prefix():
 def test_a_version_1_file_keeps_its_apostrophes(tmp_path):
     (tmp_path / "x.csv").write_text("task,instance,solver,status,seconds\nt,a;'-',' =,solved,1\n")
     assert load(tmp_path / "x.csv").loc[0, ["instance", "solver"]].tolist() == ["a;'-'", "' ="]
+
+
+def timings(path, delimiter, *cells):
+    """A file with a row for each time, which may have a count of nodes after a slash."""
+    rows = [["t", "i", "a", "solved", *f"{cell}/".split("/")[:2]] for cell in cells]
+    with open(path, "w", newline="", encoding="utf-8") as file:
+        header = ["task", "instance", "solver", "status", "seconds", "nodes"]
+        csv.writer(file, delimiter=delimiter).writerows([header, *rows])
+    return path
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "cells", "seconds"),
+    [
+        (",", ["1,234.5", "2,469.0"], [1234.5, 2469]),
+        (",", ["1,234", "600.5"], [1234, 600.5]),
+        (",", ["1,234", "0,617"], [1.234, 0.617]),
+        (",", ["1,234/5,678", "600"], [1234, 600]),
+        (",", ["1.234", "600"], [1.234, 600]),
+        (",", ["0.5/1.000", "0,25"], None),
+        (",", ["1,234", "600"], None),
+        (",", ["1,234", "0.5", "0,5"], None),
+        (";", ["1,234", "600"], [1.234, 600]),
+        (";", ["1.234", "1.234,5"], [1234, 1234.5]),
+        (";", ["1.234", "0.5"], [1.234, 0.5]),
+        (";", ["1\u202f234,5", "1'234"], [1234.5, 1234]),
+        (";", ["1.234", "600"], None),
+        ("\t", ["1,234", "600"], None),
+    ],
+)
+def test_a_file_settles_its_separators_or_is_refused(tmp_path, delimiter, cells, seconds):
+    path = timings(tmp_path / "x.csv", delimiter, *cells)
+    if seconds:
+        assert load(path)["seconds"].tolist() == seconds
+    else:
+        with pytest.raises(InputError, match=r"line 2: .* could be 1(\.234)? or 1(234|000)"):
+            load(path)
+
+
+def test_a_time_that_a_spreadsheet_took_for_millions_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"line 3: seconds '1.234.567' disagrees"):
+        load(timings(tmp_path / "x.csv", ";", "0.25", "1.234.567"))
+
+
+def test_na_is_a_name_in_a_file_that_leaves_cells_empty():
+    assert frame_of(timed("null", 1, "NA", race="NA")).loc[0, "race"] == "NA"
+
+
+@pytest.mark.parametrize(
+    "label", ["é\xa0a-b", "é  a-b", "e\u0301 a-b", "é a\u2011b", "\u200bé a-\xadb"]
+)
+def test_labels_that_look_alike_are_one(tmp_path, label):
+    odd, plain = (
+        save(tmp_path / f"{number}.csv", timed(each, 1, each, race=each, task=each))
+        for number, each in enumerate([label, "é a-b"])
+    )
+    assert {*load(odd, plain)[["task", "race", "instance", "solver"]].to_numpy().flat} == {"é a-b"}
+    assert len(cli("compare", odd, plain, "--json").json["cases"]) == 1
+    assert load(odd).loc[0, "instance"] == label
+
+
+def test_look_alikes_with_other_keys_are_other_instances():
+    rows = [row for text in ("a b", "a  b") for row in timed("s", 1, text, keys={"text": text})]
+    assert frame_of(rows)["instance"].nunique() == 2
