@@ -55,6 +55,7 @@ _NUMBER = {  # by its decimal mark: the whole part, a thousands separator, and t
 _ROUNDED_FROM = 10**11  # a spreadsheet shows, and saves, 123456789012 as 1.23457E+11
 _LARGEST = 1e100  # leaves room to multiply figures without overflow
 _RETYPED = str.maketrans("\u2010\u2011\u2013\u2014\u2212\u2018\u2019“”×", "-----''\"\"x")
+_RETYPED |= {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}  # full-width forms
 
 
 @dataclass
@@ -122,11 +123,10 @@ def _tables(text: str, path: Path | str, notes: list[str]) -> Iterator[NDArray[A
         header = (number, found) if (found := _delimiter(line)) else header
         return header
 
-    row = re.compile(rf"(^|[{_DELIMITERS}])\W*({'|'.join(_STATUSES)})\W*($|[{_DELIMITERS}])", re.I)
     stray = None
     for (start, delimiter), lines in itertools.groupby(_lines(text), header_of):
         if not start:
-            stray = next((n for n, line in lines if re.search(r"\d", line) and row.search(line)), 0)
+            stray = next((n for n, line in lines if _is_row(line)), 0)
         elif stray:
             raise InputError(f"{path}, line {stray}: a row stands above the header, line {start}")
         else:
@@ -158,6 +158,11 @@ def _delimiter(line: str) -> str:
 
 def _names(header: list[str]) -> list[str]:
     return [re.sub(r"[ -]+", "_", _look(cell).strip(" \"'").lower()) for cell in header]
+
+
+def _is_row(line: str) -> bool:
+    cells = [cell.strip(' "\n') for cell in re.split(f"[{_DELIMITERS}]", line.lower())]
+    return sum(map(bool, cells)) >= len(_REQUIRED) - 1 and not set(cells).isdisjoint(_STATUSES)
 
 
 def _is_comment(record: list[str], names: list[str]) -> bool:
@@ -394,8 +399,9 @@ def join_look_alikes(*frames: pd.DataFrame) -> None:
 
 def _look(label: str) -> str:
     """One text for all that differ only in what a reader does not see."""
-    letters = unicodedata.normalize("NFC", label).translate(_RETYPED)
-    return " ".join("".join(c for c in letters if unicodedata.category(c) != "Cf").split())
+    letters = unicodedata.normalize("NFC", re.sub(r"\x1b\[[\d;]*m|\0", "", label))
+    seen = "".join(each for each in letters if unicodedata.category(each) != "Cf")
+    return " ".join(seen.translate(_RETYPED).split())
 
 
 def numbers_in(figures: str) -> dict[str, Any]:
