@@ -111,7 +111,7 @@ def move(
 
 
 def _every_value(position: "Game", options: Options) -> dict[int, str | None]:
-    from solverlab.solvers.mnk.search.analysis import move_values
+    from solverlab.solvers.mnk.analysis import move_values
     from solverlab.solvers.runtime.budget import StoppedByCtrlC
     from solverlab.solvers.solving import new_budget
 

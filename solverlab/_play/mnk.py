@@ -6,10 +6,10 @@ from solverlab._play.limits import MAX_GAME_SIDE
 from solverlab._play.race import run_lap
 from solverlab.solvers.errors import InputError
 from solverlab.solvers.io import parse
+from solverlab.solvers.mnk.analysis import move_values
 from solverlab.solvers.mnk.check import verdicts
 from solverlab.solvers.mnk.match.players import one_move
 from solverlab.solvers.mnk.problems.game import Game
-from solverlab.solvers.mnk.search.analysis import move_values
 
 _SECONDS = 1.0
 

@@ -15,16 +15,16 @@ from ...runtime.budget import Budget
 from ...runtime.trace import ABSENT
 from ..problems.board import Board
 from ..problems.game import Game, board_of
-from ..search.answers import solved_by
+from ..search.answers import solved_by, value_from
 from ..search.board import POSITION, value_of
-from ..search.hypergraph import CELLS, below_erdos_selfridge, can_be_paired, heaviest, weigh
-from ..search.maker_breaker import keep_live, pair_off_twins
-from ..search.prover import value_from
+from ..search.hypergraph import CELLS, heaviest, keep_live, weigh
 from ..search.space import Space, ascend, descend, enter_question, halted, note_hit
 from ..search.symmetry import image, original
-from ..search.tactics import OPEN, SUCCEEDS, UNLIMITED, assess, forcing, without_dominated
+from ..search.tactics import OPEN, SUCCEEDS, UNLIMITED, assess, without_dominated
 from ..search.transposition import MISSING, probe, store
 from ..search.workspace import TableSize, Workspace
+from .pairing import below_erdos_selfridge, can_be_paired, pair_off_twins
+from .threats import forcing
 
 _WIDTH = 21  # bits of each number in an entry
 NEVER = 2**_WIDTH - 1  # the proof number of what is disproved

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from ...runtime import clock
 from ...runtime.budget import Budget
+from ..analysis import holds, wins
 from ..game import pairing
 from ..problems.board import Cell, cells_of
 from ..problems.game import Game, board_of
-from ..search.analysis import holds, wins
 from ..search.board import DRAW, LOSS, WIN
 from ..search.transposition import DEFAULT_TABLE_BYTES
 from ..search.workspace import Halted, Workspace

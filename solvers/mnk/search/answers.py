@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from ...core.trace import note
 from ...interface import Result
-from ..problems.board import Board, Cell, cells_of
+from ..problems.board import Board, Cell, Move, cells_of
 from ..problems.game import VALUES, Game, Verdict, board_of
-from .board import DRAW, LOSS
+from .board import DRAW, LOSS, WIN
 from .workspace import Halted, Workspace
 
 W = TypeVar("W", bound=Workspace)
@@ -37,3 +37,16 @@ def solved_by(evaluate: Callable[[W, Board], tuple[int, Cell]], game: Game, work
         return answer(board, *evaluate(workspace, board), workspace.nodes)
     except Halted:
         return Result("timeout", nodes=workspace.nodes)
+
+
+def value_from(board: Board, ask: Callable[[bool], tuple[bool, Move]]) -> tuple[int, Cell]:
+    """The value and a best move, from `ask(attacking)`: can I win, and if not, can I hold?"""
+    won, move = ask(True)
+    value = WIN if won else DRAW
+    note("backtrack", depth=0, value=value)
+    # An extra mark never hurts, so whoever moves first on an empty board cannot lose.
+    if not won and board.mine | board.theirs:
+        held, move = ask(False)
+        value = DRAW if held else LOSS
+        note("backtrack", depth=0, value=value)
+    return value, move.bit_length() - 1 if move else board.busiest(cells_of(board.free))

@@ -8,13 +8,13 @@ from ...core.types import Bits, U64s, i64
 from ..problems.board import Move
 
 CELLS = 64  # words in an array with one for each cell
-_CERTAIN = 40  # chances are in units of 2^-40
+CERTAIN = 40  # chances are in units of 2^-40
 
 
 @jit(inline=True)
 def chance(edge: Bits) -> int:
     """2^-n for n cells, rounded up: the chance of getting them all by tossing coins."""
-    return 1 << max(0, _CERTAIN - popcount(edge))
+    return 1 << max(0, CERTAIN - popcount(edge))
 
 
 @jit
@@ -97,61 +97,66 @@ def twinned(dominators: U64s, cells: Bits) -> Bits:
 
 
 @jit
-def below_erdos_selfridge(edges: U64s, count: int) -> bool:
-    """The Erdős–Selfridge bound: if the chances add up to less than a half, a side that only
-    blocks stops them all, even moving second."""
-    total = 0
-    for i in range(count):
-        total += chance(edges[i])
-    return total < 1 << _CERTAIN - 1
+def keep_live(
+    lines: U64s, count: int, maker: Bits, breaker: Bits, live: U64s, edges: U64s
+) -> tuple[int, Bits]:
+    """List the unblocked lines and their edges. Returns how many, and the cells that win at once.
 
-
-@jit
-def can_be_paired(edges: U64s, count: int, scratch: U64s) -> bool:
-    """Are there disjoint pairs of cells such that every edge holds one? The blocker then answers
-    each move with its partner. The search is greedy, so it can miss a pairing that exists.
+    Of two overlapping lines, one that lacks all that the other does adds nothing and is dropped.
     """
-    unpaired = scratch  # of each edge without a pair yet, the cells that are still available
-    tightest = ALL
+    kept, wins = 0, ZERO
     for i in range(count):
-        unpaired[i] = edges[i]
-        tightest = edges[i] if popcount(edges[i]) < popcount(tightest) else tightest
-    while count:
-        if drop_lowest(tightest) == 0:
-            return False
-        pair = _best_pair(tightest, unpaired, count, scratch[count:])
-        left, tightest = 0, ALL
-        for i in range(count):
-            rest = ALL if unpaired[i] & pair == pair else unpaired[i] & ~pair
-            tightest = rest if popcount(rest) < popcount(tightest) else tightest
-            unpaired[left] = rest
-            left += rest != ALL
-        count = left
-    return True
+        edge = lines[i] & ~maker
+        if edge & breaker or (kept and edges[kept - 1] & ~edge == 0):
+            continue
+        while kept and edge & ~edges[kept - 1] == 0:
+            kept -= 1
+        live[kept], edges[kept] = lines[i], edge
+        kept += 1
+        wins |= ZERO if drop_lowest(edge) else edge
+    return kept, wins
 
 
 @jit(inline=True)
-def _harm(shared: int) -> int:
-    """To an edge that holds 0, 1 or 2 cells of a pair: 0, 1 or -1, without a branch."""
-    return shared - 3 * (shared >> 1)
+def drop_edges(live: U64s, edges: U64s, count: int, cells: Bits) -> int:
+    """Drop the edges that hold any of these cells. Returns how many are left."""
+    kept = 0
+    for i in range(count):
+        live[kept], edges[kept] = live[i], edges[i]
+        kept += edges[i] & cells == 0
+    return kept
 
 
 @jit(inline=True)
-def _best_pair(cells: Bits, edges: U64s, count: int, near: U64s) -> Bits:
-    """The two of these cells that settle the most edges and take the least from the others."""
-    near_count = 0
+def region_of(live: U64s, count: int) -> Bits:
+    """The cells of the live lines. With the maker's marks among them, they say it all."""
+    region = ZERO
     for i in range(count):
-        near[near_count] = edges[i]
-        near_count += edges[i] & cells != 0
-    best, least_harm = ZERO, 1 << 62
-    while cells:
-        first, cells = lowest(cells), drop_lowest(cells)
-        seconds = cells
-        while seconds:
-            pair, harm = first | lowest(seconds), 0
-            for i in range(near_count):
-                harm += _harm(popcount(near[i] & pair)) * chance(near[i])
-            if harm < least_harm:
-                best, least_harm = pair, harm
-            seconds = drop_lowest(seconds)
-    return best
+        region |= live[i]
+    return region
+
+
+@jit(inline=True)
+def fork(edges: U64s, count: int) -> Bits:
+    """The three cells of two edges of two that share one, which wins."""
+    seen = ZERO
+    for i in range(count):
+        if popcount(edges[i]) == 2:
+            for j in range(i if edges[i] & seen else 0):
+                if popcount(edges[j]) == 2 and popcount(edges[i] | edges[j]) == 3:
+                    return edges[i] | edges[j]
+            seen |= edges[i]
+    return ZERO
+
+
+@jit(inline=True)
+def free_threat(edges: U64s, count: int, dominators: U64s) -> Bits:
+    """A threat whose forced block spoils no other line. It costs nothing, so it is a best move."""
+    for i in range(count):
+        if popcount(edges[i]) == 2:
+            low, high = lowest(edges[i]), drop_lowest(edges[i])
+            if dominators[lsb(low)] == edges[i]:
+                return high
+            if dominators[lsb(high)] == edges[i]:
+                return low
+    return ZERO

@@ -6,11 +6,10 @@ side to move succeeds if it attacks and can, or if it defends and the attacker c
 
 from typing import NamedTuple
 
-from ...core.bits import ALL, ZERO, drop_lowest, lowest, popcount
+from ...core.bits import ZERO, drop_lowest, lowest, popcount
 from ...core.jit import jit
 from ...core.types import Bits, U64s
 from .hypergraph import find_dominators, undominated
-from .sequences import LONGEST, winning_sequence
 from .space import Space
 from .symmetry import canonical
 
@@ -81,24 +80,6 @@ def _list_edges(
 
 
 @jit
-def forcing(
-    space: Space, mine: Bits, theirs: Bits, moves: Bits, attacking: bool, moves_left: int
-) -> tuple[int, Bits]:
-    """The verdict and moves once both sides' threat sequences are known.
-
-    If they would have one after a pass, only a move in its zone can help.
-    """
-    if not drop_lowest(moves):
-        return OPEN, moves
-    longest = min(moves_left, LONGEST)
-    move, _ = winning_sequence(space, mine, theirs, ALL, longest if attacking else LONGEST)
-    if move:
-        return SUCCEEDS, move
-    move, zone = winning_sequence(space, theirs, mine, ALL, LONGEST if attacking else longest)
-    return OPEN, moves & zone if move else moves
-
-
-@jit
 def without_dominated(edges: U64s, count: int, moves: Bits, scratch: U64s) -> Bits:
     if not drop_lowest(moves):
         return moves
@@ -106,6 +87,6 @@ def without_dominated(edges: U64s, count: int, moves: Bits, scratch: U64s) -> Bi
 
 
 @jit(inline=True)
-def counted_down(moves_left: int, attacking: bool) -> int:
-    """The attacker's moves that are left after this one."""
-    return moves_left - (attacking and moves_left != UNLIMITED)
+def question_of(attacking: bool, moves_left: int) -> int:
+    """Its number in the table. Those below 4 are the Maker-Breaker game's."""
+    return 4 + 2 * moves_left + attacking

@@ -4,8 +4,8 @@ import tracemalloc
 import pytest
 from hypothesis import given
 
+from solverlab.solvers.mnk.analysis import move_values
 from solverlab.solvers.mnk.problems.game import Game
-from solverlab.solvers.mnk.search.analysis import move_values
 from solverlab.solvers.registry import solver_named
 from solverlab.solvers.runtime.budget import Budget
 from solverlab.solvers.solving import solve

@@ -11,12 +11,11 @@ import numpy as np
 import pytest
 
 from solverlab.solvers.core.bits import ALL
-from solverlab.solvers.mnk.game import pairing
+from solverlab.solvers.mnk.game import pairing, zones
 from solverlab.solvers.mnk.problems.board import Board, cells_of, lines
 from solverlab.solvers.mnk.problems.game import VALUES, Game, board_of
-from solverlab.solvers.mnk.search import relevancy, sharing
+from solverlab.solvers.mnk.search import sharing
 from solverlab.solvers.mnk.search.board import line_array
-from solverlab.solvers.mnk.search.maker_breaker import maker_wins
 from solverlab.solvers.mnk.search.sharing import SharedWorkspace
 from solverlab.solvers.mnk.search.workspace import Halted, Workspace
 from solverlab.solvers.registry import solver_named
@@ -85,16 +84,21 @@ def check_zone(board: Board, making: bool) -> str:
 
     def plainly(maker, breaker, making):
         return limited(board).run(
-            maker_wins, every_line, len(every_line), np.uint64(maker), np.uint64(breaker), making
+            pairing.maker_wins,
+            every_line,
+            len(every_line),
+            np.uint64(maker),
+            np.uint64(breaker),
+            making,
         )[0]
 
     workspace = SharedWorkspace(board, Budget(), None, 1)
     sides = np.uint64(maker), np.uint64(breaker)
     verdict, zone, move = workspace.run(
-        relevancy.prove, every_line, len(every_line), *sides, making, ALL, False
+        zones.prove, every_line, len(every_line), *sides, making, ALL, False
     )
     outside = board.free & ~zone
-    if verdict == relevancy.MAKER_WINS:
+    if verdict == zones.MAKER_WINS:
         assert plainly(maker, breaker | outside, making), board
     else:
         gifted = maker | outside
@@ -138,8 +142,8 @@ def test_five_in_a_row(board, most_nodes):
     ("board", "k", "value"), [("7x7", 5, "draw"), ("4x7", 4, "draw"), ("5x5", 4, "draw")]
 )
 def test_threads_share_one_table(board, k, value, table):
-    zones = solver_named("game", "zones").with_params({"table": table})
-    assert zones.solve(Game(board, k, threads=3), Budget(), 0).answer.value == value
+    solver = solver_named("game", "zones").with_params({"table": table})
+    assert solver.solve(Game(board, k, threads=3), Budget(), 0).answer.value == value
 
 
 def test_threads_agree_on_wins_and_losses(monkeypatch):

@@ -2,12 +2,12 @@
 
 import contextlib
 
-from ...runtime.budget import Budget
-from ..problems.board import Cell
-from ..problems.game import Game, board_of
-from .prover import succeeds
-from .tactics import UNLIMITED
-from .workspace import Halted, Workspace
+from ..runtime.budget import Budget
+from .game.pairing import succeeds
+from .problems.board import Cell
+from .problems.game import Game, board_of
+from .search.tactics import UNLIMITED
+from .search.workspace import Halted, Workspace
 
 _FIRST_NODES = 2**12
 
@@ -30,7 +30,7 @@ def _reply_fails(
     for line in board.lines:
         if line & mine == line:
             return True
-    return not workspace.run(succeeds, board.theirs, mine, attacking, within, True)[0]
+    return not workspace.run(succeeds, board.theirs, mine, attacking, within)[0]
 
 
 def move_values(game: Game, budget: Budget) -> dict[int, str | None]:
