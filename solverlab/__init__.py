@@ -24,7 +24,8 @@ _HOMES = {
     "solverlab.solvers.maps.problems": ("Pathfind",),
     "solverlab.solvers.maze.maze": ("Maze",),
     "solverlab.solvers.maze.problems": ("Braid", "Carve", "Route"),
-    "solverlab.solvers.mnk.problems": ("Game", "Match"),
+    "solverlab.solvers.mnk.problems": ("Game",),
+    "solverlab.solvers.mnk.problems.match": ("Match",),
 }
 
 __all__ = [
@@ -62,7 +63,8 @@ if TYPE_CHECKING:
     from solverlab.solvers.maps.problems import Pathfind
     from solverlab.solvers.maze.maze import Maze
     from solverlab.solvers.maze.problems import Braid, Carve, Route
-    from solverlab.solvers.mnk.problems import Game, Match
+    from solverlab.solvers.mnk.problems import Game
+    from solverlab.solvers.mnk.problems.match import Match
     from solverlab.solvers.registry import solver, task
     from solverlab.solvers.runtime.budget import Budget
     from solverlab.solvers.runtime.trace import note

@@ -28,7 +28,8 @@ from solverlab.solvers.maze.carve import dfs_recursive
 from solverlab.solvers.maze.drawing import pictures
 from solverlab.solvers.maze.formats import micromouse
 from solverlab.solvers.maze.formats import reading as maze_files
-from solverlab.solvers.mnk.problems import match, position
+from solverlab.solvers.mnk.problems import board, match, position
+from solverlab.solvers.mnk.search import width
 from solverlab.solvers.runtime import trace
 from tests.support import ROOT, python
 
@@ -37,7 +38,8 @@ LIMITS = {
     "A knight's board with `played` squares": knight.MAX_PLAYED_BOARD,
     "A maze": sizes.MAX_CELLS,
     "A side of a maze": sizes.MAX_SIDE,
-    "An m,n,k board, and its `k`": grid.MAX_SQUARES,
+    "An m,n,k board, and its `k`": board.MAX_CELLS,
+    "`c:minimax`, `c:alphabeta`": width.CELLS,
     "The text of a position": position.MAX_TEXT,
     "A match": match.MAX_GAMES,
     "`recursive` and `iterative` for tours and counts, and `pruned`": grid.MAX_SQUARES,
@@ -81,8 +83,8 @@ REFUSALS = {
     f"tour {HUGE}": knight.MAX_SQUARES,
     f"tour {HUGE} --verify line.txt": knight.MAX_SQUARES,
     f"count {HUGE}": knight.MAX_SQUARES,
-    f"game {HUGE}": grid.MAX_SQUARES,
-    f"move {HUGE}": grid.MAX_SQUARES,
+    f"game {HUGE}": board.MAX_CELLS,
+    f"move {HUGE}": board.MAX_CELLS,
     "count 5x5 --threads 1000000000": knight.MAX_THREADS,
     "tour 2000x2000 --out tour.png": drawing.MAX_SQUARES,
     "maze --width 1000000": sizes.MAX_CELLS,

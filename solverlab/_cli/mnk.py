@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from solverlab.solvers.mnk.problems.game import Game
 
 Board = Annotated[
-    str | None, Parameter(help="Rows x columns, up to 64 cells. Default: the position's, or 3x3.")
+    str | None, Parameter(help="Rows x columns, up to 128 cells. Default: the position's, or 3x3.")
 ]
 K = Annotated[str, Parameter(name="--k", help="How many in a row win.", allow_leading_hyphen=True)]
 Position = Annotated[

@@ -46,7 +46,7 @@ def test_a_timeout_keeps_the_keys():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["game", "9x9"], "64"),
+        (["game", "12x11"], "128"),
         (["game", "3x3", "--k", "-1"], "k must"),
         (["game", "3x3", "--position", "xxx/ooo/..."], "both sides"),
         (["game", "3x3", "--solver", "alpha-beta"], "did you mean 'alphabeta'"),

@@ -136,6 +136,8 @@ def _numba_type(annotation: Any) -> Any:
         return _PLAIN[annotation]
     if typing.get_origin(annotation) is typing.Annotated:
         name = annotation.__metadata__[0]
+        if isinstance(name, types.Type):
+            return name
         number = getattr(types, name.removesuffix("*"))
         return Pointer(number) if name.endswith("*") else number
     if typing.get_origin(annotation) is tuple:

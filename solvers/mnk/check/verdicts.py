@@ -145,7 +145,7 @@ def _busiest(edges: Edges) -> list[int]:
     """The cells that some line lacks, those of many short lines first."""
     urgency: Counter[int] = Counter()
     for edge in edges:
-        weight = 1 << 64 - edge.bit_count()
+        weight = 1 << 128 - edge.bit_count()
         while edge:
             urgency[edge & -edge] += weight
             edge &= edge - 1

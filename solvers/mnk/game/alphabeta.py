@@ -17,6 +17,7 @@ from ..problems.board import Cell
 from ..problems.game import Game, board_of
 from ..search.answers import answer, finished
 from ..search.board import DRAW, LOSS, POSITION, WIN, deeper, has_line, lines_through, note_cutoffs
+from ..search.width import width_of
 
 
 @jit
@@ -69,8 +70,9 @@ def alphabeta(game: Game, budget: Budget, seed: int) -> Result:
     if not board.free:
         return finished(game)
     through = lines_through(game.rows, game.cols, game.k)
+    kernel = width_of(game.size).kernel(search)
     note("node", depth=0, alpha=LOSS, beta=WIN)
-    value, move, nodes = search(
+    value, move, nodes = kernel(
         through, budget.flag, board.mine, board.theirs, board.free, LOSS, WIN, 0
     )
     note("backtrack", depth=0, value=value)

@@ -17,6 +17,7 @@ from ..problems.board import Cell
 from ..problems.game import Game, board_of
 from ..search.answers import answer, finished
 from ..search.board import DRAW, LOSS, POSITION, WIN, deeper, has_line, lines_through
+from ..search.width import width_of
 
 
 @jit
@@ -52,7 +53,8 @@ def minimax(game: Game, budget: Budget, seed: int) -> Result:
     if not board.free:
         return finished(game)
     through = lines_through(game.rows, game.cols, game.k)
+    kernel = width_of(game.size).kernel(search)
     note("node", depth=0)
-    value, move, nodes = search(through, budget.flag, board.mine, board.theirs, board.free, 0)
+    value, move, nodes = kernel(through, budget.flag, board.mine, board.theirs, board.free, 0)
     note("backtrack", depth=0, value=value)
     return answer(board, value, move, 1 + nodes)

@@ -19,12 +19,11 @@ from ...core.types import Bits, U64s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
-from ..problems.board import Board, Cell, Move
+from ..problems.board import MAX_CELLS, Board, Cell, Move
 from ..problems.game import Game, board_of
 from ..search.answers import solved_by, value_from
 from ..search.board import POSITION, value_of
 from ..search.hypergraph import (
-    CELLS,
     CERTAIN,
     chance,
     drop_edges,
@@ -50,12 +49,13 @@ from ..search.tactics import (
     without_dominated,
 )
 from ..search.transposition import MISSING, probe, store
+from ..search.width import CELLS
 from ..search.workspace import TableSize, Workspace
 from .threats import forcing
 
 _QUESTION = 2  # in the Maker-Breaker game, and 3 with the maker to move
 # By the size of an edge. Long edges are as hard to pair as short ones, so it falls by under half.
-_WEIGHTS = np.array([1 + 2**16 * 2**size // 3**size for size in range(CELLS + 1)], np.uint64)
+_WEIGHTS = np.array([1 + 2**16 * 2**size // 3**size for size in range(MAX_CELLS + 1)], np.uint64)
 
 
 @jit

@@ -17,11 +17,12 @@ from ..problems.board import Board
 from ..problems.game import Game, board_of
 from ..search.answers import solved_by, value_from
 from ..search.board import POSITION, value_of
-from ..search.hypergraph import CELLS, heaviest, keep_live, weigh
+from ..search.hypergraph import heaviest, keep_live, weigh
 from ..search.space import Space, ascend, descend, enter_question, halted, note_hit
 from ..search.symmetry import image, original
 from ..search.tactics import OPEN, SUCCEEDS, UNLIMITED, assess, without_dominated
 from ..search.transposition import MISSING, probe, store
+from ..search.width import CELLS
 from ..search.workspace import TableSize, Workspace
 from .pairing import below_erdos_selfridge, can_be_paired, pair_off_twins
 from .threats import forcing

@@ -21,12 +21,13 @@ from ...runtime.trace import ABSENT
 from ..problems.board import Board, Cell, Move
 from ..problems.game import Game, board_of
 from ..search.answers import solved_by, value_from
-from ..search.board import LOSS, POSITION, ROW, gaps_through, value_of
-from ..search.hypergraph import CELLS, heaviest, short_edges, weigh
+from ..search.board import LOSS, POSITION, gaps_through, value_of
+from ..search.hypergraph import heaviest, short_edges, weigh
 from ..search.space import Space, ascend, descend, enter_question, halted, note_hit, skip
 from ..search.symmetry import image, original
 from ..search.tactics import FAILS, OPEN, SUCCEEDS, UNLIMITED, assess, question_of
 from ..search.transposition import MISSING, probe, store
+from ..search.width import CELLS, ROW
 from ..search.workspace import TableSize, Workspace
 
 LONGEST = 8  # moves of the threatening side in one sequence

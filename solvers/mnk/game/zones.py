@@ -23,7 +23,6 @@ from ..problems.game import Game, board_of
 from ..search.answers import solved_by, value_from
 from ..search.board import DRAW, LOSS, POSITION, value_of
 from ..search.hypergraph import (
-    CELLS,
     drop_edges,
     find_dominators,
     fork,
@@ -35,13 +34,14 @@ from ..search.hypergraph import (
     undominated,
     weigh,
 )
-from ..search.pairings import MAX_EDGES, find_pairing, index_edges
+from ..search.pairings import find_pairing, index_edges
 from ..search.sharing import SharedWorkspace, is_busy, probe_shared, set_busy, store_shared, tally
 from ..search.space import Space, ascend, descend, enter_question, halted, note_hit, skip
 from ..search.strain import weigh_strain
 from ..search.symmetry import canonical, image, original
 from ..search.tactics import FAILS, OPEN, SUCCEEDS, UNLIMITED, assess, without_dominated
 from ..search.transposition import MISSING
+from ..search.width import CELLS
 from ..search.workspace import TableSize
 from .threats import forcing
 
@@ -253,7 +253,7 @@ def _probe_pairings(
     space: Space, edges: U64s, count: int, weights: U64s, replies: Bits, making: bool, avoid: Bits
 ) -> Outcome:
     """Look for a pairing: as the position stands, or after each of the breaker's best replies."""
-    if count > MAX_EDGES:
+    if count > CELLS:
         return Outcome(MISSING, ZERO, ZERO)
     incident = edges[count:]
     unpaired = index_edges(edges, count, incident)

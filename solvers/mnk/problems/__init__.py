@@ -1,6 +1,5 @@
-"""The family's public problems."""
+"""The family's problems. `Match` is not named here: it imports the levels, which import `Game`."""
 
 from .game import Game
-from .match import Match
 
-__all__ = ["Game", "Match"]
+__all__ = ["Game"]

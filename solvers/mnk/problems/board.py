@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from ...core.types import Bits
 
+MAX_CELLS = 128
+
 Cell = int  # row * cols + col
 Move = Bits  # the word with one cell in it
 

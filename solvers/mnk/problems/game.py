@@ -4,13 +4,12 @@ import functools
 import numbers
 from typing import NamedTuple
 
-from ...core.grid import MAX_SQUARES
 from ...errors import InputError, WrongAnswer, shown
 from ...interface import Keys
 from ...io import parse
 from ...problem import Problem
 from .. import drawing
-from .board import Board, Cell, cells_of, lines
+from .board import MAX_CELLS, Board, Cell, cells_of, lines
 from .position import fit, side_to_move
 from .typed import USUAL_SHAPE, read_rows
 
@@ -51,11 +50,11 @@ class Game(Problem):
         to_move: object = None,
         threads: object = 1,
     ) -> None:
-        shape = None if board is None else parse.board(board, MAX_SQUARES)
+        shape = None if board is None else parse.board(board, MAX_CELLS)
         text_rows = () if position is None else read_rows(position, shape)
         typed = (len(text_rows), len(text_rows[0])) if len(text_rows) > 1 else USUAL_SHAPE
-        rows, cols = shape or parse.board(typed, MAX_SQUARES)
-        self._set(rows=rows, cols=cols, k=parse.integer("k", k, 1, MAX_SQUARES))
+        rows, cols = shape or parse.board(typed, MAX_CELLS)
+        self._set(rows=rows, cols=cols, k=parse.integer("k", k, 1, MAX_CELLS))
         self._set(threads=parse.integer("threads", threads, 1, MAX_THREADS))
         cells = fit(text_rows, rows, cols)
         x, o = (sum(1 << i for i, mark in enumerate(cells) if mark == side) for side in "xo")

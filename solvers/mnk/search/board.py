@@ -3,35 +3,32 @@
 import functools
 from typing import Any
 
-import numpy as np
-
-from ...core import grid
 from ...core.bits import ZERO, drop_lowest, lsb
 from ...core.jit import jit
 from ...core.trace import TRACED, note
 from ...core.types import Bits, U64s
 from ...runtime.clock import untimed
 from ..problems.board import Cell, lines
+from .width import ROW, width_of
 
 LOSS, DRAW, WIN = -1, 0, 1
 POSITION = "position entered"  # what most rungs count as one node
-ROW = 40  # words a cell in `lines_through`: at most 32 lines cross a cell, and a zero ends them
 
 
 @functools.lru_cache(maxsize=64)
 def line_array(rows: int, cols: int, k: int) -> Any:
-    return np.array(lines(rows, cols, k), np.uint64)
+    return width_of(rows * cols).array(lines(rows, cols, k))
 
 
 @functools.lru_cache(maxsize=64)
 def lines_through(rows: int, cols: int, k: int) -> Any:
     """For each cell, a row with the lines that cross it."""
     with untimed():
-        through = np.zeros((grid.MAX_SQUARES, ROW), np.uint64)
+        width, through = width_of(rows * cols), []
         for cell in range(rows * cols):
             crossing = [line for line in lines(rows, cols, k) if line >> cell & 1]
-            through[cell, : len(crossing)] = crossing
-        return through
+            through += crossing + [0] * (width.row - len(crossing))
+        return width.array(through)
 
 
 @jit(inline=True)

@@ -6,8 +6,8 @@ from ...core.bits import ALL, ONE, ZERO, bit, drop_lowest, has, lowest, lsb, pop
 from ...core.jit import jit
 from ...core.types import Bits, U64s, i64
 from ..problems.board import Move
+from .width import CELL_BITS, CELLS
 
-CELLS = 64  # words in an array with one for each cell
 CERTAIN = 40  # chances are in units of 2^-40
 
 
@@ -47,12 +47,12 @@ def weigh(edges: U64s, count: int, weights: U64s) -> Bits:
 @jit
 def heaviest(weights: U64s, moves: Bits) -> Move:
     """The move to try next: the one with the most weight, and of those the first."""
-    best = 0
+    best, last = 0, CELLS - 1
     while moves:
-        weight_then_cell = i64(weights[lsb(moves)]) << 6 | 63 - lsb(moves)  # compared as one word
+        weight_then_cell = i64(weights[lsb(moves)]) << CELL_BITS | last - lsb(moves)
         best = max(best, weight_then_cell)
         moves = drop_lowest(moves)
-    return bit(63 - (best & 63))
+    return bit(last - (best & last))
 
 
 @jit

@@ -1,8 +1,8 @@
 """A backtracking search for a pairing: disjoint pairs of cells such that every edge holds one.
 
-It works on sets of edges, a bit each, so it takes at most 64. `incident[cell]` is the set of edges
-through a cell. Taking a pair settles the edges that hold both its cells, and shrinks those that
-hold one. The search is cut short, so it can miss a pairing, but one that it finds is real.
+It works on sets of edges, a bit each, so it takes at most CELLS. `incident[cell]` is the set of
+edges through a cell. Taking a pair settles the edges that hold both its cells, and shrinks those
+that hold one. The search is cut short, so it can miss a pairing, but one that it finds is real.
 """
 
 from typing import NamedTuple
@@ -11,12 +11,11 @@ from ...core.bits import ALL, ONE, ZERO, bit, drop_lowest, low_bits, lowest, lsb
 from ...core.jit import jit
 from ...core.types import Bits, U64s
 from ..problems.board import Move
-from .hypergraph import CELLS
+from .width import CELL_BITS, CELLS
 
 EdgeSet = Bits
-MAX_EDGES = 64
 _MAX_STEPS = 150  # pairs taken in one search
-_STEPS_LEFT, _LAST_CONFLICT = CELLS, CELLS + 1  # the search's notes, kept behind `incident`
+_STEPS_LEFT, _LAST_CONFLICT = 0, 1  # the search's notes, kept behind `incident`
 _NO_PAIR = 1 << 40
 
 
@@ -34,7 +33,7 @@ def index_edges(edges: U64s, count: int, incident: U64s) -> Unpaired:
     """Fill in `incident`. Every edge must have two cells at least."""
     for cell in range(CELLS):
         incident[cell] = 0
-    incident[_LAST_CONFLICT] = 0
+    incident[CELLS + _LAST_CONFLICT] = 0
     three = four = five = ZERO
     for i in range(count):
         cells, edge, size = edges[i], bit(i), popcount(edges[i])
@@ -54,8 +53,9 @@ def find_pairing(
     """Is there a pairing once the breaker has played `block`, if any? It spares `avoid` if it can.
 
     Returns the pairs' cells, or else the cells of the edges that could not all have a pair.
+    A pairing uses `incident` up: each pair is left there, under its lower cell.
     """
-    incident[_STEPS_LEFT] = _MAX_STEPS
+    incident[CELLS + _STEPS_LEFT] = _MAX_STEPS
     left = _after(unpaired, incident[lsb(block)] if block else ZERO, ZERO)
     conflict, cells = _pair_up(edges, incident, left, ALL, avoid)
     if not conflict:
@@ -75,25 +75,26 @@ def _pair_up(
     failure, or none and the pairs' cells."""
     if not unpaired.two:
         return ZERO, ZERO
-    if not incident[_STEPS_LEFT]:
+    if not incident[CELLS + _STEPS_LEFT]:
         return ALL, ZERO
-    incident[_STEPS_LEFT] -= ONE
-    edge = _tightest(unpaired, incident[_LAST_CONFLICT])
+    incident[CELLS + _STEPS_LEFT] -= ONE
+    edge = _tightest(unpaired, incident[CELLS + _LAST_CONFLICT])
     choice, next_choice, conflict = _best_pairs(
         edges[lsb(edge)] & available, incident, unpaired, avoid
     )
     while choice != _NO_PAIR:
-        first, second = choice >> 6 & 63, choice & 63
+        first, second = choice >> CELL_BITS & CELLS - 1, choice & CELLS - 1
         pair, shrunk = bit(first) | bit(second), incident[first] ^ incident[second]
         left = _after(unpaired, incident[first] & incident[second], shrunk)
         blamed, pairs = _pair_up(edges, incident, left, available ^ pair, avoid)
         if not blamed:
+            incident[first] = pair
             return ZERO, pairs | pair
-        if not blamed & shrunk or not incident[_STEPS_LEFT]:
+        if not blamed & shrunk or not incident[CELLS + _STEPS_LEFT]:
             return blamed, ZERO  # backjump: another pair here would not help
         conflict |= blamed
         choice, next_choice = next_choice, _NO_PAIR
-    incident[_LAST_CONFLICT] = conflict | edge
+    incident[CELLS + _LAST_CONFLICT] = conflict | edge
     return conflict | edge, ZERO
 
 
@@ -120,7 +121,7 @@ def _best_pairs(
 ) -> tuple[int, int, EdgeSet]:
     """The two least harmful pairs of these cells, and the edges that rule other pairs out.
 
-    A pair is one word, so that `min` compares by harm: [ harm | 6 bits of cell | 6 of cell ].
+    A pair is one word, so that `min` compares by harm: [ harm | cell | cell ].
     """
     best, runner_up, spoiled = _NO_PAIR, _NO_PAIR, ZERO
     while cells:
@@ -133,7 +134,7 @@ def _best_pairs(
             spoiled |= lowest(too_small)
             harm = _tightness(unpaired, shrunk) - _tightness(unpaired, settled)
             harm += 3 * popcount(avoid & (bit(first) | bit(second)))
-            choice = _NO_PAIR if too_small else harm * 4096 + first * 64 + second
+            choice = _NO_PAIR if too_small else (harm * CELLS + first) * CELLS + second
             best, runner_up = min(best, choice), min(runner_up, max(best, choice))
     return best, runner_up, spoiled
 

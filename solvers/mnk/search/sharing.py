@@ -17,21 +17,21 @@ from ...core.rng import mix
 from ...core.types import Bits, i64, u64
 from ...runtime.budget import Budget, report_progress
 from ...runtime.trace import TRACED
-from ..problems.board import Board
+from ..problems.board import MAX_CELLS, Board
 from .space import COUNTERS, MAX_NODES, NODES, VACANCIES, Space
 from .transposition import MISSING, probe, store
 from .workspace import NO_LIMIT, TableSize, Workspace
 
 _SOLO_NODES = 2000  # a search this short is not worth a thread
 _MARKS = 1024
-_RESULT_BITS = 8
-_TALLIES = 66  # counters: for each number of marks that the attacker may have, and one more
+_RESULT_BITS = 9
+_TALLIES = MAX_CELLS + 2  # counters: for each number of marks of the attacker, and one more
 _REPORT_SECONDS = 0.2
 
 
 @jit(inline=True)
 def _checksum(first: Bits, second: Bits, question: int, cells: Bits) -> int:
-    return i64(mix(mix(mix(first) + second + u64(question)) + cells) >> 24 + _RESULT_BITS)
+    return i64(mix(mix(mix(first) + second + u64(question)) + cells) >> 32)
 
 
 @jit
@@ -91,7 +91,7 @@ class SharedWorkspace(Workspace):
         self.attacker = board.mine  # whose moves are being refuted
         self._threads = threads
         self._counters = np.concatenate([self._counters, np.zeros(_TALLIES, np.int64)])
-        self._busy = np.zeros(_MARKS, np.uint64)
+        self._busy = np.zeros(_MARKS, self.width.dtype)
 
     def _search(self, kernel: Callable[..., Any], space: Space, arguments: tuple[int, ...]) -> Any:
         counters = self._counters

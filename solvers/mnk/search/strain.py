@@ -9,7 +9,7 @@ were tuned on node counts; they change the order of the moves, and never a resul
 from ...core.bits import drop_lowest, lsb, popcount
 from ...core.jit import jit
 from ...core.types import Bits, U64s, i64
-from .hypergraph import CELLS
+from .width import CELLS
 
 _DIRECTIONS = 4
 _WHOLE = 120  # a cell, in the units of a claim

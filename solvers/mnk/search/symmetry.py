@@ -7,13 +7,12 @@ and then for every byte of a board and each of its values the images under all s
 import functools
 from typing import Any
 
-import numpy as np
-
 from ...core import grid
 from ...core.bits import ZERO
 from ...core.jit import jit
 from ...core.types import Bits, U64s, i64
 from ...runtime.clock import untimed
+from .width import width_of
 
 _COUNT, _BYTES, _INVERSES, _TABLES = 0, 1, 8, 16
 
@@ -23,15 +22,18 @@ def images(rows: int, cols: int) -> Any:
     with untimed():
         maps, size = grid.symmetries(rows, cols), rows * cols
         byte_count = (size + 7) // 8
-        words = np.zeros(_TABLES + byte_count * 256 * 8, np.uint64)
+        words = [0] * (_TABLES + byte_count * 256 * 8)
         words[_COUNT], words[_BYTES] = len(maps), byte_count
-        tables = words[_TABLES:].reshape(byte_count, 256, 8)
         for symmetry, targets in enumerate(maps):
             words[_INVERSES + symmetry] = maps.index([targets.index(i) for i in range(size)])
-            for cell, target in enumerate(targets):
-                holding_cell = np.arange(256) >> cell % 8 & 1 == 1
-                tables[cell // 8, holding_cell, symmetry] |= np.uint64(1 << target)
-        return words
+            for byte in range(byte_count):
+                moved = [0]
+                for cell in range(8 * byte, 8 * byte + 8):
+                    target = 1 << targets[cell] if cell < size else 0
+                    moved += [cells | target for cells in moved]
+                start = _TABLES + byte * 256 * 8 + symmetry
+                words[start : start + 256 * 8 : 8] = moved
+        return width_of(size).array(words)
 
 
 @jit

@@ -20,6 +20,7 @@ from ...core.jit import jit
 from ...core.rng import mix
 from ...core.types import Bits, U64s, i64, u64
 from .space import NODES, VACANCIES, Space, halted
+from .width import Width
 
 FIRST_TABLE_BYTES = 2**16
 DEFAULT_TABLE_BYTES = 2**28  # the most, where no limit is given
@@ -85,8 +86,8 @@ def _move_entries(old: U64s, words: int, new: U64s, last_bucket: int) -> None:
                 new[slot + word] = old[source + word]
 
 
-def enlarged(table: Any, factor: int) -> Any:
+def enlarged(table: Any, factor: int, width: Width) -> Any:
     """A table that many times the size, with the same entries."""
-    larger = np.zeros(factor * len(table), np.uint64)
-    _move_entries(table, len(table), larger, len(larger) // BUCKET - 1)
+    larger = np.zeros(factor * len(table), table.dtype)
+    width.kernel(_move_entries)(table, len(table), larger, len(larger) // BUCKET - 1)
     return larger

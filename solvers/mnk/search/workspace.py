@@ -11,7 +11,6 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from ...core.types import u64
 from ...io import parse
 from ...runtime.budget import Budget
 from ...runtime.trace import ABSENT, TRACED
@@ -20,6 +19,7 @@ from .board import line_array, lines_through
 from .space import DEPTH, LAST_CELL, MAX_NODES, NODES, VACANCIES, Space
 from .symmetry import images
 from .transposition import BUCKET, DEFAULT_TABLE_BYTES, ENTRY, FIRST_TABLE_BYTES, enlarged
+from .width import width_of
 
 NO_LIMIT = 2**62
 
@@ -34,19 +34,20 @@ class Halted(Exception):
 class Workspace:
     """Every search run in a workspace shares the table and the node count."""
 
-    _busy = np.zeros(0, np.uint64)
     _space: Space | None = None
 
     def __init__(self, board: Board, budget: Budget, table: TableSize = None) -> None:
         self.budget, self._most_bytes = budget, table
         shape = (board.rows, board.cols, board.k)
         self._lines, self._through = line_array(*shape), lines_through(*shape)
-        self._board = u64((1 << board.rows * board.cols) - 1)
+        self.width = width = width_of(board.rows * board.cols)
+        self._board = width.word((1 << board.rows * board.cols) - 1)
         self._images = images(board.rows, board.cols)
-        frame_words = 3 * len(self._lines) + 4 * 64
-        self._stack = np.empty((board.free.bit_count() + 3) * frame_words, np.uint64)
+        frame_words = 3 * len(self._lines) + 4 * width.cells
+        self._stack = np.empty((board.free.bit_count() + 3) * frame_words, width.dtype)
         first_bytes = min(FIRST_TABLE_BYTES, 1 << (table or NO_LIMIT).bit_length() - 1)
-        self._table = np.zeros(first_bytes // 8, np.uint64)
+        self._table = np.zeros(first_bytes // width.dtype.itemsize, width.dtype)
+        self._busy = self._table[:0].copy()
         self._counters = np.array([0, NO_LIMIT, self._entries // 2, 0, 0], np.int64)
 
     @property
@@ -63,7 +64,7 @@ class Workspace:
 
     def run(self, kernel: Callable[..., Any], *arguments: int) -> Any:
         """`kernel(space, stack, *arguments)`, in as large a table as it needs. Raises Halted."""
-        counters = self._counters
+        counters, kernel = self._counters, self.width.kernel(kernel)
         while True:
             found = self._search(kernel, self._space or self._new_space(), arguments)
             if self.budget.expired or counters[NODES] >= counters[MAX_NODES]:
@@ -108,5 +109,5 @@ class Workspace:
             self._counters[VACANCIES] = NO_LIMIT
             return
         self.budget.reserve(factor * old.nbytes)
-        before, self._table = self._entries, enlarged(old, factor)
+        before, self._table = self._entries, enlarged(old, factor, self.width)
         self._counters[VACANCIES] = (self._entries - before) // 2

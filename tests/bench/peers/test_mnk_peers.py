@@ -27,6 +27,11 @@ def test_a_twin_has_its_kernels_answer_and_nodes(peer, game):
     assert (twin.status, twin.answer, twin.nodes) == ("solved", ours.answer, ours.nodes)
 
 
+@pytest.mark.parametrize("peer", TWINS[:2], indirect=True)
+def test_a_c_twin_refuses_a_wide_board(peer):
+    assert solve(Game("5x13", 5), peer).status == "unsupported"
+
+
 @pytest.mark.parametrize("peer", LIBRARIES, indirect=True)
 @settings(max_examples=25)
 @given(game=reference.positions())

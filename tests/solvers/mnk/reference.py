@@ -5,6 +5,7 @@ import functools
 from hypothesis import strategies as st
 
 from solverlab.solvers.mnk.problems.game import Game, board_of
+from tests.support import reference_rows
 
 OTHER = {"x": "o", "o": "x"}
 
@@ -63,6 +64,19 @@ def unfinished_3x3():
         following = {game.after(move) for game in level for move in game.moves}
         level = {game for game in following if game.moves}
     return found
+
+
+@functools.cache
+def solved_positions():
+    """The reference positions of both widths, each with its value and the moves that keep it."""
+    return [
+        (
+            Game((row["rows"], row["cols"]), row["k"], row["board"], row["to_move"]),
+            row["value"],
+            list(map(int, row["best_moves"].split())),
+        )
+        for row in reference_rows("mnk/positions.csv") + reference_rows("mnk/wide.csv")
+    ]
 
 
 SHAPES = [(1, 9, 2), (2, 5, 3), (3, 3, 3), (3, 4, 3), (4, 4, 3), (4, 4, 4), (5, 4, 4), (5, 5, 4)]

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from solverlab.solvers.errors import InputError, WrongAnswer
-from solverlab.solvers.mnk.problems import Game, Match
+from solverlab.solvers.mnk.problems import Game
+from solverlab.solvers.mnk.problems.match import Match
 from solverlab.solvers.registry import solver_named, task_named
 from solverlab.solvers.runtime.budget import Budget
 from solverlab.solvers.solving import solve

@@ -58,18 +58,16 @@ def test_the_clever_rungs_agree_with_the_table_on_open_positions(game):
 @needs_data
 @pytest.mark.parametrize("name", SOLVERS)
 def test_reference_positions(name):
-    for row in reference_rows("mnk/positions.csv"):
-        game = Game((row["rows"], row["cols"]), row["k"], row["board"], row["to_move"])
-        if len(game.moves) <= MOST_FREE.get(name, 64):
-            assert_right(name, game, row["value"], set(map(int, row["best_moves"].split())))
+    for game, value, moves in reference.solved_positions():
+        if len(game.moves) <= MOST_FREE.get(name, 64) - 2 * (game.size > 64):
+            assert_right(name, game, value, moves)
 
 
 @needs_data
 def test_every_move_of_the_reference_positions():
-    for row in reference_rows("mnk/positions.csv"):
-        game = Game((row["rows"], row["cols"]), row["k"], row["board"], row["to_move"])
-        best = [move for move, its in move_values(game, Budget()).items() if its == row["value"]]
-        assert best == list(map(int, row["best_moves"].split())), game
+    for game, value, moves in reference.solved_positions():
+        best = [move for move, its in move_values(game, Budget()).items() if its == value]
+        assert best == moves, game
 
 
 @needs_data
@@ -129,6 +127,18 @@ def test_it_takes_a_win_blocks_when_lost_and_stops_at_the_end(name, position, an
 def test_cell_63(name):
     rows = ["ooxxooxx", "xxooxxoo"] * 3 + ["ooxxoo.o", "xo.xxxx."]
     assert solve(Game("8x8", 5, rows).after(58), name).answer == ("win", 63)
+
+
+@pytest.mark.parametrize("name", SOLVERS)
+def test_cell_127(name):
+    rows = ["ooxx" * 4, "xxoo" * 4] * 3 + ["ooxxooxxooxxoo.o", "xxooxxooxo.xxxx."]
+    assert solve(Game("8x16", 5, rows).after(122), name).answer == ("win", 127)
+
+
+def test_a_wide_search_grows_its_table_and_runs_on_threads():
+    result = unchecked(Game("8x9", 6, threads=2))
+    assert (result.solver, result.answer.value) == ("zones", "draw")
+    assert unchecked(Game("9x9", 4)).answer.value == "win"
 
 
 @pytest.mark.parametrize("name", SOLVERS)

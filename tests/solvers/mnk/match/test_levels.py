@@ -8,8 +8,8 @@ from solverlab.solvers.interface import Result
 from solverlab.solvers.judge import judge
 from solverlab.solvers.mnk.match.levels import LEVELS, Effort
 from solverlab.solvers.mnk.match.players import one_move
-from solverlab.solvers.mnk.problems import Game, Match
-from solverlab.solvers.mnk.problems.match import Played, seeded
+from solverlab.solvers.mnk.problems import Game
+from solverlab.solvers.mnk.problems.match import Match, Played, seeded
 from solverlab.solvers.runtime.budget import Budget
 from solverlab.solvers.solving import solve
 from tests.solvers.mnk import reference

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -7,10 +9,11 @@ from solverlab.solvers.errors import InputError
 from solverlab.solvers.interface import Result
 from solverlab.solvers.judge import judge
 from solverlab.solvers.mnk.check import verdicts
-from solverlab.solvers.mnk.problems import Game, Match
+from solverlab.solvers.mnk.problems import Game
 from solverlab.solvers.mnk.problems.board import cells_of, lines
 from solverlab.solvers.mnk.problems.game import board_of, keys_of
-from solverlab.solvers.mnk.search.board import ROW
+from solverlab.solvers.mnk.problems.match import Match
+from solverlab.solvers.mnk.search.width import width_of
 from solverlab.solvers.registry import task_named
 from tests.solvers.mnk import reference
 from tests.support import needs_data, reference_rows
@@ -53,8 +56,8 @@ def test_positions_as_people_type_them(typed):
         ({"board": "3x3", "position": "x../.o."}, "2 rows"),
         ({"board": "3x3", "position": "x...o"}, "9 cells"),
         ({"position": "." * 10**6}, "at most 1,000"),
-        ({"board": "9x9"}, "limit of 64"),
-        ({"board": "1000000000x1000000000"}, "limit of 64"),
+        ({"board": "3x43"}, "limit of 128"),
+        ({"board": "1000000000x1000000000"}, "limit of 128"),
         ({"board": "0x5"}, "at least 1"),
         ({"k": 0}, "k must be"),
         ({"to_move": "y"}, "x or o"),
@@ -99,12 +102,13 @@ def test_who_moves():
 
 
 def test_the_lines_of_every_board():
-    for rows in range(1, 65):
-        for cols in range(1, 64 // rows + 1):
-            for k in {1, 2, 3, 5, (max(rows, cols) + 1) // 2}:
-                found = [frozenset(cells_of(line)) for line in lines(rows, cols, k)]
-                assert set(found) == set(map(frozenset, reference.runs(rows, cols, k)))
-                assert all(sum(cell in line for line in found) < ROW for cell in range(64))
+    narrow = [(rows, cols) for rows in range(1, 65) for cols in range(1, 64 // rows + 1)]
+    for rows, cols in [*narrow, (1, 65), (1, 128), (64, 2), (8, 16), (11, 11)]:
+        for k in {1, 2, 3, 5, (max(rows, cols) + 1) // 2}:
+            found = [frozenset(cells_of(line)) for line in lines(rows, cols, k)]
+            assert set(found) == set(map(frozenset, reference.runs(rows, cols, k)))
+            crossing = Counter(cell for line in found for cell in line)
+            assert max(crossing.values(), default=0) < width_of(rows * cols).row
 
 
 def judged(game, answer):
