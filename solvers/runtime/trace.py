@@ -10,7 +10,7 @@ import itertools
 import math
 import operator
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import InputError, unknown
@@ -101,6 +101,18 @@ def _plain(given: Any) -> object:
 def note_grid(cols: int, stride: int, origin: int = 0) -> None:
     """From here on `at` and `to` index a padded array, whose cell 0,0 is at `origin`."""
     note("grid", origin, stride, cols)
+
+
+def unnoted(search: Callable[..., Any]) -> Callable[..., Any]:
+    """A search that is not the solver's own, such as its opponent's, and so leaves no steps."""
+
+    def forgetting(*arguments: Any) -> Any:
+        noted = events()[0, 0]
+        found = search(*arguments)
+        events()[0, 0] = noted
+        return found
+
+    return forgetting if TRACED else search
 
 
 def start() -> None:

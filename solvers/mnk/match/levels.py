@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...runtime import clock
 from ...runtime.budget import Budget
+from ...runtime.trace import note
 from ..analysis import holds, wins
 from ..game import pairing
 from ..problems.board import Cell, cells_of
@@ -51,6 +52,8 @@ def own_line(game: Game, rng: Random, effort: Effort) -> Choice:
 def perfect(game: Game, rng: Random, effort: Effort, trapping: bool = False) -> Choice:
     board = board_of(game)
     if (urgent := board.urgent) and (urgent.bit_count() == 1 or board.wins):
+        note("node", depth=0)
+        note("backtrack", depth=0, value=WIN if board.wins else None)
         return Choice(rng.choice(cells_of(urgent)), nodes=1, proved=True)
     opening = (game.rows, game.cols) == (3, 3) and not board.mine | board.theirs
     moves = list(_OPENINGS) if opening else game.moves

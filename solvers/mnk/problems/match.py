@@ -11,6 +11,7 @@ from ...io import parse
 from ...problem import Problem
 from ...runtime import clock
 from ...runtime.budget import Budget, report_progress
+from ...runtime.trace import unnoted
 from ..match.levels import LEVELS, Choice, Effort
 from .game import Game, board_of, cell_of
 
@@ -65,7 +66,7 @@ class Match(Problem):
         # The opponent shares the stop flag but not the memory limit, which would alter its play.
         its_effort = Effort(Budget())
         its_effort.budget.flag = budget.flag
-        opponent, its_rng = LEVELS[self.opponent], Random(f"opponent {self._seed}")
+        opponent, its_rng = unnoted(LEVELS[self.opponent]), Random(f"opponent {self._seed}")
         now, played = clock.current().now, []
         nodes, own_moves, own_seconds = 0, 0, 0.0
         for number in range(self.games):

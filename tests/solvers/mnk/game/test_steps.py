@@ -9,7 +9,7 @@ from tests.support import built_in, python
 
 TRACE = """
 import json
-from solverlab import Game, solve
+from solverlab import Game, Match, solve
 from solverlab.solvers.registry import solvers_for
 from solverlab.solvers.runtime import trace
 
@@ -22,6 +22,10 @@ for name in solvers_for("game"):
         trace.start()
         nodes = solve(game, name, check=False).nodes
         found.setdefault(name, []).append((nodes, trace.collect()[0]))
+for opponent in ("random", "minimax"):
+    trace.start()
+    nodes = solve(Match(opponent=opponent, games=6), seed=1).nodes
+    found.setdefault("match", []).append((nodes, trace.collect()[0]))
 print(json.dumps(found))
 """
 
@@ -45,6 +49,11 @@ def test_every_node_is_one_event_and_the_events_make_a_tree(traces):
                     depth -= event["kind"] == "backtrack"
             assert depth == -1, name
         assert traces[name][0][1][-1] == {"kind": "backtrack", "depth": 0, "value": 0}
+
+
+def test_a_match_notes_each_node_of_the_level_and_none_of_its_opponent(traces):
+    for nodes, events in traces["match"]:
+        assert Counter(event["kind"] for event in events)["node"] == nodes
 
 
 def test_alpha_beta_enters_or_cuts_off_every_move(traces):
