@@ -9,6 +9,9 @@ from solverlab.solvers.errors import InputError
 from .. import scratch
 from .process import MAX_OUTPUT_BYTES
 
+MAX_BYTES = 2**29  # of a copy; the rest of a folder as large as a whole home is linked
+_LEAST_BYTES = 2**15  # what the smallest entry counts as
+
 _ONLY_READ = (".git", "node_modules")
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
@@ -18,7 +21,7 @@ class Copy:
 
     def __init__(self, original: str, root: Path) -> None:
         self._original = Path(os.path.realpath(original))
-        self._root = root
+        self._root, self._room = root, MAX_BYTES
         scratch.mirror(Path(self._original.anchor), root)
         self.folder = scratch.vacated(root, _below_anchor(self._original))
         self._fill(self._original, self.folder)
@@ -32,30 +35,31 @@ class Copy:
 
     def _fill(self, original: Path, folder: Path) -> None:
         folder.mkdir()
-        for entry in original.iterdir():
+        for entry in sorted(original.iterdir(), key=os.path.isdir):
             place = folder / entry.name
             if entry.name.startswith(scratch.PREFIX):
                 continue
             if entry.is_symlink():
                 goal = self._root / _below_anchor(Path(os.path.realpath(entry)))
                 place.symlink_to(goal, entry.is_dir())
-            elif not _is_worth_copying(entry):
+            elif not _is_worth_copying(entry, self._room):
                 place.symlink_to(entry, entry.is_dir())
             elif entry.is_dir():
                 self._fill(entry, place)
             else:
                 shutil.copy2(entry, place)
+            self._room -= max(_LEAST_BYTES, place.lstat().st_size)
 
 
 def _below_anchor(path: Path) -> Path:
     return path.relative_to(path.anchor)
 
 
-def _is_worth_copying(entry: Path) -> bool:
+def _is_worth_copying(entry: Path, room: int) -> bool:
     """Not history, installed packages or large inputs, where the system has links for them."""
     if os.name != "posix":
         return True
-    if not os.access(entry, os.R_OK):
+    if room < 0 or not os.access(entry, os.R_OK):
         return False
     if entry.is_dir():
         marks = (entry / mark for mark in _ENVIRONMENT_MARKS)

@@ -73,13 +73,14 @@ def maze(
     flags |= {"pattern": pattern, "perfect": None if pacman is None else not pacman}
     flags |= {"carver": options.solver, "seed": options.seed}
     if config:
-        settings, named = read_config(config, flags | {"output_file": next(iter(hex_files), None)})
+        flags["output_file"] = next(iter(hex_files), None)
+        settings, named, notes = read_config(config, flags)
         if not hex_files:
             hex_files = [maze_output.config_target(named)]
             outputs.declare(outputs=hex_files)
             outputs.check(hex_files[0], FIRST_LINES)
     else:
-        settings = parse_settings(flags)
+        settings, notes = parse_settings(flags), ()
     maze_output.check_sizes(pictures, settings.width, settings.height)
     try:
         made = make_maze(settings, stages.solve)
@@ -91,7 +92,7 @@ def maze(
         with writing(path, FIRST_LINES) as file:
             made.write_hex(file)
     stages.save_trace()
-    for note in made.notes:
+    for note in (*notes, *made.notes):
         output.note(note)
     facts = facts_of(
         made.maze, int(made.stages["braid"].figures["loops"]) if not settings.perfect else 0

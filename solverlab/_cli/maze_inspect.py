@@ -67,7 +67,8 @@ def inspect(
     if time_limit:
         raise InputError("--time-limit is for --program")
     # Another program made this maze, so the name of its algorithm is none of our business.
-    settings, named = read_config(config, {"carver": DEFAULT_CARVER}) if config else (None, "")
+    given = read_config(config, {"carver": DEFAULT_CARVER}) if config else (None, "", ())
+    settings, named, notes = given
     if not file and not config:
         raise InputError("give a maze file, a --config whose OUTPUT_FILE to read, or a --program")
     paths, objects = file or [maze_output.config_target(named)], list[dict[str, Any]]()
@@ -86,6 +87,8 @@ def inspect(
             _show_whole(found, f"{read.kind} maze")
         elif not json:
             _show_briefly(path, [(check.rule, check.detail) for check in found.broken], "broken")
+    for note in notes:
+        output.note(note)
     unread = sum("error" in each for each in objects)
     failed = sum(any(check["verdict"] == "broken" for check in each["checks"]) for each in objects)
     if json:
@@ -131,14 +134,23 @@ def _show_briefly(path: Path, faults: list[tuple[str, str]], verdict: str) -> No
 
 
 def _examine(program: str, seconds: float, json: bool) -> int:
+    """In a copy of the folder, since a program may well write to a maze.txt of its own choice."""
+    from solverlab.bench.programs.copying import Copy
+    from solverlab.bench.scratch import scratch_folder
     from solverlab.solvers.maze.amazeing.examiner import examine
 
     words, folder = _words(program), Path(tempfile.mkdtemp(prefix="solverlab-inspect-"))
     failures: list[Failure] = []
     try:
-        with output.progress() as show:
+        with scratch_folder() as scratch, output.progress() as show:
+            try:
+                copy = Copy(".", scratch / "copy").folder
+            except OSError as error:
+                raise InputError(f"cannot copy this folder: {files.reason(error)}") from None
             configs, passed, failures = examine(
-                lambda config, is_written: _run(words, config, is_written, seconds), folder, show
+                lambda config, is_written: _run(words, copy, config, is_written, seconds),
+                folder,
+                show,
             )
     finally:
         if not failures:
@@ -170,7 +182,7 @@ def _words(program: str) -> list[str]:
 
 
 def _run(
-    words: list[str], config: Path, is_written: Callable[[], bool], seconds: float
+    words: list[str], folder: Path, config: Path, is_written: Callable[[], bool], seconds: float
 ) -> "Ending":
     from solverlab.bench.programs.process import Run
     from solverlab.solvers.maze.amazeing.examiner import Ending
@@ -184,7 +196,9 @@ def _run(
         return stopped
 
     try:
-        fault = run.wait([word.replace("{config}", str(config)) for word in words], ".", is_over)
+        fault = run.wait(
+            [word.replace("{config}", str(config)) for word in words], str(folder), is_over
+        )
     except OSError as error:
         raise InputError(f"cannot run {shown(words[0])}: {files.reason(error)}") from None
     said = _tail(run.stdout) + "\n" + _tail(run.stderr)

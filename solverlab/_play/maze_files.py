@@ -42,7 +42,7 @@ def open_file(form: Form, job: Job) -> Reply:
 
 
 def _from_config(text: str, name: str) -> Reply:
-    settings = parse_config(text, {"output_file": "unused"}, name).settings
+    settings, _, notes = parse_config(text, {"output_file": "unused"}, name)
     check_size(settings.width, settings.height)
     state = {
         "width": str(settings.width),
@@ -54,7 +54,7 @@ def _from_config(text: str, name: str) -> Reply:
         "carver": settings.carver,
         "seed": str(settings.seed),
     }
-    return {"state": state, "notes": []}
+    return {"state": state, "notes": list(notes)}
 
 
 def _from_maze(data: bytes, name: str) -> Reply:

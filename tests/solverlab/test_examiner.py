@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from solverlab._cli import maze_inspect
+from solverlab.bench.programs import copying
 from solverlab.solvers.maze.amazeing import examiner, trials
 from solverlab.solvers.maze.amazeing.examiner import Ending
 from tests.solverlab.test_maze_commands import config
@@ -48,7 +49,7 @@ def test_a_config_alone_names_the_file():
 def examined(monkeypatch, afterwards=lambda config, ran: None):
     """The report on our own `maze`, run in this process, with whatever spoils its work."""
 
-    def run(words, config, is_written, seconds):
+    def run(words, folder, config, is_written, seconds):
         ran = cli("maze", config, "--seed", 1, "--json")
         afterwards(config, ran)
         return Ending(False, "", ran.err)
@@ -121,3 +122,15 @@ def test_a_real_program_is_judged_by_its_file(monkeypatch, code, limit, rules):
 def test_bad_input(flags, words):
     assert cli("inspect", *flags).refused(words)
     assert not list(Path("temp").iterdir())
+
+
+@pytest.mark.parametrize("room", [copying.MAX_BYTES, 2**16])
+def test_a_program_that_writes_where_it_likes_leaves_the_folder_alone(monkeypatch, room):
+    monkeypatch.setattr(examiner, "TRIALS", trials.TRIALS[:1])
+    monkeypatch.setattr(copying, "MAX_BYTES", room)
+    Path("package").mkdir()
+    Path("package/writer.py").write_text(WRITE)
+    Path("a.py").write_text("import package.writer\nopen('maze.txt', 'w').close()")
+    Path("maze.txt").write_text("handed in")
+    assert cli("inspect", "--program", shlex.join([sys.executable, "a.py", "{config}"])).status == 0
+    assert Path("maze.txt").read_text() == "handed in"

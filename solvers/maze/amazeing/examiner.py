@@ -129,7 +129,7 @@ def _maze_faults(
     try:
         read = read_maze(maze)
         if read.kind != "hex":
-            raise InputError("it is a drawing, not rows of hex digits")
+            raise InputError("it is not plain rows of hex digits")
     except InputError as error:
         yield "the maze file can be read", str(error).removeprefix(f"{maze}: ")
         return

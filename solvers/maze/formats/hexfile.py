@@ -35,6 +35,8 @@ _SPARE_FOOTER_BYTES = 2**20
 _LINE = re.compile(rb"(\s*\n)?([^\n]*)\n?")  # with the empty lines before it
 _MOVES = re.compile(r"[NESWnesw \t,]*")
 _LABEL = re.compile(r"^[A-Za-z_ ]{3,20}[:=]\s*")  # as in `entry: 0,0`
+_EXIT_LABEL = re.compile(rb"\s*(exit|end|goal)\s*[:=]", re.IGNORECASE)
+_DECIMAL_ROW = re.compile(rb"(?=.*\b1[0-5]\b)(?:(?:1[0-5]|[0-9])[ \t]++)++(?:1[0-5]|[0-9])")
 
 
 def write_hex(file: BinaryIO, maze: Maze, entry: Cell, exit: Cell, path: str) -> None:
@@ -53,7 +55,7 @@ def parse_hex(text: bytes, first_line: int = 1) -> MazeFile:
     height, width = grid.shape
     if len(text) - end > 4 * grid.size + _SPARE_FOOTER_BYTES:
         raise InputError(f"the text after the rows is too long for a {width}x{height} maze's path")
-    cells, path, faults = _footer(text[end:], first_line + text.count(b"\n", 0, end))
+    cells, path, faults = _footer(text[end:], first_line + text.count(b"\n", 0, end), width)
     quirks = {
         "the digits are in lower case": any(text.find(d, 0, end) >= 0 for d in b"abcdef"),
         "the rows have spaces or empty lines": end > height * (width + 1),
@@ -87,6 +89,8 @@ def _rows(text: bytes, first_line: int) -> tuple[WallGrid, int]:
         if _NO_DIGIT in row:
             stray = re.sub(r"[0-9A-Fa-f \t]", "", line.decode(errors="replace"))[0]
             raise InputError(f"{where}: {shown(stray)} is not a hex digit, so this is no maze row")
+        if len(row) < len(line) and _DECIMAL_ROW.fullmatch(line):
+            raise InputError(f"{where}: a cell is one hex digit, so write A to F for 10 to 15")
         if height and len(row) != width:
             raise InputError(f"{where} has {len(row):,} cells, and the first row has {width:,}")
         width, height = parse_size(len(row), height + 1)
@@ -95,10 +99,22 @@ def _rows(text: bytes, first_line: int) -> tuple[WallGrid, int]:
     return np.frombuffer(walls, np.uint8).reshape(height, width), end
 
 
-def _footer(text: bytes, first_line: int) -> tuple[list[Cell], str | None, tuple[str, ...]]:
+def _footer(
+    text: bytes, first_line: int, width: int
+) -> tuple[list[Cell], str | None, tuple[str, ...]]:
     """The entry and exit as far as they go, the path, and what could not be read."""
-    lines = enumerate(text.split(b"\n", _MAX_FOOTER_LINES), first_line)
-    values = [(number, value) for number, line in lines if (value := _value(line))]
+    lines = dict(enumerate(text.split(b"\n", _MAX_FOOTER_LINES), first_line))
+    values = [(number, value) for number, line in lines.items() if (value := _value(line))]
+    for number, value in values:
+        is_row = len(value) == width and not lines[number].strip().strip(b"0123456789ABCDEFabcdef")
+        if (
+            is_row and not value.isdecimal() and value.strip("DEde")
+        ):  # or it may be a count or a path
+            raise InputError(
+                f"line {number}: {shown(value)} looks like a row, after the maze's end"
+            )
+    if len(values) > 1 and _EXIT_LABEL.match(lines[values[0][0]]):
+        values[:2] = values[1::-1]
     cells: list[Cell] = []
     for name, (number, value) in zip(("the entry", "the exit"), values, strict=False):
         try:

@@ -21,7 +21,7 @@ def several_cells(value: object) -> tuple[object, ...]:
 
 @dataclass(frozen=True)
 class MazeFile:
-    kind: Literal["hex", "micromouse"]
+    kind: Literal["hex", "micromouse", "list"]
     width: int
     height: int
     walls: Walls

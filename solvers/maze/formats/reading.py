@@ -3,9 +3,11 @@
 import codecs
 import dataclasses
 import re
+from typing import Any
 
-from ...errors import InputError
+from ...errors import InputError, shown
 from ...io.files import StrPath, decode, read_bytes
+from ...io.literals import MAX_PYTHON_LENGTH, literal, under_key
 from .hexfile import parse_hex
 from .mazefile import MazeFile
 from .micromouse import read_binary, read_drawing, read_numbers
@@ -36,6 +38,33 @@ def parse_maze(content: bytes | str) -> MazeFile:
     if read := read_binary(data):
         return read
     text = _as_utf8(data)
+    value = literal(text.decode()) if len(text) <= 16 * MAX_PYTHON_LENGTH else None
+    if value is not None:
+        listed = _parse_text(_spelt_out(value).encode(errors="replace"), data)
+        return dataclasses.replace(listed, kind="list", quirks=())
+    return _parse_text(text, data)
+
+
+def _spelt_out(value: Any) -> str:
+    """The file that a list of rows stands for. A dict may hold the ends beside it."""
+    rows = under_key(value, "maze", ("maze", "rows", "grid", "walls", "cells"))
+    if not isinstance(rows, list) or not all(isinstance(row, list | str) for row in rows):
+        raise InputError("a maze in JSON or Python is a list of rows")
+    keys = {str(key).lower(): each for key, each in value.items()} if rows is not value else {}
+    ends = [str(keys[key]) for key in ("entry", "exit")] if keys.keys() >= {"entry", "exit"} else []
+    return "\n".join([*("".join(map(_digit, row)) for row in rows), "", *ends])
+
+
+def _digit(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, int | float) and cell in range(16):
+        return f"{int(cell):X}"
+    raise InputError(f"{shown(cell)} is no sum of walls, from 0 to 15")
+
+
+def _parse_text(text: bytes, data: bytes) -> MazeFile:
+    """`data` is the file as it was saved."""
     start = next(_PREAMBLE.finditer(text)).end()
     first_line = 1 + text.count(b"\n", 0, start)
     body = text[text.rfind(b"\n", 0, start) + 1 :]

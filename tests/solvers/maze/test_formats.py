@@ -1,5 +1,6 @@
 import contextlib
 import io
+import json
 from xml.etree import ElementTree
 
 import pytest
@@ -16,6 +17,7 @@ from solverlab.solvers.maze.formats.hexfile import write_hex
 from solverlab.solvers.maze.formats.reading import parse_maze, read_maze
 from solverlab.solvers.maze.maze import Maze
 from tests.solvers.maze import reference
+from tests.support import cli
 
 CONFIG = "WIDTH=12\nHEIGHT=9\nENTRY=0,1\nEXIT=11,8\nOUTPUT_FILE=out.txt\nPERFECT=True\nSEED=7\n"
 HEX = "D53\nD56\n\n0,0\n0,1\nEESWW\n"
@@ -73,7 +75,42 @@ def test_files_read_the_same_however_they_were_saved(save, tmp_path):
     ],
 )
 def test_a_config_as_people_type_it(clean, typed):
-    assert parse_config(CONFIG.replace(clean, typed)) == parse_config(CONFIG)
+    assert parse_config(CONFIG.replace(clean, typed))[:2] == parse_config(CONFIG)[:2]
+
+
+def test_a_key_that_is_not_used_gets_a_note(tmp_path):
+    (path := tmp_path / "config.txt").write_text(CONFIG + "SEDE=4\nAlgoritm=prim\nCOLOUR=red")
+    ran = cli("maze", path, "--out", tmp_path / "maze.txt")
+    assert ran.status == 0
+    assert [note.partition("config.txt, ")[2] for note in ran.err.splitlines()] == [
+        "line 8: 'SEDE' is not used; did you mean SEED?",
+        "line 9: 'Algoritm' is not used; did you mean ALGORITHM?",
+        "line 10: 'COLOUR' is not used",
+    ]
+
+
+@pytest.mark.parametrize("spell", [json.dumps, repr])
+def test_a_config_as_json_or_python(spell):
+    keys = {"width": 12, "height": 9, "entry": (0, 1), "exit": "11,8", "output_file": "out.txt"}
+    keys |= {"perfect": True, "seed": 7, "algorithm": None}
+    assert parse_config(spell(keys)) == parse_config(CONFIG)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        str(ROWS),
+        "rows = ['D53', 'D56']",
+        json.dumps([list("D53"), list("D56")]),
+        json.dumps({"walls": ROWS, "entry": [0, 0], "exit": [0, 1]}, indent=1),
+        json.dumps(MOUSE.splitlines()),
+        "D53\nD56\n\nexit: 0,1\nentry: 0,0\n",
+    ],
+)
+def test_a_maze_as_json_or_python_or_with_labels(text):
+    read = parse_maze(text)
+    assert read.maze().rows() == ROWS
+    assert (read.entry, read.goals) in [((0, 0), ((0, 1),)), *[(None, ())] * ("exit" not in text)]
 
 
 @pytest.mark.parametrize("name", ["it's.txt", "maze #1.txt", "(1).txt", "//host/maze.txt"])
@@ -115,7 +152,8 @@ def test_seeds(seed, fixed):
         ("=12\nHEIGHT=9", "=90000\nHEIGHT=90000", "line 2: .* past the limit"),
         ("=9", "=", "line 2: HEIGHT has no value"),
         ("HEIGHT=", "HEIGHT ", "line 2: expected KEY=VALUE"),
-        ("HEIGHT", "HIEGHT", "no line sets HEIGHT"),
+        ("HEIGHT", "HIEGHT", "no line sets HEIGHT; line 2: 'HIEGHT' is not used"),
+        ("SEED=7", "SEED=7 ALGORITHM=prim", "line 7: .* another key"),
         ("11,8", "8,11", "line 4: .* did you mean 11,8"),
         ("11,8", "0,1", "line 4: .* same cell"),
         ("out.txt", "a\0b", "line 5: .* no file name"),
@@ -135,6 +173,12 @@ def test_a_config_error_gives_the_line_and_the_cause(clean, typed, message):
         ("D53\nD5\n", "line 2 has 2 cells"),
         ("\nD53\nDX6\n", "line 3: 'X'"),
         ("D53\n\nD56\nD5\n", "line 4 has 2 cells"),
+        (HEX + "\n" + HEX, "line 8: 'D53' looks like a row"),
+        ("D53\n\nD56 \n\n0,0\n", "line 3: 'D56' looks like a row"),
+        ("13 5 3\n13 5 6\n", "line 1: .* one hex digit"),
+        ("[[13, 5, 3], [13, 5, 16]]", "16 is no sum of walls"),
+        ("[[0, 1], [1, 0]]", "grid of tiles"),
+        ('{"grid": [[0, 1], [1, 0]]}', "grid of tiles"),
         (HEX + "E" * 2**21, "too long for a 3x2 maze"),
         ("F" * 1_000_001, "limit|1,000,000"),
         (MOUSE[:-14], "line 5"),
