@@ -15,6 +15,7 @@ MAX_PYTHON_LENGTH = 2**20  # characters; a syntax tree takes some hundred bytes 
 
 _COMMENTS = r"(?:\s*+(?:#|//).*+)*+\s*+"
 _ASSIGNED = re.compile(rf"{_COMMENTS}(?:[\w \[\]:.,<>]{{1,80}}=\s*+)?(?=(?:[\w.]{{1,40}})?[\[{{(])")
+_ROW_END = re.compile(r"\](?= *+\n\s*+\[)")
 _WRAPPER = re.compile(r"(\w+\.)?(array|tensor|matrix|deque|list|tuple|(u?int|float|str_)\d*)")
 _NAMES = {"true": True, "false": False, "null": None, "nan": math.nan, "inf": math.inf}
 
@@ -23,6 +24,7 @@ def literal(text: str) -> list[Any] | dict[Any, Any] | None:
     """The list or dict that the whole text spells, or None for any other text.
 
     It may be assigned to a name, as in source code, or printed by numpy, as `array([[0, 1]])`.
+    Lists on lines of their own are one list of rows.
     Tuples and sets come back as lists, in the order in which they are written.
     """
     if not (start := _ASSIGNED.match(text)):
@@ -38,7 +40,7 @@ def literal(text: str) -> list[Any] | dict[Any, Any] | None:
                 ),
                 warnings.catch_warnings(action="ignore"),
             ):
-                value = _value(ast.parse(f"({text}\n)", mode="eval").body)
+                value = _value(ast.parse(f"({_ROW_END.sub('],', text)}\n)", mode="eval").body)
     return value if isinstance(value, list | dict) else None
 
 

@@ -21,6 +21,7 @@ GRID = [[0, 1], [-1, 0]]
         "np.array([[0., 1.],\n  [-1., 0.]], dtype=float32)",
         "[(np.int64(0), np.int64(1)), (-1, 0)]",
         "[0, 1],\n[-1, 0]",
+        "[0, 1]\n[-1, 0]",
     ],
 )
 def test_a_value_in_many_spellings(text):

@@ -3,7 +3,8 @@
     x../.o./...      X| |       X | O |       [X][ ][ ]      1 | 2 | X
     x..|.o.|...      X|O|      ---+---+---    [ ][O][ ]      4 | O | 6
 
-Every reading that fits the text is made, and exactly one must be left.
+A JSON or Python list goes to its own parser. Of other text, every reading that fits is made, and
+exactly one must be left.
 """
 
 import itertools
@@ -12,6 +13,7 @@ import re
 from collections.abc import Iterator
 
 from ...errors import InputError, shown
+from ...io.literals import literal, under_key
 from .position import MAX_TEXT
 
 Rows = tuple[str, ...]  # of x, o and .
@@ -26,8 +28,11 @@ _EMPTIES = re.compile("[-_.]")
 
 def read_rows(position: object, shape: Shape | None) -> Rows:
     """The rows of a position, from text or from a list of rows. `shape` is the board, if given."""
+    if isinstance(position, str) and len(position) <= MAX_TEXT:
+        position = _parsed(position)
     if isinstance(position, list | tuple) and len(position) <= MAX_TEXT:
-        position = "/".join(map(_row_text, position))
+        is_flat = all(cell is None or len(str(cell)) <= 1 for cell in position)
+        position = _row_text(position) if is_flat else "/".join(map(_row_text, position))
     if not isinstance(position, str):
         raise InputError(f"position must be text such as x../.o./..., not {shown(position)}")
     if len(position) > MAX_TEXT:
@@ -45,9 +50,26 @@ def read_rows(position: object, shape: Shape | None) -> Rows:
     return rows
 
 
+def _parsed(text: str) -> object:
+    """The rows of a list, or of quoted lines. Any other text comes back as it is."""
+    code = text.strip("\ufeff \t\r\n").replace("\r", "")
+    if code.startswith(("'", '"')):  # a quoted row, or quoted cells, on each line
+        rows = [literal(f"[{line}]") for line in code.split("\n") if line.strip()]
+        return text if None in rows else rows[0] if len(rows) == 1 else rows
+    if (value := literal(code)) is not None:
+        return under_key(value, "position", ("position", "board", "grid", "cells"))
+    if re.match(r"""[\[({\s]+["']""", code):
+        raise InputError(f"the position starts as a list, but is no JSON or Python: {shown(code)}")
+    return text
+
+
 def _row_text(row: object) -> str:
-    if isinstance(row, list | tuple) and all(isinstance(cell, str | None) for cell in row):
-        return "".join((cell or "").strip() or "." for cell in row)
+    if isinstance(row, list | tuple) and all(
+        cell is None or len(str(cell).strip()) <= 1 for cell in row
+    ):
+        return "".join("." if cell is None else str(cell).strip() or "." for cell in row)
+    if isinstance(row, list | tuple) and len(row) == 1:
+        row = row[0]
     if not isinstance(row, str):
         raise InputError(f"a row of a position must be text such as x.o, not {shown(row)}")
     return row
@@ -81,7 +103,8 @@ def _readings(lines: list[str], shape: Shape | None) -> Iterator[Rows]:
     framed = bool(_RULE.fullmatch(lines[0]) and _RULE.fullmatch(lines[-1]))
     for rows in map(_unboxed, _without_rules(lines)):
         if any("|" in row for row in rows):
-            yield from map(_unnumbered, _between_bars(rows, framed))
+            for single in _with_single_bars(rows):
+                yield from map(_unnumbered, _between_bars(single, framed))
         elif rows:
             yield from map(_unnumbered, _between_blanks(rows, shape))
 
@@ -127,6 +150,17 @@ def _unboxed(lines: list[str]) -> list[str]:
         return lines
     padded = all(text[0] == text[-1] == " " for text in inside)
     return [text[1:-1] for text in inside] if padded else inside
+
+
+def _with_single_bars(lines: list[str]) -> Iterator[list[str]]:
+    """Bars that touch in every row are one thick bar, or else have an empty cell between them."""
+    split = [line.split("|") for line in lines]
+    thick = [at for at in range(1, min(map(len, split)) - 1) if not any(row[at] for row in split)]
+    has_blanks = any(" " in line.strip() for line in lines)  # then an empty cell would have one
+    if thick and (has_blanks or all(line[0] == line[-1] == "|" for line in lines)):
+        yield ["|".join(part for at, part in enumerate(row) if at not in thick) for row in split]
+    if not (thick and has_blanks):
+        yield lines
 
 
 def _between_bars(lines: list[str], framed: bool) -> Iterator[Rows]:

@@ -43,6 +43,22 @@ TYPED = [
     " x  .  . \n x [o] . \n .  o  . \n\n",
     "x..\n\nxo.\n\n.o.",
     "x..\nxo.\n.o.\n   \n",
+    "| X ||   ||   |\n| X || O ||   |\n|   || O ||   |\n",
+    "|X|| || |\n|X||O|| |\n| ||O|| |",
+    " X ||   ||\n===========\n X || O ||\n===========\n   || O ||",
+    "|| X |   |   ||\n|| X | O |   ||\n||   | O |   ||",
+    "|x||.||.|\n|x||o||.|\n|.||o||.|",
+    '["X  ", "XO ", " O "]\n',
+    "board = (\n    'X  ',  # top\n    'XO ',\n    ' O ',\n)",
+    '"X  "\r\n"XO "\r\n" O "',
+    '"X  ", "XO ", " O "',
+    '"x","",""\n"x","o",""\n"","o",""',
+    '{"k": 3, "board": [["X", null, null], ["X", "O", null], [null, "O", null]]}',
+    "['X', ' ', ' ']\n['X', 'O', ' ']\n[' ', 'O', ' ']\n",
+    "[['X' ' ' ' ']\n ['X' 'O' ' ']\n [' ' 'O' ' ']]",
+    "['X', '', '', 'X', 'O', '', '', 'O', '']",
+    "['X', 2, 3, 'X', 'O', 6, 7, 'O', 9]",
+    "[[X,  ,  ], [X, O,  ], [ , O,  ]]",
     [["X", " ", ""], ["X", "O", None], [" ", "O", " "]],
     ["X  ", "XO ", " O "],
 ]
@@ -80,6 +96,7 @@ def test_what_only_looks_like_a_rule_a_frame_or_a_space(typed, position):
         ("X   O\n  X  \nO    ", {"3x3": "x.o/.x./o..", "3x5": "x...o/..x../o...."}),
         ("-----\n| X     |\n| X O   |\n-----", {"2x3": "x../xo.", "2x5": "x..../x.o.."}),
         ("X| | |\n |O| |", {"2x3": "x../.o.", "2x4": "x.../.o.."}),
+        ("|X||O|\n|O||X|", {"2x2": "xo/ox", "2x3": "x.o/o.x"}),
         ("X O\nO X\nX O", {"3x2": "xo/ox/xo", "3x3": "x.o/o.x/x.o"}),
         (" |X|O| \n | | | ", {"2x2": "xo/..", "2x4": ".xo./...."}),
     ],
@@ -91,7 +108,8 @@ def test_two_readings_get_a_message_until_the_board_is_given(typed, readings):
 
 
 @pytest.mark.parametrize(
-    "typed", ["X\nXO\n O", "x--\n----\n-o-", "x|.|.\n.|o\n.|.|.", "0xo/xox/xox"]
+    "typed",
+    ["X\nXO\n O", "x--\n----\n-o-", "x|.|.\n.|o\n.|.|.", "0xo/xox/xox", '["X  ", "XO ", " O "'],
 )
 def test_a_slip_is_not_read_as_another_board(typed):
     with pytest.raises(InputError):
