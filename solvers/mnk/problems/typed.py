@@ -64,12 +64,12 @@ def _parsed(text: str) -> object:
 
 
 def _row_text(row: object) -> str:
-    if isinstance(row, list | tuple) and all(
-        cell is None or len(str(cell).strip()) <= 1 for cell in row
-    ):
-        return "".join("." if cell is None else str(cell).strip() or "." for cell in row)
-    if isinstance(row, list | tuple) and len(row) == 1:
-        row = row[0]
+    if isinstance(row, list | tuple):
+        cells = ["" if cell is None else str(cell).strip() for cell in row]
+        if len(row) == 1 and len(str(row[0])) > 1 and isinstance(row[0], str):
+            return row[0]  # a quoted line, or cells with no commas, as numpy prints them
+        if all(len(cell) <= 1 for cell in cells):
+            return "".join(cell or "." for cell in cells)
     if not isinstance(row, str):
         raise InputError(f"a row of a position must be text such as x.o, not {shown(row)}")
     return row
