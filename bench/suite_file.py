@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from solverlab.solvers.errors import InputError, shown, unknown
 from solverlab.solvers.interface import CASE_KEYS
 from solverlab.solvers.io.files import StrPath, read_text
+from solverlab.solvers.io.literals import literal
 from solverlab.solvers.io.plain import plain
 
 BUILT_IN = Path(__file__).parent / "suites"
@@ -65,10 +66,13 @@ def read(name: SuiteName) -> Document:
 
 def _toml(path: Path) -> dict[str, Any]:
     text = read_text(path, MAX_BYTES)
+    if isinstance(keys := literal(text), dict):
+        return dict(plain(keys))
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         hint = "; use straight quotes" if set("“”‘’") & set(text) else ""  # noqa: RUF001
+        hint += "; it has no-break spaces, which TOML does not allow" * ("\xa0" in text)
         raise InputError(f"{path.name} is not valid TOML: {error}{hint}") from None
 
 

@@ -15,7 +15,8 @@ MAX_PYTHON_LENGTH = 2**20  # characters; a syntax tree takes some hundred bytes 
 
 _COMMENTS = r"(?:\s*+(?:#|//).*+)*+\s*+"
 _ASSIGNED = re.compile(rf"{_COMMENTS}(?:[\w \[\]:.,<>]{{1,80}}=\s*+)?(?=(?:[\w.]{{1,40}})?[\[{{(])")
-_ROW_END = re.compile(r"\](?= *+\n\s*+\[)")
+# A string or a row's end, and after it any gap where `print` or numpy leaves out the comma.
+_GAP = re.compile(r"""(?:'[^'\n]*+'|"[^"\n]*+")( ++(?=['"]))?|\]( *+\n\s*+(?=\[))""")
 _WRAPPER = re.compile(r"(\w+\.)?(array|tensor|matrix|deque|list|tuple|(u?int|float|str_)\d*)")
 _NAMES = {"true": True, "false": False, "null": None, "nan": math.nan, "inf": math.inf}
 
@@ -34,13 +35,14 @@ def literal(text: str) -> list[Any] | dict[Any, Any] | None:
         value = json.loads(text)
     except (ValueError, RecursionError):
         if len(text) <= MAX_PYTHON_LENGTH:
+            text = _GAP.sub(lambda found: found[0] + "," * bool(found.lastindex), text)
             with (
                 contextlib.suppress(
                     SyntaxError, ValueError, TypeError, RecursionError, MemoryError
                 ),
                 warnings.catch_warnings(action="ignore"),
             ):
-                value = _value(ast.parse(f"({_ROW_END.sub('],', text)}\n)", mode="eval").body)
+                value = _value(ast.parse(f"({text}\n)", mode="eval").body)
     return value if isinstance(value, list | dict) else None
 
 

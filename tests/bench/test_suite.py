@@ -123,3 +123,11 @@ def test_a_suite_covers_every_solver(name):
     contests = rivals.contests_of(loaded, rivals.own_rivals(loaded))
     raced = {(rival.task, rival.name) for contest in contests for rival in contest.rivals}
     assert raced == {(task, solver) for task in task_names() for solver in built_in(task)}
+
+
+def test_a_suite_as_json_and_one_pasted_from_a_web_page(tmp_path):
+    (path := tmp_path / "s.json").write_text('{"case": [{"task": "tour", "board": "5x5"}]}')
+    assert [case.size for case in suite.load(path).cases] == [25]
+    path.write_text('[[case]]\n\xa0task = "tour"', encoding="utf-8")
+    with pytest.raises(InputError, match=r"line 2.*no-break spaces"):
+        suite.load(path)

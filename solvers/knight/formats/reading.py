@@ -1,22 +1,28 @@
 """Reading a tour made elsewhere, from a file or from what a program printed.
 
-A plain table is taken at its word (`tables`). Where that gives no tour, the numbers are taken out
-of whatever surrounds them (`printouts`), and each reading that fits them is tried (`readings`).
+JSON and Python are parsed, and a plain table is taken at its word (`tables`). Where that gives no
+tour, the numbers are taken out of whatever surrounds them (`printouts`), and each reading that fits
+them is tried (`readings`). Lines of data that a tour leaves over must be tours too.
 
 A file that cannot be understood raises InputError. One that is a tour under no reading raises
 WrongAnswer, for the reading that comes nearest.
 """
 
+import contextlib
 import re
 import unicodedata
 import warnings
 from collections.abc import Callable, Iterable
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from ...errors import InputError, WrongAnswer
-from ...io import files
+from ...errors import InputError, WrongAnswer, shown
+from ...io import files, parse
+from ...io.literals import literal, under_key
+from ...io.plain import plain
 from ..problems import MAX_SQUARES
 from . import printouts, readings, tables
 from .readings import Board, Claim, Table
@@ -24,6 +30,8 @@ from .readings import Board, Claim, Table
 MAX_TEXT_BYTES = 2**26
 MAX_PRINTOUT_BYTES = 2**23  # a longer text must be a plain table
 
+_KEYS = ("tour", "tours", "path", "squares", "moves", "grid", "board")
+_PUNCTUATION = str.maketrans("[]',", "    ")
 _LIKELY = 0.5  # of a reading's steps are knight's moves, if that reading is what was meant
 _COMMENT = re.compile(r"#(?!n/a\b|[a-z/0]+[!?]|[0-9]+ ?[:.=(\[]).*")  # not #DIV/0!, nor `Move #1:`
 _NO_VALUE = re.compile(r"'(?:nan|-?inf|n/a|#.*)'")  # such a cell is the cause, whatever else fits
@@ -34,11 +42,7 @@ _EXPONENT = re.compile(r"\b[0-9](?:\.[0-9]{0,30})?e\+0?[0-9]\b")  # as numpy.sav
 def read(path: Path, board: Board | None = None) -> Claim:
     """A text or .npy file. Without a board, it is the smallest that holds the squares."""
     if path.suffix.lower() == ".npy":
-        table = _load_array(path)
-        layouts = [[table]] if table.size <= MAX_PRINTOUT_BYTES else []
-        return _settle(
-            lambda: tables.from_table(table, board), ((t, False) for t in layouts), board
-        )
+        return _from_array(_load_array(path), board)
     if path.suffix.lower() in (".svg", ".png"):
         raise InputError(f"{path} is a picture; give a numbered grid or a list of squares")
     return from_text(files.read_text(path, MAX_TEXT_BYTES), board)
@@ -46,6 +50,18 @@ def read(path: Path, board: Board | None = None) -> Claim:
 
 def from_text(text: str, board: Board | None = None) -> Claim:
     """The first tour of a text, with any others in `more`. Each covers its board by legal moves."""
+    value = literal(text)
+    lists = [value] if isinstance(value, list) else []
+    if isinstance(value, dict) and not all(str(key).isdecimal() for key in value):
+        if board is None and value.keys() >= {"rows", "cols"}:
+            board = parse.board(plain([value["rows"], value["cols"]]), MAX_SQUARES)
+        lists = [
+            each for key, each in value.items() if str(key).lower() in _KEYS and _is_long(each)
+        ]
+        lists = lists or [under_key(value, "tour")]
+    if len(lists) == 1 and (table := _as_array(lists[0])) is not None:
+        return _from_array(table, board)
+    text = "\n\n".join(map(_spelt_out, lists)) if lists else text
     text = _COMMENT.sub("", _COLOUR.sub("", unicodedata.normalize("NFKC", text).lower()))
     if "e+" in text:
         text = _EXPONENT.sub(lambda number: repr(float(number[0])), text)
@@ -53,25 +69,79 @@ def from_text(text: str, board: Board | None = None) -> Claim:
     return _settle(lambda: tables.from_text(text, board), layouts, board)
 
 
+def _from_array(table: Table, board: Board | None) -> Claim:
+    layouts = [printouts.Layout([table])] if table.size <= MAX_PRINTOUT_BYTES else []
+    return _settle(lambda: tables.from_table(table, board), layouts, board)
+
+
+def _as_array(rows: list[Any]) -> Table | None:
+    """Even rows of whole numbers, as in the largest files, need not be spelt out."""
+    with contextlib.suppress(TypeError, ValueError, OverflowError):
+        if set(map(type, rows)) == {list} and set(map(type, chain.from_iterable(rows))) == {int}:
+            return np.array(rows, np.int32)
+    return None
+
+
+def _is_long(value: object) -> bool:
+    return isinstance(value, list) and len(value) > 2
+
+
+def _spelt_out(items: list[Any]) -> str:
+    """A line for each square or row, and a paragraph for each of several tours."""
+    if all(isinstance(item, int | float) for item in items):
+        return _line(items)
+    if all(_is_long(item) and isinstance(item[0], list | dict) for item in items):
+        return "\n\n".join("\n".join(map(_line, item)) for item in items)
+    return "\n".join(map(_line, items))
+
+
+def _line(item: object) -> str:
+    if isinstance(item, dict):
+        values, places = list(item.values()), tables.places_of([str(key).lower() for key in item])
+        item = [values[place] for place in places] if places else values
+    return str(item).translate(_PUNCTUATION)
+
+
 def _settle(
-    plain: Callable[[], Claim], layouts: Iterable[printouts.Layout], board: Board | None
+    as_table: Callable[[], Claim], layouts: Iterable[printouts.Layout], board: Board | None
 ) -> Claim:
     refusal: Exception
     try:
-        claim = readings.checked(plain())
+        claim = readings.checked(as_table())
         if not claim.fault:
             return claim
         nearest, refusal = readings.fit(claim), _wrong([claim])
     except (InputError, WrongAnswer) as error:
         nearest, refusal = float(bool(_NO_VALUE.match(str(error)))), error
-    for pieces, is_chess in layouts:
+    for pieces, is_chess, left_over in layouts:
         claims = _read_pieces(pieces, is_chess, board)
+        if claims and left_over and not any(claim.fault for claim in claims):
+            try:
+                claims += _further(left_over, claims[0], board)
+            except WrongAnswer as error:  # a later layout may take more in
+                nearest, refusal = max((nearest, refusal), (1.0, error), key=lambda pair: pair[0])
+                continue
         if claims and not any(claim.fault for claim in claims):
             return claims[0]._replace(more=tuple(claims[1:]))
         fit = max(map(readings.fit, claims), default=0) + any(not claim.fault for claim in claims)
         if fit > max(nearest, _LIKELY):
             nearest, refusal = fit, _wrong(claims)
     raise refusal
+
+
+def _further(lines: dict[int, str], first: Claim, board: Board | None) -> list[Claim]:
+    """What else the file holds. The board's size, the start, or the same tour again is no more."""
+    text = "\n".join(lines.get(number, "") for number in range(min(lines), max(lines) + 1))
+    known = {first.rows, first.cols, len(first.tour), *first.tour[0], *np.add(first.tour[0], 1)}
+    if not re.search("[a-z]", text) and known.issuperset(map(int, re.findall("[0-9]{1,9}", text))):
+        return []
+    for pieces, is_chess, left_over in printouts.layouts(text):
+        claims = _read_pieces(pieces, is_chess, board)
+        if claims and not left_over and not any(claim.fault for claim in claims):
+            return [claim for claim in claims if claim.tour != first.tour]
+    number, line = min(lines.items())
+    fault = f"line {number} looks like part of a tour, and is left over: {shown(line.strip())}"
+    raise WrongAnswer(fault)
 
 
 def _read_pieces(pieces: list[Table], is_chess: bool, board: Board | None) -> list[Claim]:

@@ -11,25 +11,18 @@ import re
 import numpy as np
 
 from ...errors import InputError, WrongAnswer, shown
-from ...io import parse
-from ..problems import MAX_SQUARES
+from .printouts import is_long
 from .readings import Board, Claim, Table, counts, from_chess, from_grid, from_pairs
 
 _RULES = "".join(map(chr, range(0x2500, 0x2580)))  # box drawing
 _BLANKS = str.maketrans(dict.fromkeys(",;|+=>→'\"`([{}\t\f\v\xa0\u202f\u200b" + _RULES, " "))
 _NUMBER = r"-?[0-9]{1,9}(?:\.0*)?"
 _CHESS = r"[a-z][0-9]{1,9}"
-_JSON_LIST = re.compile(r'"(?:tour|path|squares|moves|grid|board)"\s*:\s*(?=\[)')
-_JSON_BOARD = re.compile(r'"rows"\s*:\s*([0-9]{1,9})\s*,\s*"cols"\s*:\s*([0-9]{1,9})')
 _HEADINGS = ({"row", "r", "y"}, {"col", "column", "c", "x"})
 
 
 def from_text(text: str, board: Board | None) -> Claim:
     """The text is in lower case, and without comments."""
-    if listed := _JSON_LIST.search(text):
-        if board is None and (sides := _JSON_BOARD.search(text)):
-            board = parse.board(sides.groups(), MAX_SQUARES)
-        text = text[listed.end() :].partition(":")[0].rpartition("]")[0]
     heading, text = _without_prose(text)
     if (named := _named_columns(heading, text)) is not None:
         return from_pairs(_table(named.translate(_BLANKS)), board)
@@ -39,12 +32,12 @@ def from_text(text: str, board: Board | None) -> Claim:
         text = re.sub(r"[\])]", "\n", text.replace("\n", " "))
     table = _table(re.sub(r"-++(?![0-9])|:(?=-)|(?<=-):|[\])]", " ", text).translate(_BLANKS))
     words = heading.translate(_BLANKS).split()[::-1]  # from the right: an index has no heading
-    if len(words) < 5 and (places := _places(words)) and max(places) < table.shape[1]:
+    if len(words) < 5 and (places := places_of(words)) and max(places) < table.shape[1]:
         return from_pairs(table[:, ::-1][:, places], board)
     return from_table(table, board)
 
 
-def _places(headings: list[str]) -> list[int] | None:
+def places_of(headings: list[str]) -> list[int] | None:
     """Which of these headings are the row's and the column's, if there is one of each."""
     found = [[i for i, word in enumerate(headings) if word in names] for names in _HEADINGS]
     return [found[0][0], found[1][0]] if all(len(places) == 1 for places in found) else None
@@ -54,7 +47,7 @@ def _named_columns(heading: str, text: str) -> str | None:
     """The row and column alone, from a CSV whose other columns may hold anything."""
     delimiter = max(",;\t", key=heading.count)
     names = [name.strip(' "') for name in heading.split(delimiter)]
-    places = _places(names)
+    places = places_of(names)
     if places is None or len(names) == 2:
         return None
     pairs = []
@@ -74,7 +67,7 @@ def _without_prose(text: str) -> tuple[str, str]:
     blank = re.compile(r"[^a-z0-9()\[\]]*+$")
 
     def is_aside(line: str, beside: str) -> bool:
-        if "\n" in line or _is_damaged_row(line, beside):
+        if "\n" in line or is_long(line) or _is_damaged_row(line, beside):
             return False
         return bool(prose.match(line) or blank.match(line))
 
@@ -105,7 +98,9 @@ def _is_damaged_row(line: str, beside: str) -> bool:
 
 def _from_chess(text: str, board: Board | None) -> Claim:
     # Move numbers, and the N of chess notation, say nothing new.
-    text = re.sub(rf"\b[0-9]{{1,9}}\b\.?|\bn(?={_CHESS})|[-\])]", " ", text).translate(_BLANKS)
+    text = re.sub(
+        rf"\b[0-9]{{1,9}}\b\.?(?=\W{{0,9}}[a-z])|\bn(?={_CHESS})|[-\])]", " ", text
+    ).translate(_BLANKS)
     _refuse_strays(text, _CHESS, "a chess square such as a1")
     cols = np.frombuffer(re.sub("[^a-z]+", "", text).encode(), np.uint8) - ord("a")
     ranks = np.fromstring(text.translate(dict.fromkeys(range(97, 123), " ")), np.int32, sep=" ")

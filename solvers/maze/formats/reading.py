@@ -5,9 +5,11 @@ import dataclasses
 import re
 from typing import Any
 
-from ...errors import InputError, shown
+from ...errors import InputError
+from ...io import parse
 from ...io.files import StrPath, decode, read_bytes
 from ...io.literals import MAX_PYTHON_LENGTH, literal, under_key
+from ...io.plain import plain
 from .hexfile import parse_hex
 from .mazefile import MazeFile
 from .micromouse import read_binary, read_drawing, read_numbers
@@ -51,16 +53,19 @@ def _spelt_out(value: Any) -> str:
     if not isinstance(rows, list) or not all(isinstance(row, list | str) for row in rows):
         raise InputError("a maze in JSON or Python is a list of rows")
     keys = {str(key).lower(): each for key, each in value.items()} if rows is not value else {}
-    ends = [str(keys[key]) for key in ("entry", "exit")] if keys.keys() >= {"entry", "exit"} else []
+    ends = (
+        [str(plain(keys[key])) for key in ("entry", "exit")]
+        if keys.keys() >= {"entry", "exit"}
+        else []
+    )
     return "\n".join([*("".join(map(_digit, row)) for row in rows), "", *ends])
 
 
 def _digit(cell: object) -> str:
-    if isinstance(cell, str):
+    """A sign of a row as it is, and a sum of walls in hex."""
+    if isinstance(cell, str) and len(cell) == 1:
         return cell
-    if isinstance(cell, int | float) and cell in range(16):
-        return f"{int(cell):X}"
-    raise InputError(f"{shown(cell)} is no sum of walls, from 0 to 15")
+    return f"{parse.integer('a sum of walls', plain(cell), 0, 15):X}"
 
 
 def _parse_text(text: bytes, data: bytes) -> MazeFile:

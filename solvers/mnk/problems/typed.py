@@ -67,7 +67,7 @@ def _row_text(row: object) -> str:
     if isinstance(row, list | tuple):
         cells = ["" if cell is None else str(cell).strip() for cell in row]
         if len(row) == 1 and len(str(row[0])) > 1 and isinstance(row[0], str):
-            return row[0]  # a quoted line, or cells with no commas, as numpy prints them
+            return row[0]  # a quoted line
         if all(len(cell) <= 1 for cell in cells):
             return "".join(cell or "." for cell in cells)
     if not isinstance(row, str):
@@ -153,13 +153,17 @@ def _unboxed(lines: list[str]) -> list[str]:
 
 
 def _with_single_bars(lines: list[str]) -> Iterator[list[str]]:
-    """Bars that touch in every row are one thick bar, or else have an empty cell between them."""
+    """What lies between two bars is an empty cell, or else the gap in a double bar."""
     split = [line.split("|") for line in lines]
-    thick = [at for at in range(1, min(map(len, split)) - 1) if not any(row[at] for row in split)]
-    has_blanks = any(" " in line.strip() for line in lines)  # then an empty cell would have one
-    if thick and (has_blanks or all(line[0] == line[-1] == "|" for line in lines)):
-        yield ["|".join(part for at, part in enumerate(row) if at not in thick) for row in split]
-    if not (thick and has_blanks):
+    inner = list(zip(*split, strict=False))[1:-1]
+    touching = [at for at, column in enumerate(inner, 1) if not any(column)]
+    is_sure = touching and any(" " in line.strip() for line in lines)  # a cell would have a blank
+    is_boxed = all(line.strip()[:1] == line.strip()[-1:] == "|" for line in lines)
+    narrow = len(inner) > 3 and {*itertools.chain(*inner[1::2])} == {" "} and len(inner[0][0]) > 1
+    gaps = range(2, len(inner), 2) if narrow else touching
+    if is_sure or (gaps and is_boxed):
+        yield ["|".join(part for at, part in enumerate(row) if at not in gaps) for row in split]
+    if not is_sure:
         yield lines
 
 

@@ -100,6 +100,7 @@ def test_a_config_as_json_or_python(spell):
     "text",
     [
         str(ROWS),
+        str([[13.0, 5, 3], ["13", "5", "6"]]),
         "rows = ['D53', 'D56']",
         json.dumps([list("D53"), list("D56")]),
         json.dumps({"walls": ROWS, "entry": [0, 0], "exit": [0, 1]}, indent=1),
@@ -176,7 +177,7 @@ def test_a_config_error_gives_the_line_and_the_cause(clean, typed, message):
         (HEX + "\n" + HEX, "line 8: 'D53' looks like a row"),
         ("D53\n\nD56 \n\n0,0\n", "line 3: 'D56' looks like a row"),
         ("13 5 3\n13 5 6\n", "line 1: .* one hex digit"),
-        ("[[13, 5, 3], [13, 5, 16]]", "16 is no sum of walls"),
+        ("[[13, 5, 3], [13, 5, 16]]", "sum of walls must be from 0 to 15, not 16"),
         ("[[0, 1], [1, 0]]", "grid of tiles"),
         ('{"grid": [[0, 1], [1, 0]]}', "grid of tiles"),
         (HEX + "E" * 2**21, "too long for a 3x2 maze"),

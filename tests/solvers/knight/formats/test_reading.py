@@ -241,3 +241,41 @@ def test_any_damage_to_an_array_file(tmp_path, place, damage, cut):
     )
     with contextlib.suppress(InputError, WrongAnswer):
         assert len(read(path).tour) > 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"tour = {TOUR}  # from a3",
+        str({"start": (0, 0), "solution": TOUR, "closed": False}),
+        json.dumps({"board": [3, 4], "moves": 11, "Path": CHESS}),
+        json.dumps({"result": {"seconds": 0.5, "grid": GRID.tolist()}}, indent=1),
+        json.dumps([{"x": col, "step": n, "y": row} for n, (row, col) in enumerate(TOUR)]),
+        json.dumps([{"from": a, "to": b} for a, b in pairwise(TOUR)]),
+        json.dumps(list(pairwise(TOUR))),
+        str(dict(enumerate(TOUR))),
+        "2026-01-02 10:20:30\n3 4\n0 0\n" + lines(GRID, "][", "[", "]") + "12 4711\n",
+        lines(GRID) + "\n" + " ".join(CHESS),
+    ],
+)
+def test_one_tour_among_other_facts(text):
+    claim = from_text(text)
+    assert (claim[:3], claim.more) == ((TOUR, 3, 4), ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        lines(GRID) + "13 15 14\n",
+        "13 15 14 17 16\n" + lines(GRID),
+        lines(TOUR, ",") + "\nand then\n\n7,7\n",
+        lines(GRID) + f"Another: {SPOILT}\n",
+        " ".join(CHESS) + "\n\n" + printouts(SPOILT)["a numbered grid"][0],
+        json.dumps({"tour": TOUR, "path": SPOILT}),
+        json.dumps([TOUR, SPOILT]),
+        json.dumps([TOUR, TOUR[:3]]),
+    ],
+)
+def test_a_good_tour_does_not_hide_what_else_the_file_holds(text):
+    with pytest.raises(WrongAnswer):
+        from_text(text)
