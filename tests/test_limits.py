@@ -109,7 +109,7 @@ needs_cap = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enfor
 
 def stated():
     page = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| (.+) \| ([\d,]+)( MiB)?", page, re.MULTILINE)
+    rows = re.findall(r"^- (.+): ([\d,]+)( MiB)?", page, re.MULTILINE)
     limits = {what: int(n.replace(",", "")) * (2**20 if mib else 1) for what, n, mib in rows}
     assert len(limits) == len(rows)
     return limits
