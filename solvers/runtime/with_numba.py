@@ -4,8 +4,11 @@ A user's numba function needs it as our kernels do: it stops the clock during co
 teaches numba `note`. A plain Python solver should not pay for it.
 """
 
+import contextlib
+import gc
 import importlib
 import sys
+from collections.abc import Iterator
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
@@ -17,6 +20,22 @@ def follow() -> None:
         _import_compiler()
     elif _Watcher not in sys.meta_path:
         sys.meta_path.insert(0, _Watcher)
+
+
+@contextlib.contextmanager
+def without_collecting() -> Iterator[None]:
+    """Numba makes objects so fast that collecting would take a tenth of its time."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        if not gc.get_freeze_count():  # count them as old, which leaves them to a full collection
+            gc.freeze()
+            gc.unfreeze()
+        gc.enable()
 
 
 def _import_compiler() -> None:
@@ -36,6 +55,7 @@ class _Watcher:
             run = spec.loader.exec_module
 
             @clock.untimed()
+            @without_collecting()
             def run_both(module: ModuleType) -> None:
                 run(module)
                 _import_compiler()

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import gc
 import inspect
 import operator
 import typing
@@ -19,9 +18,10 @@ from numba.core.typing import Signature, make_concrete_template
 from numba.extending import intrinsic
 
 from ...runtime import clock
+from ...runtime.with_numba import without_collecting
 from ..types import CHECKED
 from .cache import KernelCache
-from .forms import Body, EntryCompiler, compile_body
+from .forms import Body, EntryCompiler, compile_body, only_what_kernels_use
 from .pointers import Pointer
 
 _PLAIN = {int: types.int64, bool: types.boolean, float: types.float64, type(None): types.void}
@@ -73,15 +73,12 @@ class KernelDispatcher(CPUDispatcher):
 
     @contextlib.contextmanager
     def _being_compiled(self) -> Iterator[None]:
-        collecting = gc.isenabled()
-        gc.disable()  # numba makes objects so fast that collecting would take a tenth of the time
         self._compiling.append(self)
         try:
-            yield
+            with without_collecting(), only_what_kernels_use():
+                yield
         finally:
             self._compiling.pop()
-            if collecting:
-                gc.enable()
 
     def add_overload(self, compiled: Any) -> None:
         if hasattr(compiled.type_annotation, "typemap"):  # freshly compiled

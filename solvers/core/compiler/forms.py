@@ -7,25 +7,30 @@ kernels are helpers, which only other kernels call, and those two steps were mos
     a body     what a kernel calls: LLVM code, which becomes part of each entry that needs it
 """
 
-import functools
-import importlib.util
-from collections.abc import Callable
+import contextlib
+import importlib
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from llvmlite import binding
 from numba.core import compiler, typed_passes, untyped_passes
 from numba.core.codegen import JITCodeLibrary
+from numba.core.cpu import CPUContext
 from numba.core.registry import cpu_target
+from numba.core.typing import Context as TypingContext
 
-# For what no kernel has: `with`, inner functions, `literal_unroll`, and arithmetic on whole arrays.
+# For what no kernel has: `with`, `raise`, inner functions, `literal_unroll`, and whole arrays.
 _NEEDLESS_PASSES = (
     untyped_passes.WithLifting,
+    untyped_passes.RewriteSemanticConstants,
+    untyped_passes.RewriteDynamicRaises,
     untyped_passes.InlineClosureLikes,
     untyped_passes.MakeFunctionToJitFunction,
     untyped_passes.InlineInlinables,
     untyped_passes.FindLiterallyCalls,
     untyped_passes.LiteralUnroll,
     untyped_passes.LiteralPropagationSubPipelinePass,
+    typed_passes.InlineOverloads,
     typed_passes.NopythonRewrites,
 )
 
@@ -54,24 +59,40 @@ class _BodyCode(_EntryCode):
         self._finalized = True
 
 
-@functools.cache
-def _spare_the_blas_probe() -> None:
-    """Before its first compile, numba imports all of scipy.linalg only to see that it exists."""
-    from numba.np import linalg
+@contextlib.contextmanager
+def only_what_kernels_use() -> Iterator[None]:
+    """Keep numba from loading its allocator, dicts, linear algebra and the like before compiling.
 
-    if importlib.util.find_spec("scipy"):
-        probe, linalg.ensure_blas = linalg.ensure_blas, lambda: None
-        try:
-            importlib.import_module("numba.np.arraymath")
-        finally:
-            linalg.ensure_blas = probe
+    That takes longer than a small kernel does. A user's own function still gets all of it.
+    """
+    steps = {
+        (CPUContext, "load_additional_registries"): _load_lowering,
+        (CPUContext, "post_lowering"): lambda *_: None,  # which would link the allocator in
+        (TypingContext, "load_additional_registries"): _load_typing,
+    }
+    usual = {step: getattr(*step) for step in steps}
+    try:
+        for step, lighter in steps.items():
+            setattr(*step, lighter)
+        yield
+    finally:
+        for step, method in usual.items():
+            setattr(*step, method)
+
+
+def _load_lowering(context: Any) -> None:
+    for name in ("iterators", "numbers", "rangeobj", "slicing", "tupleobj"):
+        importlib.import_module(f"numba.cpython.{name}")
+    importlib.import_module("numba.np.arrayobj")  # for tables that are constants
+    context.install_registry(importlib.import_module("numba.cpython.mathimpl").registry)
+
+
+def _load_typing(context: Any) -> None:
+    for name in ("mathdecl", "npydecl"):
+        context.install_registry(importlib.import_module(f"numba.core.typing.{name}").registry)
 
 
 class _Compiler(compiler.Compiler):
-    def __init__(self, *args: Any) -> None:
-        _spare_the_blas_probe()
-        super().__init__(*args)
-
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
         pipeline.passes = [step for step in pipeline.passes if step[0] not in _NEEDLESS_PASSES]

@@ -183,6 +183,20 @@ def test_the_cache_serves_a_second_process_and_follows_every_edit(lab):
     assert lab.run().out == "204 0 0\n"
 
 
+def test_a_kernel_loads_little_of_numba_and_a_users_function_gets_the_rest(lab):
+    code = """
+import sys, numba, numpy as np
+print("numba.np.linalg" in sys.modules)
+
+@numba.njit
+def mine():
+    return {step(): np.arange(4).sum()}[100]
+
+print(mine())
+"""
+    assert lab.run(PROBE + code).out == "103 0 0\nFalse\n6\n"
+
+
 def test_a_helper_gets_no_entry_and_its_stored_body_serves_another_caller(lab):
     assert lab.run(PROBE + "print(len(step.dispatcher.signatures))").out == "103 0 0\n0\n"
     (body,) = lab.cache.rglob("*.step.*")
