@@ -77,7 +77,7 @@ SOLVERS = {
     "carve": "dfs dfs-recursive kruskal prim wilson aldous-broder hunt-and-kill growing-tree eller "
     "sidewinder binary-tree division",
     "braid": "pacman partial",
-    "route": "bfs bidirectional astar flood dead-end-fill dfs wall-follower",
+    "route": "bfs bfs-plain bidirectional astar astar-plain flood dead-end-fill dfs wall-follower",
     "game": "minimax alphabeta table threats pairing proof-number zones",
     "match": "random max minimax trapper",
     "pathfind": "dijkstra astar jps jps-plain hierarchy",

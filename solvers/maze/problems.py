@@ -1,11 +1,13 @@
 """The three questions: carve a maze, braid it, and find the way through it.
 
-A problem only describes. Its task makes the input maze (see `making.py`) and checks the answer.
+A problem only describes. Its task makes the input maze and checks the answer.
 """
 
 import copy
 import functools
 import re
+import weakref
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -24,6 +26,7 @@ from .sizes import parse_cell, parse_size, why_no_pacman
 DEFAULT_WIDTH = 20
 DEFAULT_CARVER = "dfs"
 
+T = TypeVar("T")
 WithMaze = TypeVar("WithMaze", "Braid", "Route")
 
 
@@ -203,6 +206,20 @@ def with_maze(problem: WithMaze, maze: Maze) -> WithMaze:
     prepared = copy.copy(problem)
     vars(prepared)["maze"] = frozen(maze)
     return prepared
+
+
+def once_per_problem(function: Callable[[Route], T]) -> Callable[[Route], T]:
+    """Work a fact out once for all rivals. By identity: problems of two seeds are equal."""
+    known: dict[int, T] = {}
+
+    @functools.wraps(function)
+    def cached(problem: Route) -> T:
+        if id(problem) not in known:
+            known[id(problem)] = function(problem)
+            weakref.finalize(problem, known.pop, id(problem), None)
+        return known[id(problem)]
+
+    return cached
 
 
 def parse_ends(entry: object, exit: object, width: int, height: int) -> tuple[Cell, Cell]:

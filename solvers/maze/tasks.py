@@ -1,4 +1,4 @@
-"""How the lab accepts, checks and describes the answers of the three maze tasks."""
+"""How the lab makes the inputs of the three maze tasks, and checks and describes their answers."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -9,16 +9,16 @@ from typing import Any, TypeVar
 from ..core.planes import cells_of, count_cells
 from ..errors import InputError, WrongAnswer, shown
 from ..interface import Figures, Keys, Task, Verified, digest
-from ..registry import task
+from ..judge import judge
+from ..registry import solver_named, task
+from ..runtime.budget import Budget, StoppedByCtrlC
 from . import programs, survey
 from .check import answers, small
 from .drawing.pictures import svg
 from .drawing.scene import Scene
-from .making import carving_for, make
 from .maze import Maze, from_planes, gaps_in_pattern, planes_of
-from .memo import once_per_problem
 from .pattern import place_of
-from .problems import Braid, Carve, Recipe, Route, recipe_of, with_maze
+from .problems import Braid, Carve, Recipe, Route, once_per_problem, recipe_of, with_maze
 from .sides import SIDE_OF, STEPS, cell_text
 from .sizes import MIN_PACMAN_LOOPS
 
@@ -101,7 +101,7 @@ class BraidTask(_MazeTask[Braid]):
 
     def from_keys(self, keys: Mapping[str, Any]) -> Braid:
         problem = super().from_keys(keys)
-        carving_for(problem, problem.carver)
+        _carving_for(problem, problem.carver)
         return problem
 
     def keys(self, problem: Braid) -> Keys:
@@ -113,7 +113,7 @@ class BraidTask(_MazeTask[Braid]):
     def prepare(self, problem: Braid, seed: int) -> Braid:
         if hasattr(problem, "maze"):
             return problem
-        return with_maze(problem, make(problem, Recipe(problem.carver), seed))
+        return with_maze(problem, _make(problem, Recipe(problem.carver), seed))
 
     def best(self, problem: Braid) -> str:
         return "pacman" if problem.share == 1 else "partial"
@@ -161,7 +161,7 @@ class RouteTask(Task[Route, str]):
     def from_keys(self, keys: Mapping[str, Any]) -> Route:
         problem = super().from_keys(keys)
         if recipe := recipe_of(problem):
-            carving_for(problem, recipe.carver)
+            _carving_for(problem, recipe.carver)
         return problem
 
     def keys(self, problem: Route) -> Keys:
@@ -182,7 +182,7 @@ class RouteTask(Task[Route, str]):
         recipe = recipe_of(problem)
         if recipe is None or hasattr(problem, "maze"):
             return problem
-        return with_maze(problem, make(problem, recipe, seed))
+        return with_maze(problem, _make(problem, recipe, seed))
 
     def best(self, problem: Route) -> str:
         return "bfs"
@@ -232,6 +232,34 @@ class RouteTask(Task[Route, str]):
 
     def read(self, problem: Route, text: str) -> object:
         return programs.read_route_answer(problem, text)
+
+
+def _carving_for(problem: Braid | Route, carver: str) -> Carve:
+    """The first stage. Raises InputError where the carver does not take its size."""
+    carve = Carve(problem.width, problem.height, problem.pattern)
+    if refusal := solver_named("carve", carver).refusal(carve):
+        raise InputError(f"the carver {carver} cannot make this maze: {refusal}")
+    return carve
+
+
+def _make(problem: Braid | Route, recipe: Recipe, seed: int) -> Maze:
+    """The input of a braid or a route: the checked answer of the stages before it."""
+    maze = _answer(_carving_for(problem, recipe.carver), recipe.carver, seed)
+    if recipe.braider is None:
+        return maze
+    braid = Braid(problem.width, problem.height, problem.pattern, recipe.carver, recipe.share)
+    return _answer(with_maze(braid, maze), recipe.braider, seed)
+
+
+def _answer(problem: Carve | Braid, name: str, seed: int) -> Maze:
+    budget = Budget()
+    with StoppedByCtrlC(budget):
+        result = solver_named(problem.task, name).solve(problem, budget, seed)
+    if judge(problem, result).status == "solved":
+        return result.answer
+    if result.status == "memory":
+        raise MemoryError(result.message)
+    raise InputError(f"{name} made no maze to work on ({result.status}) {result.message}".strip())
 
 
 @once_per_problem

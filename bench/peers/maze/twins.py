@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from solverlab.solvers.interface import Result
+from solverlab.solvers.maze.carve.kruskal import AHEAD
 from solverlab.solvers.maze.problems import Carve, Route
-from solverlab.solvers.maze.shared.fifo import search_with_queue
+from solverlab.solvers.maze.route.bfs import search_with_queue
 from solverlab.solvers.maze.shared.grid import PICKS, filled
 from solverlab.solvers.maze.shared.growing import FREE, carved
 from solverlab.solvers.maze.shared.trail import MARKED, ONWARD
-from solverlab.solvers.maze.shared.wall_list import AHEAD
 from solverlab.solvers.problem import Problem
 from solverlab.solvers.registry import solver
 from solverlab.solvers.runtime.budget import Budget

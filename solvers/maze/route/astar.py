@@ -1,9 +1,11 @@
-"""A*: always expand the cell with the least distance so far plus `weight` times an estimate of the
-rest, here the Manhattan distance to the rectangle around the goals. A node is a cell expanded.
+"""A*, made fast. Read `astar_plain.py` first: this takes cells in the same order of f = g + h.
 
-With a weight of 1 a move raises that sum by 0, 1 or 2, so three stacks stand in for the priority
-queue, ties go to the newest cell, and the time is linear. Any other weight needs a heap. A weight
-of 0 is Dijkstra's algorithm; one above 1 hurries towards the goals and may miss the shortest route.
+It keeps neither g nor h, only how much each move raises their sum. That is 0, 1 or 2, so three
+stacks stand in for the heap, ties go to the newest cell, and the time is linear. A node is a cell
+expanded.
+
+With a `weight`, f = g + weight * h, which needs the heap again. A weight of 0 is Dijkstra's
+algorithm; one above 1 hurries towards the goals and may miss the shortest route.
 """
 
 import functools
@@ -13,31 +15,32 @@ import numpy as np
 
 from ...core.jit import jit
 from ...core.stop import Flag, poll
-from ...core.trace import TRACED, note
-from ...core.types import I64s, i64, u64
+from ...core.trace import TRACED
+from ...core.types import I64s
 from ...interface import Result
 from ...io import parse
 from ...registry import solver
 from ...runtime.budget import Budget
 from ...runtime.clock import untimed
 from ..problems import Route
-from ..shared.grid import Cell, Cells, Steps
+from ..shared.grid import Cell, Cells, Steps, column_and_row
 from ..shared.heap import pop, push
 from ..shared.moves import Direction, Move, Moves, cell_of, direction_of, leads, move_to, side_of
 from ..shared.trail import (
     GOAL,
     NOWHERE,
     SEEN,
+    Box,
     any_route,
+    box_around_goals,
     marked,
-    note_move,
+    note_cell,
     passage_count,
     reached_by,
     routed,
 )
 from ..sides import S
 
-Box = tuple[int, int, int, int]  # the goals' top row, right column, bottom row and left column
 Weight = Annotated[float, functools.partial(parse.real, low=0, high=1000)]
 
 _STACKS = 3  # interleaved in one array: a stack's next item is this many places on
@@ -46,14 +49,8 @@ _MOVE_COST = 10**6  # in the heap's keys, which are whole numbers
 
 
 @jit
-def _column_and_row(cell: Cell, stride: int) -> tuple[int, int]:
-    row = i64(u64(cell) // u64(stride))  # unsigned division needs no care for negative numbers
-    return cell - row * stride, row
-
-
-@jit
 def _rise(direction: Direction, column: int, row: int, box: Box) -> int:
-    """What a move adds to distance plus estimate: 0 towards the goals, 2 away, 1 alongside."""
+    """What a move adds to f: 0 towards the goals, 2 away, 1 alongside."""
     top, right, bottom, left = box
     if direction == 0:
         return (row <= bottom) + (row <= top)
@@ -69,14 +66,6 @@ def _stack_if(stacks: Moves, tops: I64s, stack: int, move: Move, wanted: int) ->
     """There is no branch: the move is written, and the top passes it if `wanted` is 1."""
     stacks[tops[stack]] = move
     tops[stack] += _STACKS * wanted
-
-
-@jit(inline=True)
-def _note_expanded(steps: Steps, start: Cell, move: Move) -> None:
-    if cell_of(move) == start:
-        note("node", start)
-    else:
-        note_move(move, steps[S])
 
 
 @jit
@@ -96,10 +85,10 @@ def _search(
             cells[cell] |= reached_by(direction_of(move))
             nodes += 1
             if TRACED:
-                _note_expanded(steps, start, move)
+                note_cell(cells, steps, start, cell)
             if cells[cell] & GOAL:
                 return cell, nodes
-            sides, (column, row) = cells[cell], _column_and_row(cell, steps[S])
+            sides, (column, row) = cells[cell], column_and_row(cell, steps[S])
             for direction in range(4):
                 other = cell + steps[side_of(direction)]
                 stack = _WRAP[least + _rise(direction, column, row, box)]
@@ -131,10 +120,10 @@ def _search_weighted(
         cells[cell] |= reached_by(direction_of(move))
         nodes += 1
         if TRACED:
-            _note_expanded(steps, start, move)
+            note_cell(cells, steps, start, cell)
         if cells[cell] & GOAL:
             return cell, nodes
-        column, row = _column_and_row(cell, steps[S])
+        column, row = column_and_row(cell, steps[S])
         for direction in range(4):
             other = cell + steps[side_of(direction)]
             if leads(cells[cell], direction) and not cells[other] & SEEN:
@@ -153,9 +142,7 @@ def astar(problem: Route, budget: Budget, seed: int, *, weight: Weight = 1.0) ->
             if why := any_route(problem):
                 return Result("unsupported", message=f"with a weight above 1, {why}")
     grid = marked(problem, budget, extra_bytes=13 if weight == 1 else 25)
-    xs, ys = zip(*problem.goals, strict=True)
-    box = min(ys) + 1, max(xs), max(ys) + 1, min(xs)
-    search = grid.cells, grid.steps, grid.at(problem.entry), box
+    search = grid.cells, grid.steps, grid.at(problem.entry), box_around_goals(problem)
     most = passage_count(problem) + 2  # a passage is stacked once at most
     if weight == 1:
         stacks, tops = np.empty(_STACKS * most, np.uint32), np.empty(_STACKS, np.int64)

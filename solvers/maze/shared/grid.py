@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from ...core.jit import jit
 from ...core.rng import below
 from ...core.trace import TRACED, note_grid
-from ...core.types import Bits, I64s, U8s, U32s, U64s, u64
+from ...core.types import Bits, I64s, U8s, U32s, U64s, i64, u64
 from ...runtime.budget import Budget
 from ..maze import Maze, from_planes, planes_of
 from ..problems import Braid, Carve, Route
@@ -97,6 +97,12 @@ def _steps(stride: int) -> NDArray[np.int64]:
     for side, (dx, dy) in STEPS.items():
         steps[side] = dy * stride + dx
     return np.concatenate([steps, steps[PICKS]])
+
+
+@jit
+def column_and_row(cell: Cell, stride: int) -> tuple[int, int]:
+    row = i64(u64(cell) // u64(stride))  # unsigned division needs no care for negative numbers
+    return cell - row * stride, row
 
 
 @jit

@@ -3,7 +3,7 @@
     bit    7      6      5 4          3 2 1 0
          GOAL   SEEN   direction     open sides
 
-The direction is that of the move which first reached the cell.
+The direction is that of the move which reached the cell.
 """
 
 import numpy as np
@@ -16,11 +16,12 @@ from ...core.types import U8s
 from ...interface import Result
 from ...runtime.budget import Budget
 from ..maze import planes_of
-from ..memo import once_per_problem
-from ..problems import Route, recipe_of
+from ..problems import Route, once_per_problem, recipe_of
 from ..sides import ALL_WALLS, LETTERS
 from .grid import Cell, Cells, Grid, Sides, Steps, unpacked
 from .moves import Direction, Move, Moves, cell_of, direction_of, leads, move_to, side_of
+
+Box = tuple[int, int, int, int]  # its top row, right column, bottom row and left column in the grid
 
 GOAL, SEEN = 0x80, 0x40
 NOWHERE = 0  # a guard, so never a cell that a search ends on
@@ -51,6 +52,12 @@ def reached_by(direction: Direction) -> int:
 def way_in(byte: int) -> Direction:
     """The direction in a cell's mark."""
     return byte >> 4 & 3
+
+
+@jit
+def set_way_in(cells: Cells, cell: Cell, direction: Direction) -> None:
+    """Mark a cell, in place of any mark that it had."""
+    cells[cell] = cells[cell] & (GOAL | ALL_WALLS) | reached_by(direction)
 
 
 @jit
@@ -93,6 +100,20 @@ def note_move(move: Move, stride: int) -> None:
     """For a trace: a move as a node, with the cell that it came from."""
     steps = (-stride, 1, stride, -1)
     note("node", cell_of(move), cell_of(move) - steps[direction_of(move)])
+
+
+@jit
+def note_cell(cells: Cells, steps: Steps, start: Cell, cell: Cell) -> None:
+    """For a trace: a marked cell as a node, with the cell that it was reached from."""
+    if cell == start:
+        note("node", start)
+    else:
+        note("node", cell, cell - steps[side_of(way_in(cells[cell]))])
+
+
+def box_around_goals(problem: Route) -> Box:
+    xs, ys = zip(*problem.goals, strict=True)
+    return min(ys) + 1, max(xs), max(ys) + 1, min(xs)
 
 
 def passage_count(problem: Route) -> int:

@@ -64,7 +64,7 @@ def test_large_made_mazes(name, keys):
 
 @pytest.mark.parametrize("name", sorted(set(SOLVERS) - ONLY_PERFECT))
 def test_an_open_hall_whose_wave_outgrows_the_first_queue(name, monkeypatch):
-    monkeypatch.setattr("solverlab.solvers.maze.shared.fifo._CAPACITY", 64)
+    monkeypatch.setattr("solverlab.solvers.maze.route.bfs._CAPACITY", 64)
     walls = np.zeros((300, 300), np.uint8)
     for side, edge in zip(
         (1, 2, 4, 8), (walls[0], walls[:, -1], walls[-1], walls[:, 0]), strict=True
@@ -226,3 +226,14 @@ def test_any_legal_path_will_do_at_the_cost_of_its_moves():
     assert judge(problem, Result(answer="SEE")).status == "wrong"
     assert judge(problem, Result("impossible")).status == "wrong"
     assert "cost" not in solve(Route(3)).figures
+
+
+@given(reference.any_mazes(), st.data())
+def test_the_plain_rungs_expand_the_cells_that_the_textbook_says(maze, data):
+    entry, goal = (data.draw(st.sampled_from(list(maze.cells()))) for _ in range(2))
+    g = reference.distances(reference.graph_of(maze.rows()), entry)
+    f = {(x, y): g[x, y] + abs(x - goal[0]) + abs(y - goal[1]) for x, y in g}
+    for name, order in [("bfs-plain", g), ("astar-plain", f), ("astar", f)]:
+        nodes, last = solve(Route.through(maze, entry, goal), name).nodes, order.get(goal, np.inf)
+        before = sum(value < last for value in order.values()) + (goal in order)
+        assert before <= nodes <= sum(value <= last for value in order.values()), name
