@@ -14,8 +14,14 @@ STEPS = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)]
 @solver("pathfind", "plain")
 def plain(problem, budget, seed):
     """Dijkstra's algorithm in plain Python."""
-    rows = problem.grid.tolist()
-    tiles = {(x, y) for y, row in enumerate(rows) for x, wall in enumerate(row) if not wall}
+    walls = problem.grid.tolist()
+    costs = problem.costs.tolist() if problem.costs is not None else None
+    tiles = {
+        (x, y): costs[y][x] if costs else 1
+        for y, row in enumerate(walls)
+        for x, wall in enumerate(row)
+        if not wall
+    }
     return [path(tiles, STEPS[: problem.moves], start, goal) for start, goal in problem.queries]
 
 
@@ -26,8 +32,9 @@ def path(tiles, steps, start, goal):
         if (x, y) not in came_from:
             came_from[x, y] = before
             for dx, dy in steps:
-                if {(x + dx, y + dy), (x + dx, y), (x, y + dy)} <= tiles:  # cut no corner
-                    heapq.heappush(queue, (length + math.hypot(dx, dy), (x + dx, y + dy), (x, y)))
+                if {(x + dx, y + dy), (x + dx, y), (x, y + dy)} <= tiles.keys():  # cut no corner
+                    step = math.hypot(dx, dy) * tiles[x + dx, y + dy]
+                    heapq.heappush(queue, (length + step, (x + dx, y + dy), (x, y)))
     if goal not in came_from:
         return None
     back = [goal]

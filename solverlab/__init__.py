@@ -21,6 +21,7 @@ _HOMES = {
     "solverlab.solvers.runtime.trace": ("note",),
     "solverlab.solvers.solving": ("solve",),
     "solverlab.solvers.knight.problems": ("Count", "Tour"),
+    "solverlab.solvers.maps.kept": ("Map",),
     "solverlab.solvers.maps.problems": ("Pathfind",),
     "solverlab.solvers.maze.maze": ("Maze",),
     "solverlab.solvers.maze.problems": ("Braid", "Carve", "Route"),
@@ -35,6 +36,7 @@ __all__ = [
     "Count",
     "Game",
     "InputError",
+    "Map",
     "Match",
     "Maze",
     "Pathfind",
@@ -60,6 +62,7 @@ if TYPE_CHECKING:
     from solverlab.solvers.errors import InputError, WrongAnswer
     from solverlab.solvers.interface import Result
     from solverlab.solvers.knight.problems import Count, Tour
+    from solverlab.solvers.maps.kept import Map
     from solverlab.solvers.maps.problems import Pathfind
     from solverlab.solvers.maze.maze import Maze
     from solverlab.solvers.maze.problems import Braid, Carve, Route

@@ -5,12 +5,15 @@ import typing
 from collections.abc import Mapping
 
 from .errors import TaskError, WrongAnswer, shown
-from .interface import Figures, Result, Status
+from .interface import ANSWERED, Figures, Result, Status
 from .registry import task_of
 
 
 def judge(problem: object, result: Result) -> Result:
-    """Check a result in place: it ends up verified, with its task's figures, or `wrong`."""
+    """Check a result in place: it ends up verified, with its task's figures, or `wrong`.
+
+    A task with `remarks` adds to the message what is odd about the question itself.
+    """
     task = task_of(problem).referee(problem)
     try:
         _check_form(result)
@@ -20,6 +23,9 @@ def judge(problem: object, result: Result) -> Result:
             result.figures |= task.figures(problem, result.answer)
         elif result.status == "impossible":
             result.verified = task.check_impossible(problem)
+        if result.status in ANSWERED and (remarks := getattr(task, "remarks", None)):
+            answer = result.answer if result.status == "solved" else None
+            result.message = "; ".join(filter(None, [result.message, *remarks(problem, answer)]))
     except (WrongAnswer, TaskError) as fault:
         result.status = "error" if isinstance(fault, TaskError) else "wrong"
         result.message, result.verified = str(fault), "none"

@@ -46,7 +46,8 @@ SIGNATURES = {
     "Game": "(board=None, k=3, position=None, to_move=None, threads=1)",
     "Match": "(board='3x3', k=3, opponent='random', games=100)",
     "Pathfind": "(grid=None, start=None, goal=None, queries=None, *, moves=8, shortest=True, "
-    "file=None, terrain=None, width=None, height=None, scale=None)",
+    "file=None, terrain=None, width=None, height=None, scale=None, costs=None, near=None)",
+    "Map": "(grid=None, costs=None, moves=8, *, file=None)",
     "Maze": "(width, height=None, pattern=False)",
 }
 ERRORS = ("InputError", "WrongAnswer")
@@ -64,7 +65,8 @@ MEMBERS = {
     "Game": PROBLEM + "rows; cols; k; to_move; position; cells; moves; winner; after(move); "
     "threads",
     "Match": PROBLEM + "rows; cols; k; opponent; games; play(choose, budget)",
-    "Pathfind": PROBLEM + "width; height; moves; shortest; grid; queries",
+    "Pathfind": PROBLEM + "width; height; moves; shortest; grid; queries; costs",
+    "Map": "path(start, goal); distances(start); block(tile); clear(tile)",
     "Maze": "N; E; S; W; ALL_WALLS; width; height; pattern; cells(); walls(cell); "
     "closed_sides(cell); is_open(cell, side); neighbour(cell, side); passages(cell); "
     "open_wall(cell, side); close_wall(cell, side); dead_ends(); loop_count(); has_open_3x3(); "
@@ -80,7 +82,7 @@ SOLVERS = {
     "route": "bfs bfs-plain bidirectional astar astar-plain flood dead-end-fill dfs wall-follower",
     "game": "minimax alphabeta table threats pairing proof-number zones",
     "match": "random max minimax trapper",
-    "pathfind": "dijkstra astar jps jps-plain hierarchy",
+    "pathfind": "dijkstra astar jps jps-plain hierarchy buckets",
 }
 PARAMETERS = {
     "carve/growing-tree": "newest",
@@ -111,7 +113,7 @@ FLAGS = {
     "play": "--port --no-browser --plugin",
     "solve": "TASK KEYS" + SOLVING,
     "pathfind": "FILE --file --start --goal --moves --queries --shortest --no-shortest --out"
-    + SOLVING,
+    " --costs" + SOLVING,
 }
 
 # `a.b` is the key b of the objects in the list a.
@@ -203,7 +205,7 @@ def test_their_signatures():
 
 @pytest.mark.parametrize("name", MEMBERS)
 def test_their_public_members(name):
-    arguments = {"Maze": [2], "Pathfind": [[[0, 0]], (0, 0), (1, 0)]}.get(name, [])
+    arguments = {"Maze": [2], "Map": [[[0]]], "Pathfind": [[[0, 0]], (0, 0), (1, 0)]}.get(name, [])
     value = getattr(solverlab, name)(*arguments)
     if name in ("Braid", "Route"):
         value = task_of(value).prepare(value, 1)  # as a solver gets it
@@ -220,7 +222,7 @@ def test_the_forms_of_answers():
 
 def test_the_manual_names_all_of_them_and_its_examples_hold(tmp_path):
     page = ROOT / "docs/api.md"
-    text = page.read_text(encoding="utf-8") + (ROOT / "docs/maze.md").read_text(encoding="utf-8")
+    text = "".join(page.with_stem(n).read_text(encoding="utf-8") for n in ("api", "maze", "maps"))
     names = {member.partition("(")[0] for line in MEMBERS.values() for member in line.split("; ")}
     for name in names | set(solverlab.__all__):
         assert any(f"{a}{name}{b}" in text for a in "`." for b in "`("), name

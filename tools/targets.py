@@ -16,7 +16,7 @@ from solverlab.solvers.io.files import StrPath
 
 SAME, BETTER = "the same algorithm", "a better algorithm"
 IN_PYTHON = f"{SAME}; A is Python"
-_TWINS = ("c", "python")
+_OUR_OWN = ("c", "python", "solverlab")
 _MOST_OF_C = 1.1
 
 
@@ -78,6 +78,17 @@ ON_REAL_MAPS = [
         quick_instance="maze512-1-0 11960 queries",
     )
 ]
+WITH_COSTS = [
+    Target(
+        "pathfind", f"1000x1000 rough, costs 1 to 10, {asked}, 4-way moves", slow, ours, BETTER, 2
+    )
+    for asked, slow, ours in [
+        ("from 0,0 to 999,999, 1 query", "pyastar2d:astar", "buckets"),
+        ("100 queries within 15 tiles", "tcod:classic", "solverlab:map"),
+        ("1 query", "tcod:field", "solverlab:field"),
+        ("1 query", "skimage:field", "solverlab:field"),
+    ]
+]
 AMONG_OUR_OWN = [
     Target("tour", "2000x2000 from 0,0", "warnsdorff-roth", "construct", BETTER, 3),
     Target(
@@ -94,6 +105,7 @@ GROUPS = {
     "Against plain Python": AGAINST_PYTHON,
     "Against other libraries": AGAINST_LIBRARIES,
     "Shortest paths on the Moving AI maps": ON_REAL_MAPS,
+    "Maps with costs": WITH_COSTS,
     "Among our own": AMONG_OUR_OWN,
 }
 
@@ -147,7 +159,7 @@ def closest_library(rows: pd.DataFrame) -> str:
     lines = cases(rows[rows["status"] == "solved"])
     library = lines["solver"].map(peers.library_of)
     ours = lines[library == ""].groupby(["task", "instance"])["seconds"].min().rename("ours")
-    theirs = lines[~library.isin(["", *_TWINS])].join(ours, on=["task", "instance"], how="inner")
+    theirs = lines[~library.isin(["", *_OUR_OWN])].join(ours, on=["task", "instance"], how="inner")
     if theirs.empty:
         return "No outside library ran."
     nearest = theirs.assign(behind=theirs["seconds"] / theirs["ours"]).sort_values("behind").iloc[0]

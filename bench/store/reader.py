@@ -28,6 +28,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from solverlab.solvers.errors import InputError, shown
+from solverlab.solvers.instances import current_name
 from solverlab.solvers.interface import Status
 from solverlab.solvers.io.files import decode, read_bytes
 
@@ -378,6 +379,7 @@ def _frame(tables: Iterable[NDArray[Any]]) -> pd.DataFrame:
     names = {name for text in frame["figures"].unique() for name in numbers_in(text)}
     if len(names) > MAX_FIGURES:
         raise InputError(f"the results have {len(names):,} figures; the limit is {MAX_FIGURES}")
+    frame["instance"] = _typed([*map(current_name, frame["task"], frame["instance"])], "str")
     join_look_alikes(frame)
     return frame
 

@@ -21,7 +21,14 @@ if TYPE_CHECKING:
 _DEFAULTS = Options()
 _TILE = "X,Y from the top left, from 0."
 _SUFFIXES = (".svg", ".png", ".json")
-_STYLES = {"wall": "", "path": "bold #4385e8", "start": "bold green", "goal": "bold red"}
+_STYLES = {
+    "wall": "",
+    "cost": "#b07d2b",
+    "water": "#3a9bc4",
+    "path": "bold #4385e8",
+    "start": "bold green",
+    "goal": "bold red",
+}
 _LISTED_QUERIES = 20
 
 
@@ -31,12 +38,16 @@ def _flag(text: str) -> Parameter:
 
 def pathfind(
     file: Annotated[
-        Path, Parameter(help="A Moving AI .scen or .map, or a grid of # or of 0 and 1.")
+        Path,
+        Parameter(help="A Moving AI .scen or .map, a typed grid, a picture, or a ROS .yaml."),
     ],
     *,
     start: Annotated[str | None, _flag(f"{_TILE} Default: the grid's S.")] = None,
     goal: Annotated[str | None, _flag(f"{_TILE} Default: the grid's E.")] = None,
     moves: Annotated[str, _flag("4, or 8 with diagonals, which may not cut a corner.")] = "8",
+    costs: Annotated[
+        Path | None, Parameter(help="What it costs to enter each tile, as .npy or .csv.")
+    ] = None,
     queries: Annotated[
         str | None, _flag("This many, spread evenly over a scenario, or at random on a map.")
     ] = None,
@@ -56,7 +67,9 @@ def pathfind(
 
     if out and out.suffix.lower() not in _SUFFIXES:
         raise InputError(f"--out takes a {', '.join(_SUFFIXES)} file, not {out.name}")
-    problem = Pathfind(None, start, goal, queries, moves=moves, shortest=shortest, file=file)
+    problem = Pathfind(
+        None, start, goal, queries, moves=moves, shortest=shortest, file=file, costs=costs
+    )
     for note in origin_of(problem).notes:
         output.note(note)
     result = solve(problem, options)
@@ -79,7 +92,7 @@ def _no_paths(problem: "Pathfind") -> "Paths":
     from solverlab.solvers.maps.formats.values import paths_of
     from solverlab.solvers.maps.problems import scenario_of
 
-    return paths_of(scenario_of(problem), [None] * len(problem.queries))
+    return paths_of(scenario_of(problem), [None] * len(scenario_of(problem).posed))
 
 
 def _save(out: Path, paths: "Paths") -> None:
@@ -90,24 +103,32 @@ def _save(out: Path, paths: "Paths") -> None:
         content = {"lengths": paths.lengths, "paths": task_named("pathfind").plain(paths)}
         data = json.dumps(content).encode() + b"\n"
     elif out.suffix.lower() == ".svg":
-        data = pictures.svg(paths.scenario, paths).encode()
+        data = pictures.svg(pictures.drawing(paths.scenario, paths)).encode()
     else:
-        data = pictures.png(paths.scenario, paths)
+        data = pictures.png(pictures.drawing(paths.scenario, paths))
     with writing(out) as file:
         file.write(data)
 
 
 def _show_path(paths: "Paths") -> None:
     from solverlab.solvers.maps.formats import terminal
+    from solverlab.solvers.maps.scenario import ends_on_sheet
 
-    walls, path, (start, goal) = paths.scenario.walls, paths[0], paths.scenario.ends[0].tolist()
+    sheet, (start, goal) = paths.scenario.sheet, ends_on_sheet(paths.scenario.asked)[0].tolist()
+    found = paths[0] or []
+    path = [(x - found[0][0] + start[0], y - found[0][1] + start[1]) for x, y in found]
     columns, ascii_only = output.out.width, not output.out.encoding.startswith("utf")
-    for line in terminal.lines(walls, (start, goal), path or [], columns, ascii_only):
+    for line in terminal.lines(sheet, (start, goal), path, columns, ascii_only):
         output.say(Text.assemble(*((text, _STYLES[kind]) for text, kind in line)))
-    if terminal.tiles_a_row(walls, columns) > 1:
+    if terminal.tiles_a_row(sheet.walls, columns) > 1:
         output.say("the map is scaled down to fit; --out FILE.png draws every tile")
-    found = f"{counted(len(path) - 1, 'move')}, length {paths.lengths[0]:.10g}" if path else ""
-    output.say(Text.assemble((found or "no path", "bold"), f" {_between(paths, 0)}"))
+    if costs := paths.scenario.prices:
+        output.say(terminal.legend(costs.least, costs.most))
+    verdict = "no path"
+    if path:
+        measure = "cost" if costs else "length"
+        verdict = f"{counted(len(path) - 1, 'move')}, {measure} {paths.lengths[0]:.10g}"
+    output.say(Text.assemble((verdict, "bold"), f" {_between(paths, 0)}"))
 
 
 def _list_lengths(paths: "Paths") -> None:
@@ -118,14 +139,16 @@ def _list_lengths(paths: "Paths") -> None:
     lengths = [length for length in paths.lengths if length is not None]
     facts = [f"{len(paths) - len(lengths):,} with no path"] * (len(lengths) < len(paths))
     if lengths:
-        facts += [f"mean length {sum(lengths) / len(lengths):,.1f}", f"longest {max(lengths):,.1f}"]
+        measure, most = ("cost", "dearest") if paths.scenario.prices else ("length", "longest")
+        facts += [f"mean {measure} {sum(lengths) / len(lengths):,.1f}"]
+        facts += [f"{most} {max(lengths):,.1f}"]
     if len(paths) > _LISTED_QUERIES:
         facts.append("--json lists every length")
     output.say(Text.assemble((f"{len(paths):,} queries", "bold"), *(f" · {f}" for f in facts)))
 
 
 def _between(paths: "Paths", query: int) -> str:
-    return "from {},{} to {},{}".format(*paths.scenario.ends[query].ravel())
+    return "from {},{} to {},{}".format(*paths.scenario.asked.ends[query].ravel())
 
 
 COMMANDS = {"pathfind": pathfind}

@@ -12,27 +12,36 @@ from numpy.typing import NDArray
 from ..core.jit import jit
 from ..core.types import I16s, I64s
 from ..upward import upward
+from .reals import Reals, bits_of, real
 from .scenario import Scenario, Tile
 
 
 class Paths(Sequence[list[Tile] | None]):
     """Each item is a path as its (x, y) tiles from start to goal, or None where there is none.
 
-    Only waypoints are stored, with a straight or diagonal line from each to the next.
+    Only waypoints are stored, with a straight or diagonal line from each to the next. They lie
+    where the solver saw them: see `scenario`.
     """
 
     def __init__(
         self, scenario: Scenario, waypoints: NDArray[np.int16], sizes: NDArray[np.int64]
     ) -> None:
+        """`sizes` are those of the queries that were posed."""
         self.scenario = scenario
         self.waypoints = waypoints  # x, y of all paths, one after another
-        self.sizes = sizes  # how many of them each path has
+        self.sizes = np.zeros(len(scenario.ends), np.int64)  # how many of them each path has
+        self.sizes[scenario.is_posed] = sizes
 
     @functools.cached_property
     def lengths(self) -> list[float | None]:
-        """Each path's length, where a diagonal move counts as the root of 2."""
+        """Each path's length, where a diagonal move counts as the root of 2; or its cost."""
         moves = np.zeros((len(self), 2), np.int64)
-        _count_moves(self.waypoints, self.sizes, len(self), moves)
+        if (costs := self.scenario.costs) is None:
+            _count_moves(self.waypoints, self.sizes, len(self), moves)
+        else:
+            width = costs.shape[1]
+            _add_costs(self.waypoints, self.sizes, len(self), costs.view(np.int64), width, moves)
+            moves = moves.view(np.float64)
         lengths = moves[:, 0] + math.sqrt(2) * moves[:, 1]
         return [n if size else None for n, size in zip(lengths.tolist(), self.sizes, strict=True)]
 
@@ -45,7 +54,7 @@ class Paths(Sequence[list[Tile] | None]):
         points = self.waypoints[self._starts[query] :][: self.sizes[query]].astype(np.int64)
         steps, keep = np.sign(np.diff(points, axis=0)), np.ones(len(points), bool)
         keep[1:-1] = (steps[1:] != steps[:-1]).any(axis=1)
-        return points[keep]
+        return points[keep] + (self.scenario.asked.ends[query, 0] - self.scenario.ends[query, 0])
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -78,4 +87,20 @@ def _count_moves(waypoints: I16s, sizes: I64s, count: int, moves: I64s) -> None:
             down = abs(waypoints[2 * leg + 3] - waypoints[2 * leg + 1])
             moves[2 * query] += abs(across - down)
             moves[2 * query + 1] += min(across, down)
+        waypoints = waypoints[2 * sizes[query] :]
+
+
+@jit
+def _add_costs(
+    waypoints: I16s, sizes: I64s, count: int, costs: Reals, width: int, sums: Reals
+) -> None:
+    """The costs of the tiles that each legal path enters straight, and diagonally."""
+    for query in range(count):
+        for leg in range(sizes[query] - 1):
+            x, y = waypoints[2 * leg], waypoints[2 * leg + 1]
+            across, down = waypoints[2 * leg + 2] - x, waypoints[2 * leg + 3] - y
+            step = (across > 0) - (across < 0) + width * ((down > 0) - (down < 0))
+            kind = 2 * query + (across != 0 and down != 0)
+            for steps in range(1, max(abs(across), abs(down)) + 1):
+                sums[kind] = bits_of(real(sums[kind]) + real(costs[y * width + x + steps * step]))
         waypoints = waypoints[2 * sizes[query] :]

@@ -2,31 +2,34 @@
 
 import copy
 import functools
-import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..errors import InputError, shown, unknown
+from ..errors import InputError, unknown
+from ..instances import pathfind_name, terrain_title
 from ..interface import Keys, digest
 from ..io import parse
 from ..io.files import StrPath
 from ..problem import Problem
 from ..upward import upward
 from .formats.mapfile import MapFile
-from .formats.reading import map_from_text, read_map
-from .formats.values import ends_of, walls_of
+from .formats.reading import map_of
+from .formats.values import ends_of, moves_of
 from .scenario import (
     MAX_QUERIES,
     MAX_SIDE,
+    Costs,
+    Queries,
     Scenario,
+    Sheet,
     Tile,
     Walls,
+    check_inside,
     check_size,
+    misplaced,
     new_scenario,
     tile_text,
 )
@@ -36,14 +39,13 @@ DEFAULT_WIDTH = 64
 DEFAULT_QUERIES = 10
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(NamedTuple):
     """Where a problem's map and queries come from."""
 
     title: str
-    keys: Keys  # in normal form, without the file or the grid
-    is_random: bool = True  # does the seed make the queries?
-    walls: Walls | None = None  # None: it makes the map too
+    keys: Keys  # in normal form, without the file, the grid or the costs
+    sheet: Sheet | None = None  # None: the seed makes it
+    queries: Queries | None = None  # likewise
     notes: tuple[str, ...] = ()  # on how a file was read
 
 
@@ -52,11 +54,14 @@ class Pathfind(Problem):
 
     The map is `grid` (rows in which 1 or True is a wall, or such rows as text), a `file`, or a
     made-up `terrain`. Tiles are x,y from the top left. The queries are one `start` and `goal`, a
-    list of such pairs, or a number: that many from a scenario file, or else at random.
+    list of such pairs, or a number: that many from a scenario file, or else at random, with
+    each goal at most `near` tiles from its start.
 
-    A diagonal move costs the root of 2, and may not cut a wall's corner. The answer has an item
-    for each query: None where there is no path, or else the (x, y) tiles from start to goal, of
-    which those along a straight line may be left out.
+    A diagonal move is the root of 2 long, and may not cut a wall's corner. With `costs`, an array
+    or a file, a move costs its length times the cost of the tile that it enters.
+
+    The answer has an item for each query: None where there is no path, or else the (x, y) tiles
+    from start to goal, of which those along a straight line may be left out.
     """
 
     task = "pathfind"
@@ -67,6 +72,7 @@ class Pathfind(Problem):
     shortest: bool
     _origin: Origin
     _scenario: Scenario  # where the seed makes it, only once the problem is prepared
+    _is_posed = False  # is it as a solver sees it, where that differs? See `scenario`.
 
     def __init__(
         self,
@@ -82,70 +88,94 @@ class Pathfind(Problem):
         width: object = None,
         height: object = None,
         scale: object = None,
+        costs: object = None,
+        near: object = None,
     ) -> None:
-        if str(moves).strip() not in ("4", "8"):
-            raise InputError(f"moves must be 4 or 8, not {shown(moves)}")
-        self._set(moves=int(str(moves)), shortest=parse.boolean("shortest", shortest))
-        if sum(source is not None for source in (grid, file, terrain)) != 1:
+        self._set(moves=moves_of(moves), shortest=parse.boolean("shortest", shortest))
+        maps = sum(source is not None for source in (grid, file, terrain))
+        if maps > 1 or (not maps and costs is None):
             raise InputError("a pathfind problem takes one map: a grid, a file or a terrain")
         if queries is not None and (start is not None or goal is not None):
             raise InputError("give either a start and a goal, or queries")
         if terrain is not None:
-            if start is not None or goal is not None:
-                raise InputError("a terrain changes with the seed, so its queries are a number")
-            self._set_terrain(str(terrain), width, height, scale, queries)
+            if costs is not None:
+                raise InputError("costs are for a grid or a file; the terrain `rough` has its own")
+            self._set_terrain(str(terrain), width, height, scale, (start, goal), queries)
         elif any(key is not None for key in (width, height, scale)):
             raise InputError("width, height and scale are for a terrain")
         else:
-            self._set_map(*_read(grid, file), start, goal, queries)
+            self._set_map(file, map_of(grid, file, costs), (start, goal), queries)
+        if near is not None:
+            if self._origin.queries:
+                raise InputError("near is for random queries")
+            self._origin.keys["near"] = parse.integer("near", near, 1, MAX_SIDE)
 
     def _set_terrain(
-        self, terrain: str, width: object, height: object, scale: object, queries: object
+        self,
+        terrain: str,
+        width: object,
+        height: object,
+        scale: object,
+        pair: tuple[object, object],
+        queries: object,
     ) -> None:
         if terrain not in TERRAINS:
             raise unknown("terrain", terrain, TERRAINS)
-        _, usual, least = TERRAINS[terrain]
+        _, usual, least, has_no_walls = TERRAINS[terrain]
         across = parse.integer("width", DEFAULT_WIDTH if width is None else width, 2, MAX_SIDE)
         down = parse.integer("height", across if height is None else height, 2, MAX_SIDE)
         check_size(across, down)
         size = parse.integer("scale", usual if scale is None else scale, least, MAX_SIDE)
-        count = _count(DEFAULT_QUERIES if queries is None else queries)
         keys = {"terrain": terrain, "width": across, "height": down, "scale": size}
-        origin = Origin(f"{across}x{down} {terrain} {size}", keys | {"queries": count})
-        self._set(width=across, height=down, _origin=origin)
+        title, asked = terrain_title(f"{across}x{down}", terrain, size), None
+        if all(end is None for end in pair):
+            keys["queries"] = _count(DEFAULT_QUERIES if queries is None else queries)
+        elif has_no_walls:
+            ends, asked = _one_query(pair, (None, None), (across, down))
+            keys, title = keys | ends, f"{title} from {ends['start']} to {ends['goal']},"
+        else:
+            raise InputError("a terrain changes with the seed, so its queries are a number")
+        self._set(width=across, height=down, _origin=Origin(title, keys, None, asked))
 
     def _set_map(
-        self, title: str, read: MapFile, start: object, goal: object, queries: object
+        self, file: StrPath | None, read: MapFile, pair: tuple[object, object], queries: object
     ) -> None:
         keys: Keys = {}
-        ends, stated = read.ends, read.stated
-        if queries is not None and not isinstance(queries, str | int | float | np.number):
-            ends, stated = ends_of(queries), None
-        elif queries is not None:
+        sheet, asked, (height, width) = read.sheet, read.queries, read.sheet.walls.shape
+        is_count = isinstance(queries, str | int | float | np.number)
+        is_given = any(end is not None for end in pair) or not (is_count or queries is None)
+        if is_given and asked and asked.corners is not None:
+            raise InputError("the scenario names several maps, so it takes no other queries")
+        if is_count:
             keys["queries"] = count = _count(queries)
-            if ends is not None and stated is not None:
-                chosen = _spread(count, len(ends))
-                ends, stated = ends[chosen], stated[chosen]
-        elif ends is None or start is not None or goal is not None:
-            pair = _end("start", start, read.start), _end("goal", goal, read.goal)
-            keys = {"start": tile_text(pair[0]), "goal": tile_text(pair[1])}
-            ends, stated = ends_of([pair]), None
-        self._set(height=len(read.walls), width=read.walls.shape[1])
-        self._set(_origin=Origin(title, keys, ends is None, read.walls, read.notes))
-        if ends is not None:
-            self._set(_scenario=new_scenario(read.walls, ends, stated))
+            asked = asked and _spread(asked, count)
+        elif queries is not None:
+            asked = Queries(ends_of(queries))
+            check_inside(asked.ends, (width, height))
+        elif is_given or not asked:
+            keys, asked = _one_query(pair, (read.start, read.goal), (width, height))
+            for name, (x, y) in zip(keys, asked.ends[0], strict=True):
+                if sheet.walls[y, x]:
+                    raise misplaced(f"the {name}", (x, y), "a wall")
+        if asked and sheet.costs is not None:
+            asked = asked._replace(stated=None)  # those are lengths
+        title = f"{width}x{height}" if file is None else _stem(file)
+        self._set(width=width, height=height, _origin=Origin(title, keys, sheet, asked, read.notes))
+        if asked:
+            self._set(_scenario=new_scenario(sheet, asked))
 
     @functools.cached_property
     def name(self) -> str:
-        title, keys = self._origin.title, self._origin.keys
-        if self._origin.walls is not None:
-            parts = [np.packbits(self._origin.walls), np.array(self._origin.walls.shape)]
-            parts += [] if self._origin.is_random else [self._scenario.ends]
+        title, keys, sheet, asked, _ = self._origin
+        if sheet:
+            walls = self._scenario.walls if asked else _off_land(sheet)
+            parts = [np.packbits(walls), np.array(walls.shape)]
+            parts += [self._scenario.ends] if asked else []
+            parts += [] if sheet.costs is None else [sheet.costs]
             title += " #" + digest(*parts).removeprefix("sha256:")[:8]
-        count = keys["queries"] if self._origin.is_random else len(self._scenario.ends)
-        words = [title, f"{count} {'query' if count == 1 else 'queries'}"]
-        words += ["4-way"] * (self.moves == 4) + ["any path"] * (not self.shortest)
-        return " ".join(words)
+            title += "" if sheet.costs is None else " with costs,"
+        count = len(asked.ends) if asked else keys["queries"]
+        return pathfind_name(title, count, keys.get("near"), self.moves, self.shortest)
 
     @property
     def size(self) -> int:
@@ -154,12 +184,19 @@ class Pathfind(Problem):
     @property
     def grid(self) -> Walls:
         """The map as a read-only array, in which `grid[y, x]` is True for a wall."""
-        return self._made().walls
+        return self._made().walls[: self.height]
+
+    @property
+    def costs(self) -> Costs | None:
+        """A read-only array of what it costs to enter each tile, inf for a wall; or None."""
+        costs = self._made().costs
+        return None if costs is None else costs[: self.height]
 
     @functools.cached_property
     def queries(self) -> tuple[tuple[Tile, Tile], ...]:
         """The start and the goal of each query."""
-        return tuple(((a, b), (c, d)) for (a, b), (c, d) in self._made().ends.tolist())
+        ends = self._made().posed if self._is_posed else self._made().asked.ends
+        return tuple(((a, b), (c, d)) for (a, b), (c, d) in ends.tolist())
 
     def _made(self) -> Scenario:
         if "_scenario" not in vars(self):
@@ -180,41 +217,70 @@ def scenario_of(problem: Pathfind) -> Scenario:
 
 
 def prepared(problem: Pathfind, seed: int) -> Pathfind:
-    if "_scenario" in vars(problem):
+    if problem._is_posed or _is_as_asked(problem):
         return problem
-    keys, walls, random = (
-        origin_of(problem).keys,
-        origin_of(problem).walls,
-        np.random.default_rng(seed),
-    )
-    if walls is None:
-        walls = TERRAINS[keys["terrain"]][0](problem.width, problem.height, keys["scale"], random)
     ready = copy.copy(problem)
-    vars(ready)["_scenario"] = new_scenario(walls, random_ends(walls, keys["queries"], random))
+    vars(ready).pop("queries", None)
+    if "_scenario" not in vars(problem):
+        (_, keys, sheet, asked, _), random = problem._origin, np.random.default_rng(seed)
+        if not sheet:
+            terrain = TERRAINS[keys["terrain"]]
+            sheet = terrain.sheet(problem.width, problem.height, keys["scale"], random)
+        if not asked:
+            asked = Queries(
+                random_ends(_off_land(sheet), keys["queries"], keys.get("near"), random)
+            )
+        ready._set(_scenario=new_scenario(sheet, asked))
+    ready._set(_is_posed=True, height=len(ready._scenario.walls))
     return ready
 
 
-def _read(grid: Any, file: object) -> tuple[str, MapFile]:
-    if isinstance(grid, os.PathLike) or (isinstance(grid, str) and os.path.isfile(grid)):
-        raise InputError(f"{shown(str(grid))} is a file, so give it as file=")
-    if isinstance(grid, list | tuple) and grid and all(isinstance(row, str) for row in grid):
-        grid = "\n".join(grid)
-    if grid is not None:
-        read = map_from_text(grid) if isinstance(grid, str) else MapFile(walls_of(grid))
-        return "{1}x{0}".format(*read.walls.shape), read
-    if not isinstance(file, str | Path):
-        raise InputError(f"file must be a path, not {shown(file)}")
+def _is_as_asked(problem: Pathfind) -> bool:
+    scenario = vars(problem).get("_scenario")
+    return scenario is not None and np.array_equal(scenario.posed, scenario.asked.ends)
+
+
+def cost_range(problem: Pathfind) -> tuple[float, float] | None:
+    """The costs of the cheapest and the dearest open tile, where tiles have costs."""
+    _, keys, sheet, _, _ = problem._origin
+    if not sheet:
+        return (1, keys["scale"]) if TERRAINS[keys["terrain"]].has_costs else None
+    prices = None if sheet.costs is None else scenario_of(prepared(problem, 0)).prices
+    return prices and (prices.least, prices.most)
+
+
+def needs_even_ground(problem: Pathfind) -> str | None:
+    """The limit of a solver that takes all open tiles to be alike."""
+    return "it cannot use costs; buckets, astar and dijkstra can" if cost_range(problem) else None
+
+
+def _off_land(sheet: Sheet) -> Walls:
+    return sheet.walls if sheet.water is None else sheet.walls | sheet.water
+
+
+def _stem(file: StrPath) -> str:
     stem = Path(file).name.removesuffix(".scen").removesuffix(".map")
-    return re.sub(r"[^\w.-]+", "_", stem).lstrip("_.-")[:60] or "map", read_map(Path(file))
+    return re.sub(r"[^\w.-]+", "_", stem).lstrip("_.-")[:60] or "map"
 
 
 def _count(queries: object) -> int:
     return parse.integer("queries", queries, 1, MAX_QUERIES)
 
 
-def _spread(count: int, total: int) -> NDArray[np.int64]:
-    """The indexes of `count` of `total` items, evenly from the first to the last."""
-    return np.linspace(0, total - 1, min(count, total)).round().astype(np.int64)
+def _spread(asked: Queries, count: int) -> Queries:
+    """`count` of the queries, evenly from the first to the last."""
+    total = len(asked.ends)
+    chosen = np.linspace(0, total - 1, min(count, total)).round().astype(np.int64)
+    return Queries._make(None if part is None else part[chosen] for part in asked)
+
+
+def _one_query(
+    pair: tuple[object, object], marks: tuple[Tile | None, Tile | None], size: tuple[int, int]
+) -> tuple[Keys, Queries]:
+    start, goal = map(_end, ("start", "goal"), pair, marks)
+    asked = Queries(ends_of([(start, goal)]))
+    check_inside(asked.ends, size)
+    return {"start": tile_text(start), "goal": tile_text(goal)}, asked
 
 
 def _end(name: str, given: object, marked: Tile | None) -> Tile:

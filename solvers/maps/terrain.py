@@ -1,6 +1,7 @@
-"""Made-up maps of the four kinds that benchmarks use, and random queries on any map."""
+"""Made-up maps of the kinds that benchmarks use, and random queries on any map."""
 
 from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from ..core.rng import below
 from ..core.types import Bits, I32s, U8s, u64
 from ..errors import InputError
 from .regions import label_regions
-from .scenario import Walls
+from .scenario import Sheet, Walls
 
 Generator = np.random.Generator
 
@@ -57,23 +58,47 @@ def scattered(width: int, height: int, scale: int, random: Generator) -> Walls:
     return random.integers(scale, size=(height, width), dtype=np.uint16) == 0
 
 
-# Each kind's maker, with its usual and its least scale.
-TERRAINS: dict[str, tuple[Callable[[int, int, int, Generator], Walls], int, int]] = {
-    "city": (city, 40, 2),
-    "maze": (maze, 1, 1),
-    "rooms": (rooms, 15, 1),
-    "random": (scattered, 10, 2),
+def rough(width: int, height: int, scale: int, random: Generator) -> NDArray[np.float64]:
+    """No walls, and whole costs from 1 to `scale` at random."""
+    return random.integers(1, scale + 1, (height, width)).astype(np.float64)
+
+
+class Terrain(NamedTuple):
+    make: Callable[[int, int, int, Generator], Walls | NDArray[np.float64]]
+    usual_scale: int
+    least_scale: int
+    has_costs: bool = False  # and no walls
+
+    def sheet(self, width: int, height: int, scale: int, random: Generator) -> Sheet:
+        made: Any = self.make(width, height, scale, random)
+        return Sheet(np.isinf(made), costs=made) if self.has_costs else Sheet(made)
+
+
+TERRAINS = {
+    "city": Terrain(city, 40, 2),
+    "maze": Terrain(maze, 1, 1),
+    "rooms": Terrain(rooms, 15, 1),
+    "random": Terrain(scattered, 10, 2),
+    "rough": Terrain(rough, 10, 1, has_costs=True),
 }
 
 
-def random_ends(walls: Walls, count: int, random: Generator) -> NDArray[np.int64]:
-    """Queries between tiles of the map's largest region, so that each has a path."""
+def random_ends(walls: Walls, count: int, near: int | None, random: Generator) -> NDArray[np.int64]:
+    """Queries between tiles of the map's largest region, so that each has a path. A goal is at
+    most `near` columns and rows from its start."""
     if walls.all():
         raise InputError("the map has no open tile")
     labels = label_regions(np.pad(~walls, 1).view(np.uint8))[1:-1, 1:-1]
-    sizes = np.bincount(labels[~walls])
-    tiles = random.choice(np.flatnonzero(labels == sizes.argmax()), (count, 2))
-    return np.stack([tiles % walls.shape[1], tiles // walls.shape[1]], axis=2)
+    in_region = labels == np.bincount(labels[~walls]).argmax()
+    tiles = random.choice(np.flatnonzero(in_region), (count, 2))
+    ends = np.stack([tiles % walls.shape[1], tiles // walls.shape[1]], axis=2)
+    left = np.arange(count)
+    while near and len(left):  # it ends, since the start itself will do
+        starts = ends[left, 0]
+        beyond = np.minimum(starts + near + 1, walls.shape[::-1])
+        ends[left, 1] = goals = random.integers(np.maximum(starts - near, 0), beyond)
+        left = left[~in_region[goals[:, 1], goals[:, 0]]]
+    return ends
 
 
 def _plan_lines(tiles: int, scale: int) -> NDArray[np.int64]:

@@ -49,6 +49,21 @@ def test_it_writes_pictures_and_paths(town):
     assert json.loads(town.with_suffix(".json").read_text())["paths"] == [[[0, 0], [0, 3]]]
 
 
+def test_costs_come_from_a_file_and_are_drawn(town):
+    costs = town.with_name("costs.csv")
+    costs.write_text("1,1,1,1,1\n9,1,1,1,1\n9,1,1,1,1\n1,1,1,1,1\n")
+    flags = "--costs", costs, "--moves", 4, "--goal", "0,3"
+    ran = cli("pathfind", town, *flags)
+    assert "5 moves, cost 5 from 0,0 to 0,3" in ran.out
+    assert ran.out.splitlines()[1].startswith("@@•")
+    assert (
+        cli("pathfind", town, *flags, "--solver", "jps", "--json").json["status"] == "unsupported"
+    )
+    assert cli("pathfind", town, *flags, "--out", town.with_suffix(".png")).status == 0
+    picture = Image.open(town.with_suffix(".png")).convert("L")
+    assert picture.getpixel((2, 26)) < picture.getpixel((98, 2)) - 50
+
+
 def test_bad_input_gets_one_line(town):
     assert cli("pathfind", town, "--start", "2,0").refused("2,0 is a wall")
     assert cli("pathfind", town, "--start", "-1,0").refused("outside")

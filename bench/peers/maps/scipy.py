@@ -11,19 +11,19 @@ from solverlab.solvers.runtime.budget import Budget
 from solverlab.solvers.runtime.clock import untimed
 
 from ... import peers
-from .moves import legal_moves
+from .moves import legal_moves, weights
 
 
 def _graph(problem: Pathfind, vertices: Any) -> Any:
     """Open tiles only, with both directions in float64 and int32: then scipy converts nothing."""
     from scipy.sparse import csr_array
 
-    sources, targets, costs = [], [], []
+    sources, targets, costs, tiles = [], [], [], weights(problem, np.inf)
     for across, down, allowed in legal_moves(problem):
         ys, xs = np.nonzero(allowed)
         sources.append(vertices[ys, xs])
         targets.append(vertices[ys + down, xs + across])
-        costs.append(np.full(len(xs), math.hypot(across, down)))
+        costs.append(math.hypot(across, down) * tiles[ys + down, xs + across])
     edges, size = (np.concatenate(sources), np.concatenate(targets)), vertices.max() + 1
     return csr_array((np.concatenate(costs), edges), shape=(size, size))
 

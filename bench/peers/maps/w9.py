@@ -3,14 +3,13 @@
 import math
 from typing import Any
 
-import numpy as np
-
 from solverlab.solvers.maps.problems import Pathfind
 from solverlab.solvers.registry import solver
 from solverlab.solvers.runtime.budget import Budget
 from solverlab.solvers.runtime.clock import untimed
 
 from ... import peers
+from .moves import weights
 
 
 def _limits(problem: Pathfind) -> str | None:
@@ -23,7 +22,7 @@ def _paths(algorithm: str, problem: Pathfind, budget: Budget) -> Any:
 
         rule = "only_when_no_obstacle" if problem.moves == 8 else "never"
         grid = envs.Grid(
-            np.where(problem.grid, -1, 1).tolist(),
+            weights(problem, -1).tolist(),
             diagonal_movement=getattr(envs.DiagonalMovement, rule),
             diagonal_movement_cost_multiplier=math.sqrt(2),
         )
@@ -39,5 +38,7 @@ def astar(problem: Pathfind, budget: Budget, seed: int) -> Any:
 
 @solver("pathfind", "w9:bidirectional", limits=_limits)
 def bidirectional(problem: Pathfind, budget: Budget, seed: int) -> Any:
-    """w9-pathfinding's fastest search from both ends: A*, or breadth-first for 4-way moves."""
-    return _paths("BiAStar" if problem.moves == 8 else "BiBFS", problem, budget)
+    """w9-pathfinding's best search from both ends: A*, or breadth-first if moves cost alike."""
+    return _paths(
+        "BiAStar" if problem.moves == 8 or problem.costs is not None else "BiBFS", problem, budget
+    )

@@ -1,1 +1,1 @@
-"""The checker. It works on a byte a tile, and uses nothing from `search` or `pathfind`."""
+"""The checker. It uses nothing from `search` or `pathfind`."""

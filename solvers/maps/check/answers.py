@@ -3,6 +3,7 @@
 import functools
 import math
 import weakref
+from collections.abc import Iterator
 from typing import NoReturn
 
 import numpy as np
@@ -12,7 +13,8 @@ from ...errors import WrongAnswer
 from ...interface import Verified
 from ..paths import Paths
 from ..regions import label_regions
-from ..scenario import Scenario, tile_text
+from ..scenario import Scenario, queries_text
+from .cheaper import CheaperSearch
 from .shorter import ShorterSearch
 from .walking import first_fault
 
@@ -33,54 +35,72 @@ def check_paths(paths: Paths, moves: int, shortest: bool) -> Verified:
     if not shortest:
         return "certificate"
     lengths = np.array(paths.lengths, np.float64)  # NaN where there is no path
-    # No 4-way path is shorter than the 8-way one, so a match settles either kind.
-    matching = np.abs(lengths - scenario.stated) <= _SIX_DIGITS * lengths
-    _check_shortest(scenario, moves, np.where(matching, np.nan, lengths))
-    _check_scenario(scenario, moves, lengths)
-    return "published" if matching.any() else "certificate"
+    if moves == 8 and _all_match(lengths, scenario.asked.stated):
+        return "published"
+    _check_shortest(scenario, moves, lengths)
+    return "certificate"
+
+
+def disputes(scenario: Scenario, moves: int, shortest: Lengths) -> Iterator[str]:
+    """Where a scenario contradicts checked lengths, by more than older ones are rounded.
+
+    It states lengths for 8-way moves, so a 4-way path contradicts it only by being shorter.
+    """
+    if (stated := scenario.asked.stated) is None:
+        return
+    excess = stated - np.nan_to_num(shortest, nan=0)
+    faults = (np.abs(excess) if moves == 8 else excess) > 0.051 + 2e-4 * stated
+    if len(queries := np.flatnonzero(faults & scenario.is_posed)):
+        length = shortest[queries[0]]
+        yield (
+            f"the scenario's length is not the shortest for {queries_text(scenario, queries)}: "
+            f"it says {stated[queries[0]]:.10g}, and the solver and the checker both find "
+            + ("no path" if np.isnan(length) else f"{length:.10g}")
+        )
 
 
 def check_no_path(scenario: Scenario, queries: NDArray[np.int64]) -> None:
     if len(queries):
         ends = scenario.ends[queries] + 1
-        regions = label_regions(scenario.tiles)[ends[..., 1], ends[..., 0]]
-        for query in queries[regions[:, 0] == regions[:, 1]]:
+        starts, goals = label_regions(scenario.tiles)[ends[..., 1], ends[..., 0]].T
+        for query in queries[(starts == goals) & (starts > 0)]:
             _refuse(scenario, query, "it finds no path, but there is one")
+
+
+def _all_match(lengths: Lengths, stated: Lengths | None) -> bool:
+    """Does the scenario vouch for every length? A path with no move, or no path, states none."""
+    if stated is None:
+        return False
+    matching = np.abs(lengths - stated) <= _SIX_DIGITS * lengths
+    return bool(matching.any() and (matching | (np.isnan(stated) & ~(lengths > 0))).all())
 
 
 def _check_shortest(scenario: Scenario, moves: int, lengths: Lengths) -> None:
     confirmed = _confirmed.setdefault(scenario, _straight_lines(scenario, moves))
-    search = functools.cache(lambda: ShorterSearch(scenario, moves))
+    search = functools.cache(lambda: _new_search(scenario, moves))
     for query in np.flatnonzero(lengths * (1 - _EQUAL) > confirmed).tolist():
         length = lengths[query]
         if (least := search().below(query, length * (1 - _EQUAL))) is not None:
-            _refuse(
-                scenario, query, f"the path is {length:.10g} long; the shortest is {least:.10g}"
+            words = (
+                "costs {}; the cheapest costs" if scenario.prices else "is {} long; the shortest is"
             )
+            _refuse(scenario, query, f"the path {words.format(f'{length:.10g}')} {least:.10g}")
         confirmed[query] = length
 
 
+def _new_search(scenario: Scenario, moves: int) -> CheaperSearch | ShorterSearch:
+    if scenario.prices:
+        return CheaperSearch(scenario.prices, scenario.ends, moves)
+    return ShorterSearch(scenario, moves)
+
+
 def _straight_lines(scenario: Scenario, moves: int) -> Lengths:
-    """The lengths on a map with no walls, which no path can beat."""
+    """The lengths with no walls, over the cheapest ground, which no path can beat."""
     sides = np.abs(scenario.ends[:, 0] - scenario.ends[:, 1]).astype(np.float64)
-    return sides.max(axis=1) + sides.min(axis=1) * (math.sqrt(2) - 1 if moves == 8 else 1)
-
-
-def _check_scenario(scenario: Scenario, moves: int, shortest: Lengths) -> None:
-    """Older scenarios are rounded roughly. A larger difference means that the file is at fault."""
-    excess = scenario.stated - np.nan_to_num(shortest, nan=0)
-    faults = np.abs(excess) if moves == 8 else excess
-    for query in np.flatnonzero(faults > 0.051 + 2e-4 * scenario.stated).tolist():
-        found = "no path" if np.isnan(shortest[query]) else f"a length of {shortest[query]:.10g}"
-        _refuse(
-            scenario,
-            query,
-            f"the scenario says {scenario.stated[query]:.10g}, but the solver and the checker "
-            f"both find {found}; is the scenario for this map?",
-        )
+    lengths = sides.max(axis=1) + sides.min(axis=1) * (math.sqrt(2) - 1 if moves == 8 else 1)
+    return lengths * (scenario.prices.least if scenario.prices else 1)
 
 
 def _refuse(scenario: Scenario, query: int, fault: str) -> NoReturn:
-    start, goal = map(tile_text, scenario.ends[query])
-    which = f"query {query + 1:,}, from" if len(scenario.ends) > 1 else "from"
-    raise WrongAnswer(f"{which} {start} to {goal}: {fault}")
+    which = queries_text(scenario, np.array([query])).removeprefix("the query ")
+    raise WrongAnswer(f"{which}: {fault}")

@@ -6,16 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..scenario import Tile, Walls
+from ..scenario import Queries, Sheet, Tile
 
 
 @dataclass(frozen=True)
 class MapFile:
-    walls: Walls
+    sheet: Sheet
     start: Tile | None = None
     goal: Tile | None = None
-    ends: NDArray[np.int64] | None = None  # a scenario's queries
-    stated: NDArray[np.float64] | None = None  # and their lengths
+    queries: Queries | None = None  # a scenario's
     notes: tuple[str, ...] = ()
 
 

@@ -3,16 +3,17 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import InputError, shown
-from ..scenario import Scenario, Walls, check_query_count, check_size
+from ..scenario import Scenario, Sheet, Walls, check_query_count, check_size
 from .mapfile import signs_in
 
-_OPEN, _WALLS = ".GS", "@OTW"  # swamp can be crossed; trees and water cannot
+_OPEN, _WATER, _WALLS = ".GSE", "W", "@OT"  # S is swamp or, like E, a station in a warehouse
+_SIGNS = _OPEN + _WATER + _WALLS
 _HEADER_LINES = 20
 _MAP_LINE = re.compile(r"^[ \t]*map[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _SIDE = re.compile(r"^\s*(height|width)[\s:=]+(\d{1,9})\s*$", re.IGNORECASE | re.MULTILINE)
@@ -23,11 +24,15 @@ _QUERY = re.compile(
 _MAX_QUERY_LENGTH = 1000
 
 
-@dataclass(frozen=True)
-class Queries:
-    map_path: str
+class NamedMap(NamedTuple):
+    path: str
     width: int
     height: int
+
+
+class ScenarioFile(NamedTuple):
+    maps: list[NamedMap]
+    which: NDArray[np.int64]  # of the maps, for each query
     ends: NDArray[np.int64]
     stated: NDArray[np.float64]
 
@@ -44,7 +49,7 @@ def is_scenario(text: str) -> bool:
     )
 
 
-def parse_map(text: str) -> Walls:
+def parse_map(text: str) -> Sheet:
     start = _MAP_LINE.search(text)
     header = text[: start.end()] if start else ""
     sides = {name.lower(): int(number) for name, number in _SIDE.findall(header)}
@@ -54,21 +59,23 @@ def parse_map(text: str) -> Walls:
         raise InputError(f"only maps of the type octile can be read, not {shown(kind[1])}")
     width, height = sides["width"], sides["height"]
     check_size(width, height)
-    rows, stray = [], re.compile(f"[^{_OPEN}{_WALLS}]")
+    rows, stray = [], re.compile(f"[^{_SIGNS}]")
     for number, line in enumerate(text[len(header) :].split("\n"), header.count("\n") + 1):
         if row := line.strip():
             if sign := stray.search(row):
-                raise InputError(f"line {number}: {sign[0]!r} is not one of {_OPEN}{_WALLS}")
+                raise InputError(f"line {number}: {sign[0]!r} is not one of {_SIGNS}")
             if len(row) != width:
                 raise InputError(f"line {number} has {len(row):,} tiles, not the width {width:,}")
             rows.append(row)
     if len(rows) != height:
         raise InputError(f"the map has {len(rows):,} rows, not the height {height:,}")
-    return signs_in(rows, _WALLS)
+    has_water = any(_WATER in row for row in rows)
+    return Sheet(signs_in(rows, _WALLS), signs_in(rows, _WATER) if has_water else None)
 
 
-def parse_scenario(text: str) -> Queries:
-    maps, numbers, lengths = set(), [], []
+def parse_scenario(text: str) -> ScenarioFile:
+    maps: dict[NamedMap, int] = {}
+    which, numbers, lengths = [], [], []
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if not line or line.startswith("#") or line.lower().startswith("version"):
             continue
@@ -79,14 +86,15 @@ def parse_scenario(text: str) -> Queries:
                 f"goal x and y, length): {shown(line)}"
             )
         path, width, height, *ends, length = query.groups()
-        maps.add((path.strip('"'), int(width), int(height)))
+        which.append(maps.setdefault(NamedMap(path.strip('"'), int(width), int(height)), len(maps)))
         numbers.append(list(map(int, ends)))
         lengths.append(float(length.replace(",", ".")))
         check_query_count(len(lengths))
-    if len(maps) != 1:
-        raise InputError(f"it names {len(maps)} maps, not one" if maps else "it has no queries")
+    if not maps:
+        raise InputError("it has no queries")
     stated = np.array([length if 0 < length < math.inf else np.nan for length in lengths])
-    return Queries(*maps.pop(), np.array(numbers, np.int64).reshape(-1, 2, 2), stated)
+    pairs = np.array(numbers, np.int64).reshape(-1, 2, 2)
+    return ScenarioFile([*maps], np.array(which), pairs, stated)
 
 
 def map_text(walls: Walls) -> bytes:
@@ -99,7 +107,7 @@ def map_text(walls: Walls) -> bytes:
 def scenario_text(scenario: Scenario, map_name: str) -> bytes:
     """The queries with a length of 0, which gives no answer away."""
     height, width = scenario.walls.shape
-    queries = ([0, map_name, width, height, *e, 0] for e in scenario.ends.reshape(-1, 4).tolist())
+    queries = ([0, map_name, width, height, *e, 0] for e in scenario.posed.reshape(-1, 4).tolist())
     return ("version 1\n" + "".join("\t".join(map(str, q)) + "\n" for q in queries)).encode()
 
 

@@ -5,13 +5,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..scenario import Tile, Walls
+from ..scenario import Sheet, Tile, Walls
+from .pictures import shades_of
 
 MAX_ROWS = 60
 
 _SHADES, _ASCII_SHADES = " ░▒▓█", " .:%#"
+_COSTS = " ,;=@"  # from the cheapest ground to the dearest
 
-Piece = tuple[str, str]  # text, and what it shows: "wall", "path", "start" or "goal"
+Piece = tuple[
+    str, str
+]  # text, and what it shows: "wall", "cost", "water", "path", "start" or "goal"
 
 
 def tiles_a_row(walls: Walls, columns: int) -> int:
@@ -23,10 +27,11 @@ def tiles_a_row(walls: Walls, columns: int) -> int:
 
 
 def lines(
-    walls: Walls, ends: tuple[Tile, Tile], path: list[Tile], columns: int, ascii_only: bool
+    sheet: Sheet, ends: tuple[Tile, Tile], path: list[Tile], columns: int, ascii_only: bool
 ) -> Iterator[list[Piece]]:
     """A character is about half as wide as it is tall. Where it stands for many tiles, its shade
-    is their share of wall."""
+    is their share of wall; where none is a wall, it shows the ground of the first."""
+    walls, water, costs = sheet
     down = tiles_a_row(walls, columns)
     across = math.ceil(down / 2)
     wide = 2 if down == 1 and 2 * walls.shape[1] <= columns else 1
@@ -39,6 +44,23 @@ def lines(
     marks = {(x // across, y // down): ("*" if ascii_only else "•", "path") for x, y in path}
     for (x, y), mark in zip(ends, (("S", "start"), ("E", "goal")), strict=True):
         marks[x // across, y // down] = mark
+    levels = np.zeros(shares.shape, int)
+    if costs is not None:
+        levels = shades_of(np.where(walls, np.inf, costs), len(_COSTS))[::down, ::across].astype(
+            int
+        )
+    if water is not None:
+        levels[water[::down, ::across]] = len(_COSTS)
+    ground = [*((sign * wide, "cost") for sign in _COSTS), ("~" * wide, "water")]
     for y, row in enumerate(np.ceil(4 * shares - 0.25).astype(int).tolist()):
-        pieces = (marks.get((x, y), (shades[n] * wide, "wall")) for x, n in enumerate(row))
+        below = (
+            (shades[n] * wide, "wall") if n else ground[levels[y, x]] for x, n in enumerate(row)
+        )
+        pieces = (marks.get((x, y), piece) for x, piece in enumerate(below))
         yield [(text.ljust(wide), kind) for text, kind in pieces]
+
+
+def legend(least: float, most: float) -> str:
+    if least == most:
+        return f"every tile costs {least:g}"
+    return f"costs rise from {least:g} (blank) through {' '.join(_COSTS[1:-1])} to {most:g} (@)"

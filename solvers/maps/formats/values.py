@@ -1,4 +1,4 @@
-"""Maps, queries and paths as Python values: arrays, or lists of lists."""
+"""Maps, costs, queries and paths as Python values: arrays, or lists of lists."""
 
 from typing import Any
 
@@ -7,7 +7,22 @@ from numpy.typing import NDArray
 
 from ...errors import InputError, WrongAnswer, shown
 from ..paths import Paths
-from ..scenario import MAX_SIDE, Scenario, Walls, check_query_count, check_size
+from ..scenario import (
+    MAX_COST,
+    MAX_SIDE,
+    MIN_COST,
+    Costs,
+    Scenario,
+    Walls,
+    check_query_count,
+    check_size,
+)
+
+
+def moves_of(moves: object) -> int:
+    if str(moves).strip() not in ("4", "8"):
+        raise InputError(f"moves must be 4 or 8, not {shown(moves)}")
+    return int(str(moves))
 
 
 def walls_of(grid: object) -> Walls:
@@ -21,9 +36,30 @@ def walls_of(grid: object) -> Walls:
         y, x = divmod(int(others.argmax()), array.shape[1])
         raise InputError(
             f"a grid holds 0 for an open tile and 1 for a wall, but {x},{y} holds {array[y, x]}; "
-            "pass a comparison that is true for walls, such as grid > 0"
+            "pass a comparison that is true for walls, such as grid > 0, and any costs apart"
         )
     return walls
+
+
+def costs_of(given: object, shape: tuple[int, ...] | None) -> Costs:
+    """A copy of a table of costs, for a map of this shape."""
+    array = _numbers(given)
+    if array is None or array.ndim != 2:
+        raise InputError(f"costs are equally long rows of numbers, not {_described(given)}")
+    if shape and array.shape != shape:
+        raise InputError(
+            f"the costs have the shape {array.shape} and the map {shape}, as rows and columns"
+        )
+    check_size(array.shape[1], array.shape[0])
+    costs = array.astype(np.float64, "C")
+    fine = (costs >= MIN_COST) & (costs <= MAX_COST) | (costs == np.inf)
+    if not fine.all():
+        y, x = divmod(int(fine.argmin()), array.shape[1])
+        cost = costs[y, x]
+        value = "NaN" if np.isnan(cost) else f"{cost:g}" + ", which is negative" * bool(cost < 0)
+        rule = f"from {MIN_COST:g} to {MAX_COST:g}" if cost > 0 else "a number above 0"
+        raise InputError(f"the cost of {x},{y} is {value}; a cost is {rule}, or inf for a wall")
+    return costs
 
 
 def ends_of(queries: Any) -> NDArray[np.int64]:
@@ -41,9 +77,9 @@ def ends_of(queries: Any) -> NDArray[np.int64]:
 
 def paths_of(scenario: Scenario, answer: Any) -> Paths:
     """From a list with each query's tiles. The answer to a single query needs no list around it."""
-    count = len(scenario.ends)
+    count = len(scenario.posed)
     if isinstance(answer, Paths):
-        paths = Paths(scenario, answer.waypoints, answer.sizes)
+        waypoints, sizes = answer.waypoints, answer.sizes[answer.scenario.is_posed]
     else:
         if isinstance(answer, str | bytes | dict) or not np.iterable(answer):
             raise WrongAnswer(f"the answer is a list of paths, not {shown(answer)}")
@@ -51,11 +87,11 @@ def paths_of(scenario: Scenario, answer: Any) -> Paths:
         if count == 1 and items and getattr(_numbers(items[0]), "shape", None) == (2,):
             items = [items]
         each = [_waypoints(item) for item in items]
-        sizes = np.array([len(waypoints) for waypoints in each], np.int64)
-        paths = Paths(scenario, np.concatenate([_waypoints(None), *each]), sizes)
-    if len(paths) != count:
-        raise WrongAnswer(f"it gives {len(paths):,} paths for {count:,} queries")
-    return paths
+        waypoints = np.concatenate([_waypoints(None), *each])
+        sizes = np.array([len(path) for path in each], np.int64)
+    if len(sizes) != count:
+        raise WrongAnswer(f"it gives {len(sizes):,} paths for {count:,} queries")
+    return Paths(scenario, waypoints, sizes)
 
 
 def _waypoints(path: Any) -> NDArray[np.int16]:

@@ -2,7 +2,8 @@
 
 The estimate is the distance with no wall in the way. It is never too high, so the first path to
 the goal is a shortest one. With a `weight` above 1 the estimate counts for more: fewer tiles are
-expanded, and a path is at most `weight` times too long. A node is a tile expanded.
+expanded, and a path is at most `weight` times too long. A node is a tile expanded. Where tiles
+have costs, the same loop runs on real numbers, in `search/wave.py`.
 """
 
 import functools
@@ -40,6 +41,7 @@ from ..search.tree import (
     reach,
     restart,
 )
+from ..search.wave import answer_with_costs
 
 MAX_WEIGHT = 100
 
@@ -86,6 +88,8 @@ def astar(
     if weight > 1 and problem.shortest:
         message = "a weight above 1 may miss the shortest path, so it needs shortest = false"
         return Result("unsupported", message=message)
+    if problem.costs is not None:
+        return answer_with_costs(problem, budget, float(weight))
     board = new_board(problem)
     kernel = functools.partial(_search_all, board, float(weight))
     return answer_all(problem, budget, 64 * board.opens.size, kernel)

@@ -1,7 +1,8 @@
 """Dijkstra's algorithm: always expand the tile that is nearest to the start.
 
 The search spreads evenly in all directions until it meets the goal. It takes O(n log n) for the
-n tiles nearer than that; a node is a tile expanded.
+n tiles nearer than that; a node is a tile expanded. Where tiles have costs, the same loop runs on
+real numbers, in `search/wave.py`.
 """
 
 import functools
@@ -28,6 +29,7 @@ from ..search.tree import (
     reach,
     restart,
 )
+from ..search.wave import answer_with_costs
 
 
 @jit
@@ -61,5 +63,7 @@ def _search_all(board: Board, tree: Tree, batch: Batch) -> None:
 @solver("pathfind", "dijkstra", unit="tile expanded")
 def dijkstra(problem: Pathfind, budget: Budget, seed: int) -> Result:
     """Dijkstra's algorithm: spread evenly from the start until the goal is met."""
+    if problem.costs is not None:
+        return answer_with_costs(problem, budget, weight=0.0)
     board = new_board(problem)
     return answer_all(problem, budget, 64 * board.opens.size, functools.partial(_search_all, board))

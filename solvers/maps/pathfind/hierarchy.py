@@ -21,7 +21,7 @@ from ...core.types import I32s, I64s, U8s, U64s
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
-from ..problems import Pathfind
+from ..problems import Pathfind, needs_even_ground
 from ..search.batch import Batch, answer_all, append, finish, is_next, next_ends, next_path, reverse
 from ..search.board import (
     EAST,
@@ -560,7 +560,7 @@ def _search_all(
             finish(batch, _go_to(path, _unfold(index, tree, meeting, path), goal, board.moves))
 
 
-@solver("pathfind", "hierarchy", unit="subgoal expanded")
+@solver("pathfind", "hierarchy", limits=needs_even_ground, unit="subgoal expanded")
 def hierarchy(problem: Pathfind, budget: Budget, seed: int) -> Result:
     """Builds an index of the map's corners with shortcuts, then answers from that."""
     board, views, subgoals, graph = subgoal_graph(problem, budget)

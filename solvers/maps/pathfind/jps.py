@@ -27,7 +27,7 @@ from ...core.types import Bits, I32s, I64s, U64s, u64
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
-from ..problems import Pathfind, scenario_of
+from ..problems import Pathfind, needs_even_ground, scenario_of
 from ..search.batch import Batch, answer_all, finish_at, is_next, next_ends
 from ..search.board import (
     EAST,
@@ -312,12 +312,12 @@ def _add_points(board: Board, points: I32s, count: int, tiles: U64s) -> None:
         tiles[position >> 6] |= bit(position)
 
 
-@solver("pathfind", "jps", unit="jump point expanded")
+@solver("pathfind", "jps", limits=needs_even_ground, unit="jump point expanded")
 def jps(problem: Pathfind, budget: Budget, seed: int) -> Result:
     """Jump point search: A* that leaps over open ground, 64 tiles at a time."""
     board, views = new_views(problem)
     dull = find_stops(problem, views)
-    tiles, ends = board_corners(board), scenario_of(problem).ends.view(np.int32)
+    tiles, ends = board_corners(board), scenario_of(problem).posed.view(np.int32)
     _add_points(board, ends, ends.size, tiles)
     numbering, nodes = numbered(tiles)
     found = np.empty(most_found(problem), np.int64)

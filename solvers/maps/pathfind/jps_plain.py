@@ -18,7 +18,7 @@ from ...core.stop import Flag, stopped
 from ...interface import Result
 from ...registry import solver
 from ...runtime.budget import Budget
-from ..problems import Pathfind
+from ..problems import Pathfind, needs_even_ground
 from ..search.batch import Batch, answer_all, finish_at, is_next, next_ends
 from ..search.board import (
     EAST,
@@ -134,7 +134,7 @@ def _search_all(board: Board, tree: Tree, batch: Batch) -> None:
             return
 
 
-@solver("pathfind", "jps-plain", unit="jump point expanded")
+@solver("pathfind", "jps-plain", limits=needs_even_ground, unit="jump point expanded")
 def jps_plain(problem: Pathfind, budget: Budget, seed: int) -> Result:
     """Jump point search as in the paper: prune the neighbours, then jump a tile at a time."""
     board = new_board(problem)

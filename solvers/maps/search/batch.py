@@ -5,7 +5,7 @@ returns early when the waypoints or the heap need more room, and `answer_all` ca
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -18,8 +18,8 @@ from ...runtime.budget import Budget
 from ..paths import Paths
 from ..problems import Pathfind, scenario_of
 from .board import ROW, Point, bend
-from .heap import is_full, new_heap
-from .tree import NO_NODE, RECORD_BYTES, Node, Tree, expanded, new_tree, parent_of, point_in
+from .heap import Heap, is_full, new_heap
+from .tree import NO_NODE, RECORD_BYTES, Node, Tree, new_tree, parent_of, point_in
 
 _QUERY, _WRITTEN, _QUERIES, _ROOM = range(4)
 _CHUNK = 1 << 15  # waypoints between two calls, at least
@@ -33,33 +33,55 @@ class Batch(NamedTuple):
     flag: Flag
 
 
+class _Space(Protocol):
+    """What a kernel searches in."""
+
+    @property
+    def heap(self) -> Heap: ...
+    @property
+    def expanded(self) -> int: ...
+    def _replace(self, *, heap: Heap) -> Self: ...
+
+
+Space = TypeVar("Space", bound=_Space)
+
+
 def answer_all(
     problem: Pathfind, budget: Budget, nodes: int, kernel: Callable[[Tree, Batch], None]
 ) -> Result:
     """Run a solver's kernel, whose nodes are numbered below `nodes`, until all is answered."""
-    ends, longest = (
-        scenario_of(problem).ends,
-        2 * nodes + 4,
-    )  # a path may bend between any two nodes
-    budget.reserve(RECORD_BYTES * nodes + 4 * longest)
-    tree = new_tree(nodes, new_heap(min(8 * (problem.width + problem.height), 4 * nodes + 8)))
+    budget.reserve((RECORD_BYTES + 8) * nodes)
+    heap = new_heap(min(8 * (problem.width + problem.height), 4 * nodes + 8))
+    return answer_with(problem, budget, nodes, new_tree(nodes, heap), kernel)
+
+
+def answer_with(
+    problem: Pathfind,
+    budget: Budget,
+    nodes: int,
+    space: Space,
+    kernel: Callable[[Space, Batch], None],
+) -> Result:
+    """The same, for a kernel that searches in something other than a tree."""
+    scenario = scenario_of(problem)
+    ends, longest = scenario.posed, 2 * nodes + 4  # a path may bend between any two nodes
     counters = np.array([0, 0, len(ends), _CHUNK], np.int64)
     waypoints, sizes = np.empty(_CHUNK + longest, np.int32), np.zeros(len(ends), np.int64)
     batch = Batch(ends.view(np.int32), waypoints, sizes, counters, budget.flag)
     note_grid(problem.width, ROW)
-    chunks = []
+    chunks = [waypoints[:0]]
     while counters[_QUERY] < len(ends):
         counters[_WRITTEN] = 0
-        kernel(tree, batch)
+        kernel(space, batch)
         if budget.expired:
-            return Result("timeout", nodes=expanded(tree))
+            return Result("timeout", nodes=space.expanded)
         chunks.append(waypoints[: counters[_WRITTEN]].copy())
         if counters[_QUERY] < len(ends) and counters[_WRITTEN] < _CHUNK:
-            tree = tree._replace(heap=new_heap(2 * len(tree.heap)))
+            space = space._replace(heap=new_heap(2 * len(space.heap)))
         elif len(chunks) % 256 == 0:
             budget.reserve(2 * sum(chunk.nbytes for chunk in chunks))
-    paths = Paths(scenario_of(problem), np.concatenate(chunks).view(np.int16).reshape(-1, 2), sizes)
-    return Result("solved" if len(paths.waypoints) else "impossible", paths, expanded(tree))
+    paths = Paths(scenario, np.concatenate(chunks).view(np.int16).reshape(-1, 2), sizes)
+    return Result("solved" if len(paths.waypoints) else "impossible", paths, space.expanded)
 
 
 @jit

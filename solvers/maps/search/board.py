@@ -103,7 +103,7 @@ class Board(NamedTuple):
 
 def word_counts(problem: Pathfind) -> tuple[int, int, int]:
     """The words in a row, in a column, and in each margin."""
-    across, down = problem.width // 64 + 1, problem.height // 64 + 1
+    down, across = (side // 64 + 1 for side in scenario_of(problem).walls.shape)
     return across, down, max(across, down) + 1
 
 
@@ -113,7 +113,7 @@ def new_board(problem: Pathfind, copies: int = 1) -> Board:
     opens = np.zeros((copies, 64 * across * down + 2 * margin), np.uint64)
     plane = scenario_of(problem).plane
     rows = opens[0, margin:-margin].reshape(-1, across)
-    rows[: problem.height, : plane.shape[1]] = plane
+    rows[: len(plane), : plane.shape[1]] = plane
     return Board(opens, 64 * margin, 64 * across, problem.moves)
 
 

@@ -20,9 +20,9 @@ _SIZE, _TOP_ITEM = 1, 3
 _VACANT = -1  # as the top item, which the size still counts
 
 
-def new_heap(capacity: int) -> Heap:
-    heap = np.empty(2 * capacity + 4, np.int64)
-    heap[:4] = -capacity, 1, 0, _VACANT
+def new_heap(pairs: int) -> Heap:
+    heap = np.empty(2 * pairs + 4, np.int64)
+    heap[:4] = -pairs, 1, 0, _VACANT
     return heap
 
 
@@ -37,9 +37,14 @@ def is_empty(heap: Heap) -> bool:
 
 
 @jit
+def capacity(heap: Heap) -> int:
+    return -heap[0]
+
+
+@jit
 def is_full(heap: Heap) -> bool:
     """If so, an item may have been lost."""
-    return heap[_SIZE] == -heap[0]
+    return heap[_SIZE] == capacity(heap)
 
 
 @jit
@@ -70,7 +75,7 @@ def push(heap: Heap, key: int, item: int) -> None:
     if heap[_TOP_ITEM] == _VACANT:
         _sink(heap, key, item)
     else:
-        heap[_SIZE] = min(heap[_SIZE] + 1, -heap[0])
+        heap[_SIZE] = min(heap[_SIZE] + 1, capacity(heap))
         _climb(heap, heap[_SIZE], key, item)
 
 

@@ -32,14 +32,14 @@ class Tree(NamedTuple):
     counters: I64s
     heap: Heap
 
+    @property
+    def expanded(self) -> int:
+        """The nodes of all queries so far."""
+        return int(self.counters[_EXPANDED])
+
 
 def new_tree(nodes: int, heap: Heap) -> Tree:
     return Tree(nodes, np.zeros(2 * nodes, np.int64), np.zeros(2, np.int64), heap)
-
-
-def expanded(tree: Tree) -> int:
-    """The nodes of all queries so far."""
-    return int(tree.counters[_EXPANDED])
 
 
 @jit

@@ -15,7 +15,7 @@ from ...core.bits import ALL, ONE, bit, lowest, lsb, popcount
 from ...core.jit import jit
 from ...core.planes import Plane
 from ...core.types import Bits, I32s, I64s, U64s, u64
-from ..problems import Pathfind
+from ..problems import Pathfind, scenario_of
 from .board import (
     EAST,
     OFFSETS,
@@ -57,7 +57,7 @@ def each_view(problem: Pathfind, views: Views) -> Iterator[tuple[Plane, Plane, i
 
 def most_found(problem: Pathfind) -> int:
     """Room for the ends of all scans from one tile: four sweeps, each with two scans a step."""
-    return 8 * (max(problem.width, problem.height) + 2)
+    return 8 * (max(scenario_of(problem).walls.shape) + 2)
 
 
 @functools.lru_cache(maxsize=16)

@@ -4,6 +4,7 @@ import heapq
 import math
 
 import numpy as np
+import pytest
 
 
 def steps_from(grid, tile, moves):
@@ -45,3 +46,24 @@ def random_maps(count, sides, seed=1):
         grid[0, 0] = False
         tiles = np.argwhere(~grid)[:, ::-1]
         yield grid, tiles[random.integers(len(tiles), size=(20, 2))]
+
+
+def field(costs, start, moves):
+    """scipy's distances from a tile, as an array. A wall costs inf."""
+    sparse = pytest.importorskip("scipy.sparse")
+    (height, width), walls = costs.shape, np.isinf(costs).tolist()
+    edges = np.zeros((costs.size, costs.size))
+    for y, x in np.argwhere(np.isfinite(costs)).tolist():
+        for (to_x, to_y), length in steps_from(walls, (x, y), moves):
+            edges[y * width + x, to_y * width + to_x] = length * costs[to_y, to_x]
+    found = sparse.csgraph.dijkstra(sparse.csr_array(edges), indices=start[1] * width + start[0])
+    return found.reshape(height, width)
+
+
+def random_costs(shape, kind, random):
+    return [
+        random.integers(1, 11, shape).astype(float),
+        random.uniform(0.001, 0.9, shape),
+        random.choice([1, 1, 1, 1000.0], shape),
+        random.uniform(1, 1.01, shape),
+    ][kind % 4]

@@ -81,8 +81,9 @@ def test_the_checkers_search_agrees_with_a_plain_one(moves):
         ("0", 8, SHORTEST, "certificate"),
         ("4.41421", 4, DETOUR, "certificate"),
         ("4.41421", 8, DETOUR, "the shortest is"),
-        ("4", 8, SHORTEST, "is the scenario for this map?"),
-        ("5", 8, SHORTEST, "is the scenario for this map?"),
+        ("5", 4, DETOUR, "certificate"),
+        ("4", 8, SHORTEST, "certificatethe scenario's length is not the shortest"),
+        ("5", 8, SHORTEST, "it says 5, and the solver and the checker both find 4.414"),
     ],
 )
 def test_a_scenarios_length_is_for_8_way_moves(tmp_path, stated, moves, path, outcome):

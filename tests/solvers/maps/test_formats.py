@@ -1,6 +1,7 @@
 """Maps and scenarios as people have them."""
 
 import io
+import json
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from solverlab import InputError, Pathfind
 from solverlab.solvers.maps.formats.reading import map_from_text
 
 ROWS = [[0, 1, 0, 0], [0, 1, 1, 0], [0, 0, 0, 0]]
-MAP = "type octile\nheight 3\nwidth 4\nmap\n.@G.\nSTW.\n....\n"
+MAP = "type octile\nheight 3\nwidth 4\nmap\n.@G.\nSTO.\n....\n"
 
 
 def saved(**options):
@@ -37,6 +38,16 @@ def saved(**options):
         ".x..\n.xx.\n....",
         ",#,,\n,#,#,\n,,,\n",
         str(ROWS),
+        json.dumps({"name": "town", "start": [0, 0], "grid": ROWS}, indent=1),
+        '{"grid": [[0,1,0,0],\n [0,1,1,0],\n [0,0,0,0]]}',
+        json.dumps({"level": {"cells": [".#..", ".##.", "...."]}}),
+        json.dumps(np.array(ROWS, bool).tolist()),
+        f"My town\n{ROWS}",
+        f"town = {np.array(ROWS)}",
+        "\n".join(map(str, ROWS)),
+        '"0",1,0,0\n0,"1",1,0\n0,0,0,0',
+        str(np.array([list(row) for row in (".#..", ".##.", "....")])),
+        MAP.replace("G", "E"),
         f"maze = {ROWS}",
         "grid = [\n  [0, 1, 0, 0],\n  [0, 1, 1, 0],\n  [0, 0, 0, 0],\n]\n",
         "int grid[3][4] = {{0,1,0,0},\n {0,1,1,0},\n {0,0,0,0}};",
@@ -52,7 +63,7 @@ def saved(**options):
     ],
 )
 def test_one_map_in_many_spellings(text):
-    assert map_from_text(text).walls.astype(int).tolist() == ROWS
+    assert map_from_text(text).sheet.walls.astype(int).tolist() == ROWS
 
 
 @pytest.mark.parametrize(
@@ -68,7 +79,7 @@ def test_one_map_in_many_spellings(text):
 )
 def test_marks_give_the_ends(text):
     read = map_from_text(text)
-    assert read.walls.astype(int).tolist() == [[1, 1, 1, 1], [0, 0, 1, 0], [1, 0, 0, 0]]
+    assert read.sheet.walls.astype(int).tolist() == [[1, 1, 1, 1], [0, 0, 1, 0], [1, 0, 0, 0]]
     assert (read.start, read.goal) == ((0, 1), (3, 2))
 
 
@@ -86,6 +97,14 @@ def test_marks_give_the_ends(text):
         ("##.\n#X.", "could be the walls"),
         ("S.\n.S", "marked twice"),
         ("01\n01\n\n10\n10", "line 3 is empty"),
+        ("top row here: 0 0 0\n0 1 0\n0 1 0", "line 1.* could be a row of a 3x3 grid, or a remark"),
+        ("...\n.#.\n#.. the last row", "line 3.* could be a row"),
+        ("XX?XX\nX...X\nXXXXX", "line 1.* could be a row"),
+        ("10\n" + "00\n" * 10, "a row of a 2x11 grid, or the size beside one of 2x10"),
+        ('{"a": [[0, 1]], "b": [[1, 0]]}', "under 'a' or 'b'"),
+        ('{"width": 2, "data": [0, 1, 0, 0]}', "equally long rows"),
+        ("[[0, 1],\n[0, 0],\n", "never closed"),
+        ('[["S", "."], [".", "wall"]]', "row 2: 'WALL' is not a tile"),
         ("+--+\n|  |\n+--+", "inspect"),
         (MAP.replace("height 3", "height 4"), "3 rows"),
         (MAP.replace("....", "..."), "line 7 has 3 tiles"),
@@ -123,8 +142,8 @@ def test_a_scenario_finds_its_map(tmp_path, map_path, named):
         ("0 b.map 4 3 0 0 2 0 8", "'b.map' is missing"),
         ("0 a.map 8 6 0 0 2 0 8", "for a 8x6 map"),
         ("0 a.map 4 3 0 0 2 0", "line 2 is not a query"),
-        ("0 a.map 4 3 0 0 1 0 8", "goal 1,0 is a wall"),
-        ("0 a.map 4 3 0 0 2 0 8\n0 b.map 4 3 0 0 2 0 8", "2 maps"),
+        ("0 a.map 4 3 0 0 4 0 8", "goal 4,0 is outside"),
+        ("0 a.map 4 3 0 0 2 0 8\n0 b.map 4 3 0 0 2 0 8", "'b.map' is missing"),
     ],
 )
 def test_a_bad_scenario_gets_a_message(tmp_path, lines, cause):

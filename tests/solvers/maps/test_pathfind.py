@@ -7,9 +7,9 @@ import sys
 import numpy as np
 import pytest
 
-from solverlab import Budget, InputError, Pathfind, solve
+from solverlab import Budget, InputError, Pathfind, load, solve
 from solverlab.solvers.judge import judge
-from solverlab.solvers.maps.search import batch, heap
+from solverlab.solvers.maps.search import batch, heap, wave
 from solverlab.solvers.registry import solver_named, task_named
 from tests.solvers.maps.reference import distances, random_maps, walked
 from tests.support import DATA, built_in, needs_data, python
@@ -67,7 +67,7 @@ def test_a_terrain_can_have_any_size(terrain):
 def test_the_moving_ai_lengths_are_met(name, map_name):
     file = DATA / "movingai" / f"{map_name}.map.scen"
     stated = [float(line.split()[-1]) for line in file.read_text().splitlines()[1:]]
-    count = 8 if name in ("dijkstra", "astar", "jps-plain") else 200
+    count = 8 if name in ("dijkstra", "astar", "buckets", "jps-plain") else 200
     result = solve(Pathfind(file=file, queries=count), name)
     chosen = [stated[round(i * (len(stated) - 1) / (count - 1))] for i in range(count)]
     assert result.answer.lengths == pytest.approx(chosen, rel=6e-6)
@@ -91,7 +91,8 @@ def test_a_small_heap_and_small_chunks_change_no_path(name, monkeypatch):
     problem = Pathfind(terrain="random", width=40, scale=4, queries=30)
     expected = solve(problem, name, seed=1).answer.lengths
     sizes = iter([2])
-    monkeypatch.setattr(batch, "new_heap", lambda size: heap.new_heap(next(sizes, size)))
+    for module in (batch, wave):
+        monkeypatch.setattr(module, "new_heap", lambda size: heap.new_heap(next(sizes, size)))
     monkeypatch.setattr(batch, "_CHUNK", 5)
     assert solve(problem, name, seed=1).answer.lengths == expected
 
@@ -137,6 +138,38 @@ def test_the_default_builds_an_index_only_where_it_pays():
     assert TASK.best(Pathfind(terrain="city", width=200, queries=500)) == "jps"
 
 
+def test_near_keeps_each_goal_close_to_its_start():
+    problem = TASK.prepare(Pathfind(terrain="rooms", queries=200, near=3), 1)
+    assert np.abs(np.diff(problem.queries, axis=1)).max() == 3
+    assert solve(problem).figures["paths"] == 200
+
+
+@pytest.mark.parametrize(
+    ("keys", "old", "new"),
+    [
+        (
+            {"terrain": "city"},
+            "64x64 city 40 10 queries",
+            "64x64 city, 40-tile buildings, 10 queries",
+        ),
+        (
+            {"terrain": "random", "queries": 1, "moves": 4, "shortest": False},
+            "64x64 random 10 1 query 4-way any path",
+            "64x64 random, 1 wall in 10 tiles, 1 query, 4-way moves, any path",
+        ),
+        (
+            {"grid": ["S.", "#E"], "moves": 4},
+            "2x2 #096991f9 1 query 4-way",
+            "2x2 #096991f9 1 query, 4-way moves",
+        ),
+    ],
+)
+def test_a_name_has_its_words_and_stored_results_get_them(tmp_path, keys, old, new):
+    rows = "".join(f'pathfind,"{name}",jps,solved,1\n' for name in (old, new))
+    (tmp_path / "old.csv").write_text("task,instance,solver,status,seconds\n" + rows)
+    assert {*load(tmp_path / "old.csv")["instance"]} == {Pathfind(**keys).name} == {new}
+
+
 def test_a_problem_keeps_its_own_copy_and_is_named_by_its_content():
     grid = np.zeros((3, 4), np.uint8)
     problem = Pathfind(grid, start=(0, 0), goal=(3, 0))
@@ -168,6 +201,8 @@ def test_a_problem_keeps_its_own_copy_and_is_named_by_its_content():
         ({"terrain": "room"}, "did you mean 'rooms'"),
         ({"terrain": "city", "width": 32_001}, "32,000"),
         ({"terrain": "city", "queries": 1_000_001}, "1,000,000"),
+        ({"terrain": "city", "start": (0, 0), "goal": (1, 1)}, "queries are a number"),
+        ({"grid": ["SE"], "near": 3}, "near is for random queries"),
         ({}, "one map"),
     ],
 )
