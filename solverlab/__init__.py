@@ -12,7 +12,7 @@ __version__ = "0.3.0"
 _HOMES = {
     "solverlab._api": ("run",),
     "solverlab.bench.store.reader": ("load",),
-    "solverlab.bench.report.public": ("report",),
+    "solverlab.bench.report.summary": ("report",),
     "solverlab.solvers.runtime.budget": ("Budget",),
     "solverlab.solvers.core.stop": ("stopped",),
     "solverlab.solvers.errors": ("InputError", "WrongAnswer"),
@@ -56,7 +56,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from solverlab._api import run
-    from solverlab.bench.report.public import report
+    from solverlab.bench.report.summary import report
     from solverlab.bench.store.reader import load
     from solverlab.solvers.core.stop import stopped
     from solverlab.solvers.errors import InputError, WrongAnswer

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from solverlab.bench import machine
+from solverlab.bench.analysis.scopes import Analysis
 from solverlab.bench.layout import ROOT
 from solverlab.bench.report import build, formats, svg
 from solverlab.bench.store.reader import read
@@ -34,8 +35,9 @@ def main() -> None:
         if subprocess.run(command, cwd=ROOT, check=False).returncode:
             raise SystemExit("the run failed, so results/reference is as it was")
         csv.with_suffix(".html").unlink()
-        report = build.build(read(csv), race_charts=True)
-        formats.write_markdown(report, csv.with_name("report.md"))
+        results = read(csv)
+        report = build.build(results, Analysis(results.frame), race_charts=True)
+        formats.write(report, csv.with_name("report.md"))
         classics = svg.chart_sheet(report.race_drawings[:_CLASSIC_RACES])  # for the README
         Path(scratch, "classic-races.svg").write_text(classics, "utf-8")
         parts = [_OPENING.format(**machine.facts()), *targets.sections(csv)]

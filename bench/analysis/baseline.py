@@ -5,14 +5,11 @@ from collections.abc import Iterable
 from solverlab.solvers.errors import InputError, shown, unknown
 
 
-def matches(baseline: str, label: str) -> bool:
-    """A label may have parameters or a file after the name: `beam(width=2)`, `mine (a.py)`."""
-    return label == baseline or label.startswith((f"{baseline}(", f"{baseline} ("))
-
-
 def resolved(baseline: str, labels: Iterable[str]) -> str:
+    """A label may have parameters or a file after the name: `beam(width=2)`, `mine (a.py)`."""
     known = list(dict.fromkeys(labels))
-    found = [baseline] if baseline in known else [each for each in known if matches(baseline, each)]
+    longer = [label for label in known if label.startswith((f"{baseline}(", f"{baseline} ("))]
+    found = [baseline] if baseline in known else longer
     if not found:
         raise unknown("baseline solver", baseline, known)
     if len(found) > 1:

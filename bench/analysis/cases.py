@@ -9,7 +9,8 @@ from solverlab.solvers.interface import ANSWERED
 
 from ..store.reader import numbers_in
 from . import paired, statistics, turns
-from .statistics import margin, margin_of_sum
+from .runs import in_order
+from .statistics import margin
 
 OVERHEAD_SECONDS = 10e-6  # below this, a time is mostly the call from Python
 OUTCOMES = ["wins", "draws", "losses"]  # figures by these names make a score
@@ -28,16 +29,11 @@ _MEASURED = [
 ]
 
 
-def attempts(rows: pd.DataFrame) -> pd.DataFrame:
-    """One line for each seed that a solver tried: its outcome, and an estimate of its log time."""
-    return _attempts(_samples(rows))
-
-
-def _samples(rows: pd.DataFrame) -> pd.DataFrame:
+def samples_of(rows: pd.DataFrame) -> pd.DataFrame:
     """The rows in the suite's order, with their `attempt`, and the `value` of the log time where
     all of that attempt's rows are answers."""
     rows = rows[list(dict.fromkeys([*CASE, *_ATTEMPT, *_DESCRIBED, *_MEASURED]))]
-    rows = rows.sort_values(["order", "case"], kind="stable")
+    rows = in_order(rows)
     attempt = rows.groupby([*CASE, *_ATTEMPT], dropna=False, sort=False).ngroup()
     severity = pd.Series(pd.Index(STATUSES).get_indexer(pd.Index(rows["status"])), rows.index)
     answered = severity.groupby(attempt).transform("min").isin(map(STATUSES.index, ANSWERED))
@@ -45,7 +41,8 @@ def _samples(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(attempt=attempt, severity=severity, answered=answered, value=value)
 
 
-def _attempts(rows: pd.DataFrame) -> pd.DataFrame:
+def attempts(rows: pd.DataFrame) -> pd.DataFrame:
+    """From samples, a line for each seed that a solver tried: its outcome and its log time."""
     attempt = rows["attempt"]
     worst = rows.sort_values("severity", kind="stable").drop_duplicates("attempt")
     table = worst.set_index("attempt").sort_index().join(medians(rows["value"], attempt))
@@ -89,9 +86,9 @@ def cases(rows: pd.DataFrame, by_race: bool = False, baseline: str | None = None
     With `by_race`, an instance that is in several races has lines for each.
     """
     case = [*CASE, "race"] if by_race else CASE
-    samples = _samples(rows)
+    samples = samples_of(rows)
     samples["line"] = samples.groupby(case, sort=False).ngroup()
-    tried = _attempts(samples)
+    tried = attempts(samples)
     worst = tried.sort_values("severity", kind="stable").drop_duplicates("line")
     table = worst.set_index("line").sort_index()[[*case, *_DESCRIBED]]
     accepted = tried[tried["status"] != "unsupported"].groupby("line")["answered"]
@@ -128,7 +125,7 @@ def cases(rows: pd.DataFrame, by_race: bool = False, baseline: str | None = None
 
 def _ratios(table: pd.DataFrame, contest: "pd.Series[int]", baseline: str | None) -> pd.DataFrame:
     """Each line's `ratio` to the `reference` solver on its instance: the baseline, or else the
-    best of the most successful. One `leads` if it is the best, and clearly."""
+    best of the most successful."""
     timed = table["counts"] & table["centre"].notna()
     success = table["success"].where(timed)
     reliable = success == success.groupby(contest).transform("max")
@@ -137,32 +134,23 @@ def _ratios(table: pd.DataFrame, contest: "pd.Series[int]", baseline: str | None
     ranked = contenders.assign(gap=found["gap"]).sort_values(["cost", "gap"])
     if ranked["gap"].lt(0).any():  # the pairs may see another winner than the medians
         found = _gaps(table, contest, ranked)
-    is_best = found["to"] == table.index
-    costlier = table["cost"] > found["to"].map(table["cost"])
-    behind = costlier | (found["gap"] > np.fmax(found["margin"], np.log(paired.LEAST_LEAD)))
-    leads = is_best & (is_best | behind | ~reliable).groupby(contest).transform("all")
     if (named := timed & (table["solver"] == baseline)).any():
         found = _gaps(table, contest, pd.concat([table.loc[named, ["cost"]], ranked]))
     reference = found["to"].map(table["solver"])
     ratio = pd.Series(np.exp(found["gap"])).where(reliable | (timed & (reference == baseline)))
-    return pd.DataFrame({"ratio": ratio, "reference": reference, "leads": leads})
+    return pd.DataFrame({"ratio": ratio, "reference": reference})
 
 
 def _gaps(table: pd.DataFrame, contest: "pd.Series[int]", choices: pd.DataFrame) -> pd.DataFrame:
     """Each line's log time over that of its contest's first choice, paired where it can be."""
     to = contest.map(choices.index.to_series().groupby(contest).first())
-    terms = variances(table).assign(centre=table["centre"])
-    theirs = terms.reindex(to).set_axis(table.index)
-    gap = (terms["centre"] - theirs["centre"]).to_numpy(copy=True)
-    variance, doubt = (terms + theirs)[["variance", "doubt"]].to_numpy(copy=True).T
+    gap = (table["centre"] - to.map(table["centre"])).to_numpy(copy=True)
     met = turns.meetings(table["turns"], (to == table.index).to_numpy())
     if len(met["gap"]):
         lines, duel = np.unique(met["a"], return_inverse=True)
-        found = paired.estimate(
-            met["gap"], duel, duel * 0, met["seed"], met["worker"], met["round"]
-        )
-        gap[lines], variance[lines], doubt[lines] = found[:3]
-    return pd.DataFrame({"to": to, "gap": gap, "margin": margin_of_sum(variance, doubt)})
+        place = met["seed"], met["worker"], met["round"]
+        gap[lines] = paired.estimate(met["gap"], duel, duel * 0, *place).centre
+    return pd.DataFrame({"to": to, "gap": gap})
 
 
 def _over_seeds(answered: pd.DataFrame) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import pandas as pd
 from solverlab.solvers.errors import InputError
 
 from . import runs
-from .cases import as_float, attempts, cases, variances
+from .cases import as_float, attempts, cases, samples_of, variances
 from .statistics import Interval, margin, margin_of_sum
 from .verdicts import by_time
 
@@ -29,11 +29,8 @@ def compare(old_frame: pd.DataFrame, new_frame: pd.DataFrame) -> pd.DataFrame:
     table = table.reindex(new_cases.index.append(old_cases.index).unique())
     table = table.join(_seed_by_seed(before, after))
 
-    new_terms = variances(table)
-    old_terms = variances(
-        table[["error_old", "degrees_old"]].set_axis(["error", "degrees"], axis=1)
-    )
-    terms = new_terms + old_terms
+    old_errors = table[["error_old", "degrees_old"]].set_axis(["error", "degrees"], axis=1)
+    terms = variances(table) + variances(old_errors)
     alike = table["machine"] == table["machine_old"]
     gap = table["gap"].fillna(table["centre"] - table["centre_old"]).where(alike)
     half_width = table["half_width"].where(
@@ -92,7 +89,7 @@ def _seed_by_seed(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     """What the seeds that both runs tried show. Pairing them cancels the luck of the seed."""
     sides = []
     for rows in (old, new):
-        tried = attempts(rows).sort_values("severity", kind="stable")
+        tried = attempts(samples_of(rows)).sort_values("severity", kind="stable")
         tried = tried.join(variances(tried)).assign(seed=tried["seed"].astype(str).fillna(""))
         sides.append(tried.drop_duplicates([*KEY, "seed"]).set_index([*KEY, "seed"]))
     before, after = sides[0].align(sides[1], "inner", axis=0)

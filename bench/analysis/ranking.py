@@ -112,23 +112,15 @@ def _lines(pairs: Duels, order: Array, baseline: str | None) -> Iterator[dict[st
         }
 
 
-def twins(cases: pd.DataFrame) -> pd.DataFrame:
-    """For each peer `library:name` that met our `name`: the `slower` and the `faster` of the two,
-    and the `ratio` of their times with its interval."""
-    peers = [name for name in cases["solver"].unique()[:MAX_RIVALS] if ":" in name]
-    named = {*peers, *(peer.partition(":")[2] for peer in peers)}
-    cases = cases[cases["solver"].isin(named) & cases["counts"]]
-    lines = []
-    if not cases.empty:
-        pairs = duels(cases)
-        place = {name: n for n, name in enumerate(pairs.solvers)}
-        for peer in peers:
-            a, b = place.get(peer), place.get(peer.partition(":")[2])
-            if a is not None and b is not None and pairs.timed[a, b]:
-                a, b = (a, b) if pairs.log_ratio[a, b] > 0 else (b, a)
-                ratios = np.exp(pairs.log_ratio[a, b] + pairs.half_width[a, b] * np.arange(-1, 2))
-                lines.append((pairs.solvers[a], pairs.solvers[b], *ratios))
-    return pd.DataFrame(lines, columns=["slower", "faster", "low", "ratio", "high"])
+def twins(cases: pd.DataFrame) -> Iterator[tuple[str, str, Array]]:
+    """For each peer `library:name` that met our `name`: the slower and the faster of the two,
+    and the ratio of their times between the ends of its interval."""
+    for peer in (name for name in cases["solver"].unique() if ":" in name):
+        pair = cases[cases["solver"].isin([peer, peer.partition(":")[2]]) & cases["counts"]]
+        if pair["solver"].nunique() == 2 and (found := duels(pair)).timed[0, 1]:
+            a, b = (0, 1) if found.log_ratio[0, 1] > 0 else (1, 0)
+            logs = found.log_ratio[a, b] + found.half_width[a, b] * np.arange(-1, 2)
+            yield found.solvers[a], found.solvers[b], np.exp(logs)
 
 
 def head_to_head(cases: pd.DataFrame, a: str, b: str) -> pd.DataFrame:
@@ -181,3 +173,13 @@ def profile(cases: pd.DataFrame, steps: int = 60) -> pd.DataFrame:
         turns[-1] = True
         points += [(solver, *point) for point in zip(factors[turns], shares[turns], strict=True)]
     return pd.DataFrame(points, columns=["solver", "factor", "share"])
+
+
+def pareto(cases: pd.DataFrame) -> pd.DataFrame:
+    """The lines with a cost and a time from every seed, fastest first. One is on its instance's
+    `front` if no other is both as fast and as good."""
+    sound = cases["counts"] & (cases["success"] == 1)
+    points = cases[sound & cases["cost"].notna() & cases["seconds"].notna()]
+    points = points.sort_values(["seconds", "cost"])
+    best = points.groupby("instance")["cost"].cummin().groupby(points["instance"]).shift()
+    return points.assign(front=~(best <= points["cost"]))

@@ -1,5 +1,6 @@
-"""Which rows may be taken together: those of one machine and one version of the code."""
+"""Runs: which rows may be taken together, and how times moved from one run to the next."""
 
+import numpy as np
 import pandas as pd
 
 from solverlab.solvers.interface import ANSWERED
@@ -7,6 +8,7 @@ from solverlab.solvers.interface import ANSWERED
 from ..store.row import COLUMNS
 from ..text import counted
 
+MAX_RUNS = 30  # in a history
 MACHINE = ["cpu", "cores", "system", "jobs"]
 _CASE = ["machine", "task", "instance", "solver"]
 
@@ -93,26 +95,16 @@ def current(rows: pd.DataFrame) -> pd.DataFrame:
     return latest(rows[rows["commit"] == commit.reindex(rows.index)])
 
 
-def marked(rows: pd.DataFrame, mark: str) -> pd.DataFrame:
-    """For each solver with rows that are `remembers`, `calls_lab` or `unverified`: the first, and
-    on how many `instances`."""
-    return _firsts(rows[rows[mark]], ["task", "solver"])
-
-
-def faults(rows: pd.DataFrame) -> pd.DataFrame:
-    """For each solver, its first wrong answer and its first crash, and on how many `instances`."""
-    return _firsts(rows[rows["status"].isin(["wrong", "error"])], ["task", "solver", "status"])
-
-
-def refusals(rows: pd.DataFrame) -> pd.DataFrame:
-    """For each solver, the first instance that it refused, and how many `instances` it did."""
-    return _firsts(rows[rows["status"] == "unsupported"], ["task", "solver"])
-
-
-def _firsts(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+def incidents(rows: pd.DataFrame, *apart: str) -> pd.DataFrame:
+    """Each solver's first of these rows, and on how many `instances` it has one."""
+    by = ["task", "solver", *apart]
     counts = rows.groupby(by)["instance"].transform("nunique")
-    in_suite_order = rows.assign(instances=counts).sort_values(["order", "case"], kind="stable")
-    return in_suite_order.drop_duplicates(by)
+    return in_order(rows.assign(instances=counts)).drop_duplicates(by)
+
+
+def in_order(rows: pd.DataFrame) -> pd.DataFrame:
+    """By run, and then as the suite has them."""
+    return rows.sort_values(["order", "case"], kind="stable")
 
 
 def cut_short(rows: pd.DataFrame) -> pd.DataFrame:
@@ -121,3 +113,32 @@ def cut_short(rows: pd.DataFrame) -> pd.DataFrame:
     counts = rows.groupby(case)["case_rows"]  # a resumed case may have come to another count
     missing = counts.transform("size") < counts.transform("last")
     return rows[missing & (rows["case"] > 0)].drop_duplicates(case)
+
+
+def history(rows: pd.DataFrame) -> pd.DataFrame:
+    """For each task, solver and run, its time as a `ratio` to that in its first run.
+
+    Suites change, so each step is measured on the instances that the run shares with the one
+    before it, and the steps are multiplied. A run that shares none is left out, and so is an
+    instance with a failure. `rows` are one machine's.
+    """
+    rows = rows[rows["order"].isin(np.unique(rows["order"])[-MAX_RUNS:])]
+    line = ["task", "solver", "order", "instance"]
+    answered = rows["status"].isin(ANSWERED).groupby([rows[name] for name in line]).transform("all")
+    timed = rows[answered & (rows["seconds"] > 0)]
+    logs = np.log(timed.groupby(line)["seconds"].median())
+    points = []
+    for (task, solver), own in logs.groupby(level=[0, 1]):
+        by_run = own.droplevel([0, 1]).unstack()
+        chain, level = [(by_run.index[0], 1.0)], 0.0
+        for order in by_run.index[1:]:
+            step = (by_run.loc[order] - by_run.loc[chain[-1][0]]).mean()
+            if pd.notna(step):
+                level += step
+                chain.append((order, np.exp(level)))
+            elif len(chain) == 1:
+                chain = [(order, 1.0)]
+        points += [(task, solver, *point) for point in chain if len(chain) > 1]
+    table = pd.DataFrame(points, columns=["task", "solver", "order", "ratio"])
+    runs = rows.drop_duplicates("order").set_index("order")[["commit", "dirty", "suite"]]
+    return table.join(runs, on="order")

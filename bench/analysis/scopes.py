@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
 from ..store.row import PLUGIN_TASK
@@ -11,23 +10,17 @@ from . import runs
 from .baseline import resolved
 from .cases import cases
 from .ranking import standings
-from .statistics import Array
 
 
 @dataclass(eq=False)
 class Scope:
     """A race, or with no `race` a task as a whole, on one machine."""
 
+    rows: pd.DataFrame
+    baseline: str | None
     machine: str
     task: str
-    race: str | None
-    baseline: str | None
-    source: pd.DataFrame
-    places: Array  # of its rows in the source
-
-    @cached_property
-    def rows(self) -> pd.DataFrame:
-        return self.source.take(self.places)
+    race: str | None = None
 
     @cached_property
     def cases(self) -> pd.DataFrame:
@@ -41,16 +34,14 @@ class Scope:
 class Analysis:
     def __init__(self, frame: pd.DataFrame, baseline: str | None = None) -> None:
         self.every_row = runs.labelled(frame)
-        self.rows = _in_order(runs.current(self.every_row))  # without history
+        self.rows = runs.in_order(runs.current(self.every_row))  # without history
         self.ran = self.rows[self.rows["task"] != PLUGIN_TASK]
-        self.baseline = (
-            None if baseline is None else resolved(baseline, self.ran["solver"].unique())
-        )
+        self.baseline = None if baseline is None else resolved(baseline, self.ran["solver"])
         self.several_machines = self.every_row["machine"].nunique() > 1
 
     @cached_property
     def races(self) -> list[Scope]:
-        raced = _in_order(runs.latest(self.every_row[self.every_row["race"] != ""]))
+        raced = runs.in_order(runs.latest(self.every_row[self.every_row["race"] != ""]))
         return self._scopes(raced, ["machine", "task", "race"])
 
     @cached_property
@@ -58,21 +49,5 @@ class Analysis:
         return self._scopes(self.ran, ["machine", "task"])
 
     def _scopes(self, rows: pd.DataFrame, by: list[str]) -> list[Scope]:
-        parts = sorted(rows.groupby(by).indices.values(), key=lambda places: places[0])
-        machine, task, race = (rows[name].to_numpy() for name in ("machine", "task", "race"))
-        return [
-            Scope(
-                machine[n],
-                task[n],
-                race[n] if "race" in by else None,
-                self.baseline,
-                rows,
-                np.asarray(places),
-            )
-            for places in parts
-            for n in places[:1]
-        ]
-
-
-def _in_order(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows.sort_values(["order", "case"], kind="stable")
+        groups = rows.groupby(by, sort=False)
+        return [Scope(own, self.baseline, *map(str, names)) for names, own in groups]

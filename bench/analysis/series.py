@@ -1,14 +1,26 @@
-"""Which instances belong on one curve or one map, judged from their keys alone."""
+"""Cases along one key: curves against size and their laws, maps by square, parameters' sweeps."""
 
 import itertools
 import json
 import math
 import re
+import statistics
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from solverlab.solvers import parameters
+
+from .cases import OVERHEAD_SECONDS
+
+# Below these, a measurement is mostly overhead or the operating system's rounding.
+FLOORS = {"seconds": OVERHEAD_SECONDS, "peak_bytes": 2**17}
+MIN_EXPLAINED = 0.98  # the share of the variance that a line must account for
+MAX_POWER = 5  # a steeper power over a few sizes cannot be told from an exponential
+MIN_BEND = 2  # over its larger sizes, an exponential must outgrow this power
+MAX_MISS = math.log(1.6)  # how far a point may lie from a power law
 MIN_MAP_SQUARES = 6
 MIN_MAP_SHARE = 0.4  # a few scattered squares make no picture
 _SIDES = re.compile(r"([0-9]{1,12})x([0-9]{1,12})")
@@ -115,6 +127,61 @@ def _shapes(cases: pd.DataFrame) -> "pd.Series[str]":
     return cases["keys"].map(others).astype("str").fillna(cases["instance"])
 
 
+def fits(points: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """For each series and solver that has one, a `law` and its `slope` and `intercept`.
+
+    A `power` is a line through log(measure) against log(size), an `exponential` against size.
+    Only sizes at which the solver always answered count: `smallest` to `largest`.
+    """
+    usable = points[(points["success"] == 1) & (points[measure] >= FLOORS[measure])]
+    usable = usable[usable.groupby(["series", "solver"])["size"].transform("nunique") >= 3]
+    found = []
+    for (series, solver), own in usable.groupby(["series", "solver"], sort=False):
+        sizes = own["size"].to_numpy()
+        if law := _law(sizes, np.log(own[measure].to_numpy())):
+            found.append((series, solver, *law, sizes.min(), sizes.max()))
+    columns = ["series", "solver", "law", "slope", "intercept", "smallest", "largest"]
+    return pd.DataFrame(found, columns=columns)
+
+
+def _law(sizes: Any, logs: Any) -> tuple[str, float, float] | None:
+    if np.ptp(logs) < math.log(3):
+        return None
+    power, power_start, power_misses = _line(np.log(sizes), logs)
+    rate, rate_start, rate_misses = _line(sizes, logs)
+    tolerated = (1 - MIN_EXPLAINED) * logs.var()
+    power_error, rate_error = np.mean(power_misses**2), np.mean(rate_misses**2)
+    distinct = len(np.unique(sizes))
+    span = sizes.max() / sizes.min()
+    # A constant plus a linear term also bends upwards on log axes, but never this steeply.
+    order = np.argsort(sizes)[[len(sizes) // 2 - 1, -1]]
+    steep = np.diff(logs[order])[0] > MIN_BEND * np.diff(np.log(sizes[order]))[0]
+    if distinct >= 4 and steep and rate_error <= min(tolerated, power_error / 2):
+        return "exponential", rate, rate_start
+    enough = span >= (4 if distinct >= 4 else 16)
+    close = power_error <= min(tolerated, rate_error) and abs(power_misses).max() <= MAX_MISS
+    return ("power", power, power_start) if enough and close and 0 < power <= MAX_POWER else None
+
+
+def _line(x: Any, y: Any) -> tuple[float, float, Any]:
+    """Least squares: the slope, the intercept, and how far each point lies above the line."""
+    slope, intercept = statistics.linear_regression(x, y)
+    return slope, intercept, y - intercept - slope * x
+
+
+def curves(fitted: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """Points along each fit, over the sizes that it rests on."""
+    points = []
+    for fit in fitted.to_dict("records"):
+        is_power = fit["law"] == "power"
+        for size in np.geomspace(fit["smallest"], fit["largest"], 2 if is_power else 12):
+            value = math.exp(
+                fit["intercept"] + fit["slope"] * (math.log(size) if is_power else size)
+            )
+            points.append((fit["solver"], size, value))
+    return pd.DataFrame(points, columns=["solver", "size", measure])
+
+
 def maps(cases: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
     """Each set of instances that differ only in one key that names a square, and fill a board.
 
@@ -137,3 +204,44 @@ def maps(cases: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
                 places = pd.DataFrame.from_dict(squares, orient="index", columns=["row", "col"])
                 board = ran.join(places, on="instance", how="inner")
                 yield name, label, board.assign(refuted=board["instance"].isin(refuted))
+
+
+def sweeps(cases: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Each parameter that took several values, and the points of its curves.
+
+    A curve's `solver` is named with its other parameters. Its points are at each `value`: the
+    geometric means of `seconds` and `nodes` and the mean `cost`, over the same `instances`.
+    """
+    swept = cases[(cases["params"] != "{}") & cases["success"].gt(0) & ~cases["remembers"]]
+    given = swept.drop_duplicates("solver")
+    params = dict(zip(given["solver"], map(json.loads, given["params"]), strict=True))
+    for name in dict.fromkeys(name for each in params.values() for name in each):
+        takers = {solver: each for solver, each in params.items() if name in each}
+        curves = {solver: _without(solver, each, name) for solver, each in takers.items()}
+        own = swept[swept["solver"].isin(takers)]
+        points = [
+            (curve, takers[solver][name], *means)
+            for curve, lines in own.groupby(own["solver"].map(curves), sort=False)
+            if lines["solver"].nunique() > 1
+            for solver, *means in _means(lines).itertuples()
+        ]
+        if points:
+            measures = {"seconds": float, "nodes": float, "cost": float, "instances": int}
+            table = pd.DataFrame(points, columns=["solver", "value", *measures], dtype=object)
+            yield name, table.astype(measures)
+
+
+def _without(solver: str, params: dict[str, Any], name: str) -> str:
+    others = {key: value for key, value in params.items() if key != name}
+    return solver.replace(parameters.label("", params), parameters.label("", others))
+
+
+def _means(lines: pd.DataFrame) -> pd.DataFrame:
+    """Over the instances that were answered at the most values, so that points compare."""
+    values = lines.groupby("instance", sort=False)["solver"].agg(frozenset)
+    most = max(values, key=len)
+    lines = lines[lines["instance"].isin([name for name, each in values.items() if each == most])]
+    measures = lines[["seconds", "nodes"]]
+    means = measures.where(measures > 0).apply(np.log).groupby(lines["solver"], sort=False).mean()
+    cost = lines.groupby("solver")["cost"].mean()
+    return means.apply(np.exp).assign(cost=cost, instances=lines["instance"].nunique())

@@ -4,13 +4,11 @@ Times come as logarithms, where a ratio is a difference. An estimate has a centr
 `error`, and that error's `degrees` of freedom. Nothing here needs pandas.
 """
 
+import functools
 import math
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-
-from .student import t_quantile
 
 Array = np.ndarray[Any, Any]
 
@@ -66,7 +64,24 @@ def _sorted_in_groups(values: Array, groups: Array) -> Array:
     return values[by_value[places]]
 
 
-def interval(values: Sequence[float], tail: float = 0.025, trim: float = TRIM) -> Interval:
+@functools.cache
+def t_quantile(p: float, degrees: int) -> float:
+    """The value that Student's t stays below with probability `p`.
+
+    With t = √degrees · tan(angle), the chance of lying within ±t is a finite series in the angle.
+    """
+    low, high, odd = 0.0, math.pi / 2, degrees % 2
+    for _ in range(52):
+        angle = (low + high) / 2
+        series, term = 0.0, math.sin(angle) * math.cos(angle) ** odd
+        for power in range(odd + 2, degrees + 1, 2):
+            series, term = series + term, term * math.cos(angle) ** 2 * (power - 1) / power
+        within = (angle + series) * 2 / math.pi if odd else series
+        low, high = (angle, high) if within < abs(2 * p - 1) else (low, angle)
+    return math.copysign(math.sqrt(degrees) * math.tan(low), p - 0.5)
+
+
+def interval(values: Any, tail: float = 0.025, trim: float = TRIM) -> Interval:
     """Yuen's interval around the trimmed mean, with the chance `tail` of missing on each side."""
     found = trimmed(np.asarray(values, float), np.zeros(len(values), int), trim)
     middle, reach = float(found.mean[0]), float(margin(found.error[0], found.degrees[0], tail))

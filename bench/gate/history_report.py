@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from rich import box
 from rich.console import Console
-from rich.table import Table as TerminalTable
 from rich.text import Text
 
 from solverlab.solvers.errors import InputError
 
 from .. import text
-from ..report import verdict_table
+from ..report import formats, svg, verdict_table
 from ..report.document import MAX_ROWS, Cell, Drawing, Line, Report, Section, Table, left_out
 from .finding import FAILING, Finding
 from .history import Commit, History
@@ -46,11 +44,6 @@ def _label(commit: Commit) -> str:
     return f"{commit.id[:7]} {text.one_line(commit.subject)[:50]}"
 
 
-def _slowest(commit: Commit) -> Finding | None:
-    measured = [finding for finding in commit.findings if finding.ratio]
-    return max(measured, key=lambda finding: finding.ratio or 0, default=None)
-
-
 def _summary(history: History) -> list[str]:
     """The steps, then the slowdowns that no one commit accounts for."""
     steps = _steps(history)
@@ -69,16 +62,18 @@ def _summary(history: History) -> list[str]:
 
 
 def print_history(history: History, console: Console) -> None:
-    table = TerminalTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    table.add_column("commit", overflow="fold")
-    table.add_column(f"slowest ÷ {history.start.id[:7]}", justify="right")
-    table.add_column("cases")
+    lines: list[Line] = []
     for commit in history.commits:
-        slowest = _slowest(commit)
-        ratio = f"{slowest.ratio:.3f}" if slowest else ""
-        cells = _label(commit), ratio, verdict_table.tally(commit.findings) or "skipped"
-        table.add_row(*map(Text, cells), style="bold" if commit.steps else "")
-    console.print(table, "")
+        slowest = max((finding.ratio or 0 for finding in commit.findings), default=0)
+        lines.append(
+            {
+                "commit": _label(commit),
+                f"slowest ÷ {history.start.id[:7]}": f"{slowest:.3f}" * bool(slowest),
+                "cases": verdict_table.tally(commit.findings) or "skipped",
+            }
+        )
+    styles = ["bold" * bool(commit.steps) for commit in history.commits]
+    Table("", lines, ("commit", "cases")).print(console, styles)
     remarks = [f"{commit.id[:7]}: {commit.note}" for commit in history.commits if commit.note]
     broken = {  # each cause once, at the first commit that shows it
         f"{finding.title} is broken: {finding.note}": commit.id[:7]
@@ -98,13 +93,11 @@ def print_history(history: History, console: Console) -> None:
 
 
 def check_name(out: Path) -> None:
-    if out.suffix.lower() not in (".html", ".htm", ".md", ".markdown"):
+    if out.suffix.lower() not in formats.PAGES:
         raise InputError(f"a report's name must end in .html or .md, and {out} does not")
 
 
 def write(history: History, out: Path) -> None:
-    from ..report import formats
-
     measure = "Instructions" if history.instructions else "Time"
     steps = [{"commit": _label(commit)} | _line(step) for commit, step in _steps(history)]
     lines = [
@@ -130,8 +123,7 @@ def write(history: History, out: Path) -> None:
         sections=[section],
         method=_METHOD,
     )
-    is_page = out.suffix.lower() in (".html", ".htm")
-    (formats.write_html if is_page else formats.write_markdown)(report, out)
+    formats.write(report, out)
 
 
 def _line(finding: Finding) -> Line:
@@ -150,8 +142,7 @@ def _charts(history: History, measure: str) -> Iterator[Drawing]:
     import numpy as np
     import pandas as pd
 
-    from ..report import charts, svg
-    from ..report.palette import Palette
+    from ..report import charts
 
     points = pd.DataFrame(
         [
@@ -170,8 +161,7 @@ def _charts(history: History, measure: str) -> Iterator[Drawing]:
         own = names[start : start + LINES_A_CHART]
         origin = pd.DataFrame({"step": history.start.id[:7], "solver": own, "ratio": 1.0})
         drawn = pd.concat([origin, points[points["solver"].isin(own)]], ignore_index=True)
-        palette = Palette(drawn.assign(task=""))
-        yield charts.ratio_lines(f"{measure} ÷ the first commit's", "Up is slower.", drawn, palette)
+        yield charts.ratio_lines(f"{measure} ÷ the first commit's", "Up is slower.", drawn)
 
 
 def _short_name(finding: Finding) -> str:

@@ -2,25 +2,30 @@
 
 import itertools
 import re
+import urllib.parse
 from collections.abc import Iterable
 
 import pandas as pd
 
-from ..analysis import growth, runs, series
+from ..analysis import runs, series
 from ..analysis.cases import cases, figures
-from ..analysis.history import history
 from ..analysis.scopes import Analysis, Scope
 from ..store.reader import Results
-from ..store.row import PLUGIN_TASK
 from ..text import counted
-from . import charts, rank_tables, replays, run_tables, svg, tables
+from . import charts, notices, svg, tables
+from .axes import Palette
 from .document import MAX_ROWS, Drawing, Report, Section
 from .findings import finding, history_finding
-from .palette import Palette
 from .pictures import Gallery
-from .task_charts import task_charts
-from .tradeoff_charts import tradeoff_charts
-from .words import MARKED, clipped, listed, records
+from .words import clipped, listed, records
+
+PLAYGROUND = "http://127.0.0.1:8642"
+CLASSIC_RACES = {  # which the playground can replay
+    "Recursive against iterative": "count",
+    "Backtracking against Warnsdorff": "tour",
+    "Minimax against alpha-beta": "game",
+    "DFS against Kruskal": "carve",
+}
 
 # A report stays small and quick whatever it is given, and says what it left out.
 MAX_RACES = 40
@@ -30,11 +35,9 @@ MAX_INTRODUCED = 6  # solvers described on a race's card
 MAX_CHARTS = 60
 MAX_CHART_BYTES = 1_500_000
 MAX_CASE_LINES = 2000
-_CHARTS_IN_HAND = 6
 
 
-def build(results: Results, race_charts: bool, analysis: Analysis | None = None) -> Report:
-    analysis = analysis or Analysis(results.frame)
+def build(results: Results, analysis: Analysis, race_charts: bool = False) -> Report:
     every_row, rows = analysis.every_row, analysis.rows
     maker = _Maker(results, every_row)
     races = maker.first(analysis.races, MAX_RACES, "race")
@@ -43,17 +46,17 @@ def build(results: Results, race_charts: bool, analysis: Analysis | None = None)
     sections = [maker.task(scope, MAX_CASE_LINES // len(tasks)) for scope in tasks]
     for _, own in itertools.islice(every_row.groupby("machine", sort=False), MAX_TASKS):
         sections += maker.history(own)
-    alerts = [run_tables.faults(rows), *(run_tables.marked(rows, mark) for mark in MARKED)]
     suites = [clipped(suite) for suite in rows["suite"].unique() if suite]
     return Report(
         title="Solverlab report" + (f": {listed(suites)}" if suites else ""),
         subtitle=_totals(analysis.ran),
-        alerts=[table for table in alerts if table.rows],
-        notes=[*_notes(every_row), *maker.notes],
+        alerts=notices.alerts(rows, MAX_ROWS),
+        notes=maker.notes,
         races=race_sections,
         sections=sections,
-        runs=run_tables.provenance(every_row),
+        runs=tables.provenance(every_row),
         race_drawings=maker.race_drawings,
+        colour=maker.palette.colour,
     )
 
 
@@ -64,23 +67,6 @@ def _totals(rows: pd.DataFrame) -> str:
     return ", ".join(counted(*total) for total in totals)
 
 
-def _notes(rows: pd.DataFrame) -> list[str]:
-    notes = []
-    if (machines := rows["machine"].nunique()) > 1:
-        notes.append(f"These results come from {machines} kinds of machine, which are kept apart.")
-    if cut := [clipped(f"{row.task}/{row.instance}") for row in records(runs.cut_short(rows))]:
-        notes.append(f"Some rows are missing from {listed(cut)}.")
-    idle = rows[(rows["task"] == PLUGIN_TASK) & (rows["status"] == "unsupported")]
-    for why, files in idle.groupby("message", sort=False)["solver"]:
-        names = listed([clipped(name) for name in files.unique()], 100)
-        cause = clipped(str(why), 200).removeprefix("skipped: ").removesuffix(".")
-        is_empty = "registers no solver" in cause
-        notes.append(
-            f"No solver is registered in {names}." if is_empty else f"Skipped {names}: {cause}."
-        )
-    return notes[:MAX_ROWS]
-
-
 class _Maker:
     """Makes the sections, with the colours, names and room that they share."""
 
@@ -88,12 +74,16 @@ class _Maker:
         self.palette = Palette(rows.loc[rows["status"] != "unsupported", ["solver", "task"]])
         self.gallery = Gallery(results.folders)
         self.several_machines = rows["machine"].nunique() > 1
-        self.notes = ["A line was cut short and is left out." for _ in results.notes[:1]]
         self.race_drawings: list[Drawing] = []
         self._names = {"races", "method", "top"}
-        self._charts: list[Drawing] = []
+        self._chart_sizes: list[int] = []
         reason = svg.why_no_charts()
         self._can_draw = reason is None
+        self.notes = ["A line was cut short and is left out."] * bool(results.notes)
+        if (machines := rows["machine"].nunique()) > 1:
+            self.notes.append(f"The results of {machines} kinds of machine are kept apart.")
+        if cut := [clipped(f"{row.task}/{row.instance}") for row in records(runs.cut_short(rows))]:
+            self.notes.append(f"Some rows are missing from {listed(cut)}.")
         if reason:
             self.notes.append(f"There are no charts, since {reason}")
 
@@ -107,59 +97,48 @@ class _Maker:
         prefix = "race-" * bool(scope.race)
         section = self._section(scope.race or scope.task, scope.rows, subtitle, prefix)
         section.about = clipped(scope.rows["task_description"].iloc[-1], 300)
-        section.solvers = tables.descriptions(scope.cases, self.palette)
+        section.solvers = tables.descriptions(scope.cases)
         section.finding = finding(scope.cases, scope.fields)
         return section
 
     def race(self, scope: Scope, with_chart: bool) -> Section:
-        rows, table, fields, title = scope.rows, scope.cases, scope.fields, scope.race or ""
+        table, fields, title = scope.cases, scope.fields, scope.race or ""
         section = self._introduced(scope, clipped(scope.task))
-        section.replay = replays.address(title, scope.task)
+        if CLASSIC_RACES.get(title) == scope.task:
+            section.replay = f"{PLAYGROUND}/#/classic?race={urllib.parse.quote_plus(title)}"
         if len(section.solvers) > MAX_INTRODUCED:
             section.solvers = []  # the task's section has them
-        if table["success"].notna().any():
-            section.tables = rank_tables.race(table, fields, self.palette)
+        each = tables.every_case(table, tables.MAX_CARD_ROWS).without("per node", "memory")
+        standings = tables.ranking(table, fields).without("first failure")
+        section.tables = [shown for shown in (standings, each) if shown.rows]
         if fields:
             top = fields[0].head(MAX_CHART_SOLVERS)
             timed = top["shown_ratio"].count() > 1 and top[["wins", "cost"]].isna().all(axis=None)
             if with_chart and timed and self._can_draw:
                 self.race_drawings.append(charts.race(title, top, self.palette))
-        skipped = runs.refusals(rows)
-        absent = skipped[~skipped["solver"].isin(table.loc[table["success"].notna(), "solver"])]
-        section.finding += [
-            f"{clipped(row.solver)} was skipped: {clipped(row.message, 150)}."
-            for row in records(absent.head(4))
-        ]
         return section
 
     def task(self, scope: Scope, max_lines: int) -> Section:
         rows, table, fields = scope.rows, scope.cases, scope.fields
         section = self._introduced(scope, _totals(rows))
-        own_figures = figures(rows)
         section.pictures = self.gallery.pick(rows)
-        section.tables = [rank_tables.ranking(table, fields, self.palette)]
+        section.tables = [tables.ranking(table, fields)]
         # With no answer that counts, the unverified times are all that there is to show.
         contested = table.loc[table["counts"], "success"].any()
         unverified = table.loc[table["unverified"] & ~table["remembers"] & ~contested, "solver"]
-        shown = pd.concat([*(field["solver"] for field in fields), unverified]).drop_duplicates()
-        if len(shown):
+        shown = list(pd.concat([*(field["solver"] for field in fields), unverified]).unique())
+        if shown:
             warmups = rows.groupby("solver")["warmup_seconds"].max()
-            section.tables += [
-                tables.games(table, own_figures, self.palette),
-                tables.costs(table, shown, warmups, own_figures, self.palette),
-            ]
-            self._add_charts(section, rows, table, shown)
-        if not own_figures.empty:
-            section.tables.append(tables.figures(table, own_figures, self.palette))
-        every_case = tables.every_case(table, self.palette, min(max_lines, MAX_ROWS))
-        section.tables += [every_case, run_tables.skipped(rows)]
+            section.tables.append(tables.costs(table, shown, warmups))
+            self._add_charts(section, scope, shown)
+        section.tables.append(tables.figures(table, figures(rows)))
+        section.tables.append(tables.every_case(table, min(max_lines, MAX_ROWS)))
         section.tables = [each for each in section.tables if each.rows]
         return section
 
-    def _add_charts(
-        self, section: Section, rows: pd.DataFrame, table: pd.DataFrame, ranked: "pd.Series[str]"
-    ) -> None:
-        place = {solver: n for n, solver in enumerate(ranked.head(MAX_CHART_SOLVERS))}
+    def _add_charts(self, section: Section, scope: Scope, ranked: list[str]) -> None:
+        rows, table = scope.rows, scope.cases
+        place = {solver: n for n, solver in enumerate(ranked[:MAX_CHART_SOLVERS])}
         if len(ranked) > len(place):
             section.subtitle += f"; the charts show the best {len(place)} solvers"
 
@@ -168,10 +147,8 @@ class _Maker:
 
         by_race = cases(rows, by_race=True) if rows["race"].nunique() > 1 else table.assign(race="")
         points = series.by_size(best(by_race))
-        fits = {measure: growth.fits(points, measure) for measure in growth.FLOORS}
-        section.tables.append(tables.growth(fits["seconds"], fits["peak_bytes"], self.palette))
-        usual = task_charts(best(table), points, fits, self.palette)
-        drawings = itertools.chain(tradeoff_charts(table, self.palette), usual)
+        section.tables.append(tables.growth(points))
+        drawings = charts.of_task(table, best(table), points, self.palette)
         section.drawings = self._within_room(drawings)
 
     def history(self, rows: pd.DataFrame) -> list[Section]:
@@ -179,7 +156,7 @@ class _Maker:
         made = rows.drop_duplicates("order")
         if made["commit"].nunique() == 1 and not made["suite"].duplicated().any():
             return []
-        points = history(rows)
+        points = runs.history(rows)
         if points.empty:
             return []
         section = self._section("History", rows, counted(points["order"].nunique(), "run"))
@@ -199,18 +176,14 @@ class _Maker:
             subtitle += f", on {clipped(rows['machine'].iloc[0], 200)}"
         return Section(clipped(title, 120), name, subtitle)
 
-    def _chart_bytes(self) -> int:
-        """Without the latest charts, so as not to wait for the renderer."""
-        return sum(len(drawing.svg) for drawing in self._charts[:-_CHARTS_IN_HAND])
-
     def _within_room(self, drawings: Iterable[Drawing]) -> list[Drawing]:
         kept: list[Drawing] = []
         wanted = iter(drawings if self._can_draw else ())
-        while len(self._charts) < MAX_CHARTS and self._chart_bytes() < MAX_CHART_BYTES:
+        while len(self._chart_sizes) < MAX_CHARTS and sum(self._chart_sizes) < MAX_CHART_BYTES:
             if (drawing := next(wanted, None)) is None:
                 return kept
             kept.append(drawing)
-            self._charts.append(drawing)
+            self._chart_sizes.append(len(drawing.svg))
         if (note := "Later charts are left out to keep the report small.") not in self.notes:
             self.notes.append(note)
         return kept

@@ -1,7 +1,16 @@
 """What a report is made of, apart from its format. All text in it is plain, not yet escaped."""
 
-from concurrent.futures import Future
+import itertools
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as Grid
+from rich.text import Text
+
+from .. import text
 
 MAX_ROWS = 300  # of a table
 
@@ -9,12 +18,18 @@ MAX_ROWS = 300  # of a table
 @dataclass
 class Cell:
     text: str
-    colour: str = ""  # a solver's, shown as a swatch or as the bar
-    bar: float | None = None  # from 0 to 1
     aside: str = ""  # a remark in small print
-    swatch: bool = False
+    solver: str = ""  # whose colour is shown, as the bar or else as a swatch
+    bar: float | None = None  # from 0 to 1
     bad: bool = False
     code: bool = False
+
+    def __str__(self) -> str:
+        return self.text + f" ({self.aside})" * bool(self.aside)
+
+    def markdown(self) -> str:
+        is_code = self.code and re.fullmatch(r"[^`|<]+", self.text)
+        return f"`{self.text}`" if is_code else text.markdown(str(self))
 
 
 Line = dict[str, Cell | str]  # by column
@@ -24,7 +39,7 @@ Line = dict[str, Cell | str]  # by column
 class Table:
     title: str
     rows: list[Line]  # a column that is empty throughout is dropped
-    wordy: tuple[str, ...] = ()  # columns of words, which are set flush left
+    wordy: tuple[str, ...] = ("instance", "solver")  # columns of words, which are set flush left
     note: str = ""
     folded: bool = False
     breaks: frozenset[int] = frozenset()  # rows that start a new group
@@ -43,6 +58,27 @@ class Table:
         rows = [{name: row[name] for name in row if name not in columns} for row in self.rows]
         return replace(self, rows=rows)
 
+    def markdown(self) -> str:
+        rule = [":--" if name in self.wordy else "--:" for name in self.columns]
+        rows = [
+            map(text.markdown, self.columns),
+            rule,
+            *(map(Cell.markdown, r) for r in self.cells),
+        ]
+        return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+
+    def print(self, console: Console, styles: Sequence[str] = ()) -> None:
+        """`styles` are those of the rows. Words wrap where room is short, and numbers never do."""
+        grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for name in self.columns:
+            if name in self.wordy:
+                grid.add_column(Text(name), overflow="fold", min_width=7)
+            else:
+                grid.add_column(Text(name), justify="right", no_wrap=True)
+        for row, style in itertools.zip_longest(self.cells, styles):
+            grid.add_row(*(Text(str(cell), "yellow" * cell.bad) for cell in row), style=style)
+        console.print(grid, Text(self.note + "\n" * bool(self.note), "dim"))
+
 
 def left_out(total: int, shown: int) -> str:
     """The note under a table that was cut, or nothing."""
@@ -57,12 +93,16 @@ def _cell(row: Line, column: str) -> Cell:
 @dataclass
 class Drawing:
     title: str
-    rendering: Future[str]
+    svg: str  # our own, so it may stand in a page
 
-    @property
-    def svg(self) -> str:
-        """Our own, so it may stand in a page."""
-        return self.rendering.result()
+
+@dataclass
+class Notice:
+    """Things of one kind that a reader must know before trusting the results."""
+
+    title: str
+    lines: list[str]
+    note: str = ""
 
 
 @dataclass
@@ -92,10 +132,11 @@ class Section:
 class Report:
     title: str
     subtitle: str
-    alerts: list[Table] = field(default_factory=list)
+    alerts: list[Notice] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     races: list[Section] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     runs: Table = field(default_factory=lambda: Table("", []))
     race_drawings: list[Drawing] = field(default_factory=list)  # Markdown's tables hold no bars
     method: str = ""  # in place of the text on how solvers are ranked
+    colour: Callable[[str], str] = str  # of a solver

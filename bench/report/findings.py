@@ -1,24 +1,16 @@
 """What a set of cases shows, in sentences: who wins, by how much, why, and where that changes."""
 
+import itertools
+import statistics
 from typing import Any
 
 import pandas as pd
 
+from ..analysis.paired import LEAST_LEAD
 from ..analysis.ranking import crossing, head_to_head, twins
 from ..text import counted, duration
-from .causes import why
-from .words import (
-    SAME_ALGORITHM,
-    clipped,
-    cost,
-    kinship,
-    listed,
-    outcomes,
-    percent,
-    ratio_range,
-    records,
-    times,
-)
+from . import words
+from .words import clipped, listed, percent, ratio_range, records, times
 
 _MAX_FIELDS = 3
 _MAX_TWINS = 8
@@ -35,13 +27,11 @@ def finding(cases: pd.DataFrame, fields: list[pd.DataFrame]) -> list[str]:
     if not fields:
         cause = "remembers its answers or " * bool(cases["remembers"].any())
         return [f"No result: every solver {cause}was skipped."]
-    unverified = counted(cases.loc[cases["unverified"], "instance"].nunique(), "case")
-    doubts = (
-        [f"Answers of {listed(doubted)} on {unverified} are unverified, and do not count."]
-        if doubted
-        else []
-    )
-    return [*_verdicts(counted_cases, fields), *doubts]
+    sentences = _verdicts(counted_cases, fields)
+    if doubted:
+        where = counted(cases.loc[cases["unverified"], "instance"].nunique(), "case")
+        sentences.append(f"Unverified answers of {listed(doubted)} on {where} do not count.")
+    return sentences
 
 
 def _verdicts(cases: pd.DataFrame, fields: list[pd.DataFrame]) -> list[str]:
@@ -71,10 +61,10 @@ def _same_algorithm(cases: pd.DataFrame, contests: list[pd.DataFrame]) -> list[s
     """The ratios between twins, but for one that a verdict has given already."""
     told = [set(field["solver"].head(2)) for field in contests]
     parts = [
-        f"{clipped(pair.slower)} takes {times(pair.ratio)} as long as {clipped(pair.faster)} "
-        f"({ratio_range(pair.low, pair.high)})"
-        for pair in records(twins(cases).head(_MAX_TWINS))
-        if {pair.slower, pair.faster} not in told
+        f"{clipped(slower)} takes {times(ratio)} as long as {clipped(faster)} "
+        f"({ratio_range(low, high)})"
+        for slower, faster, (low, ratio, high) in itertools.islice(twins(cases), _MAX_TWINS)
+        if {slower, faster} not in told
     ]
     return [f"With the same algorithm, {listed(parts, _MAX_TWINS)}."] if parts else []
 
@@ -114,9 +104,8 @@ def _contest(cases: pd.DataFrame, field: pd.DataFrame) -> list[str]:
         second.rank = 1  # it is level with the leader, even if a third solver is ahead of it
     tied = listed([clipped(line.solver) for line in (leader, *met) if line.rank == 1])
     if second.basis == "success" and second.rank == 1:
-        return [
-            f"{tied} are too close to call: {_rates(leader, second)}, which luck could explain."
-        ]
+        rates = _rates(leader, second)
+        return [f"{tied} are too close to call: {rates}, which luck could explain."]
     if second.basis == "success":
         return _by_success(cases, leader, second)
     if not second.success:
@@ -129,22 +118,20 @@ def _contest(cases: pd.DataFrame, field: pd.DataFrame) -> list[str]:
     if second.rank == 1:
         ratio = f": {_takes(second)}" if second.timed else ""
         close = f"{tied} are too close to call{' overall' * bool(change)}{ratio}."
-        return [*change, close, *_last(leader, met)]
+        return [*change, close]
     verdict = (
         f"{clipped(leader.solver)} wins{' overall' * bool(change)}: {times(second.ratio)} as fast "
         f"as {clipped(second.solver)}{_scope(leader, second)} ({_evidence(second)})."
     )
     same_cost = ["Their costs are equal."] * bool(second.shared_cost == second.their_cost)
-    return [
-        verdict,
-        *same_cost,
-        *(change or why(cases, leader.solver, second.solver)),
-        *_last(leader, met),
-    ]
+    return [verdict, *same_cost, *(change or _why(cases, leader.solver, second.solver))]
 
 
 def _evidence(line: Any) -> str:
-    parts = [kinship(line.solver, line.against), f"interval {ratio_range(line.low, line.high)}"]
+    parts = [
+        words.kinship(line.solver, line.against),
+        f"interval {ratio_range(line.low, line.high)}",
+    ]
     return "; ".join(filter(None, parts))
 
 
@@ -179,24 +166,21 @@ def _speeds(leader: Any, second: Any) -> str:
         return _takes(second)
     if second.ratio > 1:
         return f"{clipped(leader.solver)} is {times(second.ratio)} as fast ({_evidence(second)})"
-    kin = kinship(leader.solver, second.solver)
+    kin = words.kinship(leader.solver, second.solver)
     return f"{clipped(second.solver)} is {times(1 / second.ratio)} as fast{f' ({kin})' * bool(kin)}"
 
 
 def _by_cost(leader: Any, second: Any, tied: str) -> list[str]:
     name, rival = clipped(leader.solver), clipped(second.solver)
     mean = "mean " * (second.tries > 1)
-    costs = (
-        f"{mean}cost is {cost(second.their_cost)}, against {cost(second.shared_cost)} for {rival}"
-    )
+    ours, theirs = words.cost(second.their_cost), words.cost(second.shared_cost)
+    costs = f"{mean}cost is {ours}, against {theirs} for {rival}"
     if second.rank == 1:
         verdict = f"{tied} are too close to call: {name}'s {costs}, which luck could explain."
     elif second.their_cost < second.shared_cost:
         verdict = f"{name} wins: its {costs}."
     else:
-        verdict = (
-            f"{name} wins: its costs are nearer the best than {rival}'s, taking all cases alike."
-        )
+        verdict = f"{name} wins: over all cases, its costs are nearer the best than {rival}'s."
     return [verdict, *[f"In time, {_speeds(leader, second)}."] * bool(second.timed)]
 
 
@@ -216,30 +200,12 @@ def _least_ratio(cases: pd.DataFrame, winner: str, loser: str) -> list[str]:
 
 
 def _by_score(leader: Any, second: Any) -> list[str]:
-    def record(line: Any) -> str:
-        won, _, lost = outcomes(line).values()
-        return f"{clipped(line.solver)} wins {won} of its games and loses {lost}"
-
     name, rival = clipped(leader.solver), clipped(second.solver)
-    if second.basis == "score" and second.clear:
-        return [f"{name} plays best.", f"{record(leader)}; {record(second)}."]
+    decided = second.basis == "score" and second.clear
+    record = "{} wins {wins} of its games and loses {losses}".format
     return [
-        f"{name} and {rival} play too much alike to call.",
-        f"{record(leader)}; {record(second)}.",
-    ]
-
-
-def _last(leader: Any, met: list[Any]) -> list[str]:
-    if any(line.success < 1 for line in met):
-        return []  # one that timed out may be slower still
-    slowest = max((line for line in met if line.timed), key=lambda line: line.ratio, default=None)
-    if slowest is None or slowest is met[0] or slowest.low <= 1:
-        return []
-    if (kin := kinship(leader.solver, slowest.solver)) == SAME_ALGORITHM:
-        return []  # it is told with the twins
-    return [
-        f"The slowest, {clipped(slowest.solver)}, takes {times(slowest.ratio)} as long as "
-        f"{clipped(leader.solver)}{f' ({kin})' * bool(kin)}."
+        f"{name} plays best." if decided else f"{name} and {rival} play too much alike to call.",
+        f"{record(name, **words.outcomes(leader))}; {record(rival, **words.outcomes(second))}.",
     ]
 
 
@@ -268,3 +234,55 @@ def _lead_change(cases: pd.DataFrame, leader: Any, met: list[Any]) -> list[str]:
         f"The lead changes: {clipped(rival)} is faster on {len(theirs):,} of "
         f"{counted(len(duel), 'case')}, most of all on {clipped(best)}."
     ]
+
+
+def _why(cases: pd.DataFrame, winner: str, loser: str) -> list[str]:
+    """The ratio of times as its two factors: nodes, and time a node."""
+    duel = head_to_head(cases, winner, loser)
+    if duel.empty:
+        return []
+    brief = _overhead(cases[cases["solver"].isin([winner, loser]) & cases["seconds"].notna()])
+    if duel["node_ratio"].isna().any():
+        return brief
+    ours, theirs = (cases.loc[cases["solver"] == name, "unit"].iloc[-1] for name in (winner, loser))
+    if ours and theirs and ours != theirs:
+        return brief or [
+            f"Their nodes do not compare: {clipped(winner)} counts each {clipped(ours)}, "
+            f"and {clipped(loser)} each {clipped(theirs)}."
+        ]
+    one_solver = winner.partition("(")[0] == loser.partition("(")[0]  # with other parameters
+    if not ((ours and theirs) or one_solver or duel["node_ratio"].eq(1).all()):
+        return brief  # nothing says that they count the same thing
+    if duel["brief"].all():
+        nodes = statistics.geometric_mean(duel["node_ratio"])
+        differ = not 1 / LEAST_LEAD < nodes < LEAST_LEAD
+        return [*brief, *[f"{clipped(loser)} visits {_search(nodes)}."] * differ]
+    long = duel[~duel["brief"]]
+    where = f" on the {counted(len(long), 'case')} long enough to tell" * (len(long) < len(duel))
+    return [_factors(long, clipped(loser), where)]
+
+
+def _overhead(cases: pd.DataFrame) -> list[str]:
+    what = "start-up" if cases["startup"].notna().any() else "the call"
+    return [f"These times are so short that they are mostly {what}."] * bool(cases["brief"].all())
+
+
+def _search(nodes: float) -> str:
+    return f"{times(nodes)} as many nodes" if nodes >= 1 else f"{times(1 / nodes)} fewer nodes"
+
+
+def _factors(duel: pd.DataFrame, loser: str, where: str) -> str:
+    ratio = statistics.geometric_mean(duel["ratio"])
+    if ratio < LEAST_LEAD:
+        return "The gain is on cases so short that their times are mostly overhead."
+    if duel["node_ratio"].between(1 / LEAST_LEAD, LEAST_LEAD).all():
+        about = "about " * bool((duel["node_ratio"] != 1).any())
+        return f"Both visit {about}the same number of nodes, so the gain comes from faster code."
+    nodes = statistics.geometric_mean(duel["node_ratio"])
+    each = ratio / nodes
+    cause = "less search" if nodes > each else "faster code"
+    pace = f"takes {times(each)} as long" if each >= 1 else f"is {times(1 / each)} as fast"
+    return (
+        f"The gain comes {'mostly ' * (min(nodes, each) > 1.05)}from {cause}{where}: {loser} "
+        f"visits {_search(nodes)}, {'and' if min(nodes, each) >= 1 else 'but'} {pace} on each."
+    )

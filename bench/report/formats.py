@@ -7,12 +7,32 @@ from typing import Any
 
 import jinja2
 
+from solverlab.solvers.errors import InputError
 from solverlab.solvers.io import outputs
+from solverlab.solvers.io.files import reason, writing
 
 from .. import text
 from . import svg
 from .document import Report
-from .saving import save
+
+PAGES = (".html", ".htm", ".md", ".markdown")
+
+
+def save(path: Path, content: str | bytes, header: str | None = None) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {reason(error)}") from None
+    with writing(path, header) as file:
+        file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+
+
+def write(report: Report, out: Path) -> None:
+    save(out, _markdown(report, out) if is_markdown(out) else html_page(report))
+
+
+def is_markdown(out: Path) -> bool:
+    return out.suffix.lower() in (".md", ".markdown")
 
 
 def html_page(report: Report, framed: bool = False) -> str:
@@ -20,11 +40,7 @@ def html_page(report: Report, framed: bool = False) -> str:
     return template.render(report=report, dark=svg.DARK_STYLE, framed=framed, mark=outputs.MARK)
 
 
-def write_html(report: Report, out: Path) -> None:
-    save(out, html_page(report))
-
-
-def write_markdown(report: Report, out: Path) -> None:
+def _markdown(report: Report, out: Path) -> str:
     """The pictures go beside it, as `NAME-races.svg`, `NAME-TASK.svg` and so on."""
     sheets = {"races": svg.chart_sheet(report.race_drawings)} if report.race_drawings else {}
     for section in report.sections:
@@ -38,8 +54,8 @@ def write_markdown(report: Report, out: Path) -> None:
         save(path, sheet)
         links[name] = _Markdown(urllib.parse.quote(path.name, errors="surrogateescape"))
     template = _template("report.md", finalize=_escaped)
-    page = template.render(report=report, links=links, code=_code, raw=_Markdown)
-    save(out, re.sub(r"\n{3,}", "\n\n", page).strip() + "\n")
+    page = template.render(report=report, links=links, raw=_Markdown)
+    return re.sub(r"\n{3,}", "\n\n", page).strip() + "\n"
 
 
 class _Markdown(str):
@@ -51,12 +67,6 @@ def _escaped(value: object) -> str:
         return value
     # A sentence may start a line, and with a solver's name: `1.` or `-` would start a list.
     return re.sub(r"^(?=[-+=])|^[0-9]+(?=[.)] )", r"\g<0>\\", text.markdown(str(value)))
-
-
-def _code(command: str) -> str:
-    if re.search(r"[`|<]", command):
-        return command
-    return _Markdown(f"`{command}`")
 
 
 def _template(name: str, **options: Any) -> jinja2.Template:

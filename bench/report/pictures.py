@@ -46,9 +46,8 @@ def _picture(data: bytes, owners: list[Any]) -> Picture:
     lines = [
         f"{words.figure_name(name)} {words.figure(name, value)}" for name, value in own.items()
     ]
-    others = (
-        [f"also {words.listed([clipped(row.solver) for row in owners[1:]])}"] if owners[1:] else []
-    )
+    sharers = [clipped(row.solver) for row in owners[1:]]
+    others = [f"also {words.listed(sharers)}"] if sharers else []
     return Picture(
         title=clipped(owners[0].solver),
         address="data:image/svg+xml;base64," + base64.b64encode(data).decode(),

@@ -1,6 +1,5 @@
 """The standings as plain records: for JSON, for a data frame, and as a sheet for a class."""
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -71,22 +70,21 @@ def _lines(scope: Scope) -> Iterator[Record]:
     cases = scope.cases
     places = {line["solver"]: line for field in scope.fields for line in _places(field)}
     own = {each.solver: each for each in records(totals(cases).reset_index())}
-    failed = cases[cases["success"] < 1].drop_duplicates("solver")
-    failures = {case.solver: case for case in records(failed)}
+    failures = words.first_failures(cases)
     unranked = dict.fromkeys(("rank", "class_rank", "ratio", "low", "high"))
     for solver in places | own:
-        total, failure = own[solver], failures.get(solver)
+        total, (failure, message) = own[solver], failures.get(solver, (None, None))
         line = _where(scope) | unranked | places.get(solver, {"solver": solver})
         line |= {
             "success": total.success,
             "cost": total.cost,
             "verified": False if total.unverified else bool(total.checked) or None,
-            "first_failure": words.failure(failure) if failure else None,
+            "first_failure": failure,
             "submission": total.submission,
             "calls_lab": bool(total.calls_lab),
-            "note": "; ".join(filter(None, [*words.marks(total), failure and failure.message])),
+            "note": "; ".join(filter(None, [*words.marks(total), message])),
         }
-        yield {key: None if _is_missing(value) else value for key, value in line.items()}
+        yield {key: None if pd.isna(value) else value for key, value in line.items()}
 
 
 def _places(field: pd.DataFrame) -> Iterator[Record]:
@@ -101,7 +99,3 @@ def _places(field: pd.DataFrame) -> Iterator[Record]:
             "class_rank": int(line.class_rank) if class_answers and line.submission else None,
             **{key: getattr(line, f"shown_{key}") for key in ("ratio", "low", "high") if direct},
         }
-
-
-def _is_missing(value: object) -> bool:
-    return isinstance(value, float) and not math.isfinite(value)

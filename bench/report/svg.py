@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from solverlab.solvers.io.outputs import MARK
@@ -42,9 +41,8 @@ _CONFIG = {
 }
 _TRIAL = (
     "import resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0)); "
-    "import altair, pandas, vl_convert; vl_convert.vegalite_to_svg({'mark': 'point'})"
+    "import pandas, vl_convert; vl_convert.vegalite_to_svg({'mark': 'point'})"
 )
-_RENDERER = ThreadPoolExecutor(1)
 _TAG = re.compile(r"<[a-z][^<>]*>")
 _NEEDLESS = re.compile(
     r' (class|role|aria-\w+|pointer-events|font-family|xmlns:xlink|version)="[^"]*"| opacity="1"'
@@ -78,20 +76,14 @@ def _has_addresses() -> bool:
     return trial.returncode == 0
 
 
-def draw(title: str, chart: Any) -> Drawing:
-    """Start rendering an Altair chart, which goes on while the next one is worked out."""
-    spec = chart.to_dict(validate=False) | {"config": _CONFIG}
-    return Drawing(title, _RENDERER.submit(_render, title, spec))
-
-
-def _render(title: str, spec: dict[str, Any]) -> str:
-    """Reports are committed, so what only a script would use is cut."""
+def draw(title: str, spec: dict[str, Any]) -> Drawing:
+    """Render a Vega-Lite chart. Reports are committed, so what only a script would use is cut."""
     import vl_convert
 
-    svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+    svg = vl_convert.vegalite_to_svg(spec | {"config": _CONFIG}, allowed_base_urls=[])
     svg = _TAG.sub(lambda tag: re.sub(r"(\.\d)\d\d+", r"\1", _NEEDLESS.sub("", tag[0])), svg)
     label = f'<svg role="img" aria-label="{html.escape(title)}" font-family="{FONT}"'
-    return _INVISIBLE.sub("", svg).replace("<svg", label, 1)
+    return Drawing(title, _INVISIBLE.sub("", svg).replace("<svg", label, 1))
 
 
 def chart_sheet(drawings: Sequence[Drawing]) -> str:

@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from rich import box
 from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from .. import text
+from .document import Line, Table
 
 STYLES = {  # the worst first
     **dict.fromkeys(("broken", "slower", "larger", "removed"), "bold red"),
@@ -41,36 +39,23 @@ def tally(changes: Iterable[Any]) -> str:
 
 def print_table(changes: Sequence[Change], console: Console) -> None:
     changes = worst_first(changes)[::-1]  # the worst last, where the eye is
-    headings, *lines = _grid(changes)
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    table.add_column(headings[0], overflow="fold")
-    for heading in headings[1:-1]:
-        table.add_column(heading, justify="right", no_wrap=True)
-    table.add_column(headings[-1], min_width=7)
-    for change, line in zip(changes, lines, strict=True):
-        table.add_row(*map(Text, line), style=STYLES[change.verdict])
-    console.print(table, "")
+    table = Table("", [*map(_line, changes)], ("case", "verdict"))
+    table.print(console, [STYLES[change.verdict] for change in changes])
 
 
 def markdown_lines(changes: Sequence[Change]) -> list[str]:
-    headings, *lines = ([*map(text.markdown, line)] for line in _grid(worst_first(changes)))
-    rule = [":--", *["--:"] * (len(headings) - 1)]
-    return [f"| {' | '.join(line)} |" for line in (headings, rule, *lines)]
+    return Table("", [*map(_line, worst_first(changes))], ("case",)).markdown().splitlines()
 
 
-def _grid(changes: Sequence[Change]) -> list[list[str]]:
-    memory = any(change.memory_ratio is not None for change in changes)
-    return [["case", "new ÷ old", "interval", "nodes", *["memory"] * memory, "verdict"]] + [
-        [
-            text.one_line(change.name),
-            "" if change.ratio is None else f"{change.ratio:.3f}",
-            "" if change.low is None else _range(change.low, change.high or change.low),
-            _difference(change.node_ratio),
-            *[_difference(change.memory_ratio)] * memory,
-            change.verdict + f": {text.one_line(change.note)}" * bool(change.note),
-        ]
-        for change in changes
-    ]
+def _line(change: Change) -> Line:
+    return {
+        "case": text.one_line(change.name),
+        "new ÷ old": "" if change.ratio is None else f"{change.ratio:.3f}",
+        "interval": "" if change.low is None else _range(change.low, change.high or change.low),
+        "nodes": _difference(change.node_ratio),
+        "memory": _difference(change.memory_ratio),
+        "verdict": change.verdict + f": {text.one_line(change.note)}" * bool(change.note),
+    }
 
 
 def _range(low: float, high: float) -> str:

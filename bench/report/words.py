@@ -13,30 +13,11 @@ NOTHING = "–"
 OVERHEAD_MARK = "†"
 OVERHEAD_NOTE = f"{OVERHEAD_MARK} Under {OVERHEAD_SECONDS * 1e6:g} µs, a time is mostly the call."
 SAME_ALGORITHM = "same algorithm"
-FAULTS = {"wrong": "wrong answer", "error": "crash"}
-MARKED = {  # a title and a note for the solvers with each mark
-    "remembers": (
-        "Not ranked: solvers that remember their answers",
-        "Their repeats were implausibly faster than their first solve of an instance.",
-    ),
-    "unverified": (
-        "Unverified answers",
-        "No check, published value or other solver confirms them, so they count in no ranking.",
-    ),
-    "calls_lab": (
-        "Solvers that call the lab's own",
-        "They are ranked, but the work may not be theirs.",
-    ),
-}
 
 
 def records(frame: pd.DataFrame) -> list[Any]:
     """A frame's lines, with the columns as attributes."""
-    names, columns = list(map(str, frame.columns)), [column.tolist() for _, column in frame.items()]
-    return [
-        SimpleNamespace(**dict(zip(names, line, strict=True)))
-        for line in zip(*columns, strict=True)
-    ]
+    return [SimpleNamespace(**line) for line in frame.rename(columns=str).to_dict("records")]
 
 
 def clipped(text: str, limit: int = 60) -> str:
@@ -49,6 +30,10 @@ def listed(names: Sequence[str], limit: int = 4) -> str:
     if len(names) > limit:
         names = [*names[: limit - 1], f"{len(names) - limit + 1:,} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))
 
 
 def percent(share: float) -> str:
@@ -107,15 +92,17 @@ def kinship(a: str, b: str) -> str:
 def outcomes(line: Any) -> dict[str, str]:
     """The shares of a line's games that were won, drawn and lost."""
     games = max(line.wins + line.draws + line.losses, 1)
-    return {name: percent(getattr(line, name) / games) for name in OUTCOMES}
+    return {name: percent(getattr(line, name) / games) * pd.notna(games) for name in OUTCOMES}
 
 
 def failing_input(row: Any) -> str:
     return clipped(row.instance) + ("" if pd.isna(row.seed) else f", seed {row.seed}")
 
 
-def failure(case: Any) -> str:
-    return f"{case.status} on {failing_input(case)}"
+def first_failures(cases: pd.DataFrame) -> dict[str, tuple[str, str]]:
+    """For each solver that failed: where it first did, and its message there."""
+    failed = records(cases[cases["success"] < 1].drop_duplicates("solver"))
+    return {c.solver: (f"{c.status} on {failing_input(c)}", c.message) for c in failed}
 
 
 def marks(total: Any) -> list[str]:

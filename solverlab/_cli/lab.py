@@ -114,21 +114,21 @@ def _list_cases(plan: "Plan", json: bool) -> int:
 
 
 def _conclude(csv: Path, rows: int, baseline: str | None, json: bool) -> int:
-    from solverlab.bench.report.summary import Summary
+    from solverlab.bench.report.summary import Report
     from solverlab.bench.store.reader import read
 
-    summary = Summary(read(csv), baseline=baseline)
+    summary = Report(read(csv), baseline=baseline)
     if not json:
         summary.print(output.out)
         output.say()
         output.say(f"Results: {one_line(str(csv))} ({counted(rows, 'row')})")
-    page = summary.write(outputs.derived(csv.with_suffix(".html")))
+    page = summary.save(outputs.derived(csv.with_suffix(".html")))
     if json:
         files = {"csv": str(csv), "rows": rows, "report": str(page)}
         output.print_json(files | {"standings": summary.standings_json()})
     else:
         output.say(f"Report:  {one_line(str(page))}")
-    return int(summary.failed)
+    return int(summary.results.frame["status"].isin(["wrong", "error"]).any())
 
 
 COMMANDS = {"bench": bench}

@@ -30,7 +30,7 @@ def report(
 
     Example: `solverlab report old.csv new.csv --out report.md`
     """
-    from solverlab.bench.report.summary import Summary, checked_name
+    from solverlab.bench.report.summary import Report, checked_name
     from solverlab.bench.store.paths import files
     from solverlab.bench.store.reader import read
 
@@ -42,8 +42,8 @@ def report(
     results = read(paths)
     for note in results.notes:
         output.note(note)
-    summary = Summary(results, baseline)
-    written = summary.write(out)
+    summary = Report(results, baseline)
+    written = summary.save(out)
     if json:
         output.print_json({"report": str(written), "standings": summary.standings_json()})
     else:

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from solverlab.bench.analysis.cases import STATUSES
-from solverlab.bench.report.public import report
-from solverlab.bench.report.replays import CLASSIC_RACES
+from solverlab.bench.report.build import CLASSIC_RACES
+from solverlab.bench.report.summary import report
 from solverlab.solvers.parameters import label
 from tests.browser import chromium, open_page
 from tests.made_up import failed, save, timed
@@ -84,8 +84,14 @@ def test_every_chart_draws_offline(browser, page_path, scheme, width):
 
 def test_faults_lead_and_provenance_ends(page_path):
     text = page_path.read_text(encoding="utf-8")
-    parts = ["Wrong answers", "remember their answers", "All &lt;b&gt;comers", 'id="sort"']
-    parts += ["timeout on n=10000, seed 1", "size^1.00", "not installed", "solverlab bench demo"]
+    parts = [
+        "Wrong answers",
+        "remember their answers",
+        "not installed",
+        "All &lt;b&gt;comers",
+        'id="sort"',
+    ]
+    parts += ["timeout on n=10000, seed 1", "size^1.00", "solverlab bench demo"]
     assert sorted(parts, key=text.index) == parts
     assert all(part in text for part in ("Test CPU", "abc1234", "numba 0.68.0", "1.25 s", "†"))
 
@@ -143,8 +149,8 @@ def test_a_race_gives_each_cases_ratio_and_outlasts_a_later_commit(tmp_path):
     rows += timed("b", 5, "x", race="Second", run="r2", commit="later", started="2026-02-01")
     text = markdown(tmp_path, rows)
     first = text.partition("### First")[2].partition("### Second")[0]
-    assert "| b | 1.07 s | 1.07× |" in first
-    assert "| b | 12,000 s | 12,000× |" in first
+    assert "| b | 1.07 s | ±0.0% | 1.07× |" in first
+    assert "| b | 12,000 s | ±0.0% | 12,000× |" in first
     assert "missing" not in text
 
 
@@ -191,8 +197,10 @@ def test_only_a_table_that_scrolls_says_so(browser, page_path):
 def test_games_show_results_and_time_a_move(tmp_path):
     figures = {"wins": 7, "draws": 2, "losses": 1, "seconds_per_move": 0.002}
     text = markdown(tmp_path, timed("a", 1, figures=figures))
-    assert "| instance | solver | wins | draws | losses | time per move |" in text
-    assert "| small | a | 70% | 20% | 10% | 2.00 ms |" in text
+    assert "| instance | solver | wins | draws | losses | time |" in text
+    assert "| losses | time per move |" in text
+    assert "| small | a | 70% | 20% | 10% |" in text
+    assert "| 2.00 ms |" in text
     assert "![Wins, draws and losses" in text
 
 

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from solverlab.bench.analysis import growth, series
+from solverlab.bench.analysis import series
 from solverlab.bench.analysis.cases import cases
 from tests.made_up import failed, rows_of, timed
 
@@ -18,7 +18,7 @@ def sweep(law, sizes, race="", **keys):
 
 
 def fitted(rows):
-    return growth.fits(series.by_size(cases(rows_of(rows), by_race=True)), "seconds").to_dict(
+    return series.fits(series.by_size(cases(rows_of(rows), by_race=True)), "seconds").to_dict(
         "records"
     )
 

@@ -1,7 +1,7 @@
 import pytest
 
 from solverlab.bench.analysis import runs
-from solverlab.bench.analysis.history import history
+from solverlab.bench.analysis.runs import history
 from tests.made_up import frame_of, timed
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 from solverlab.bench.analysis.cases import cases
-from solverlab.bench.analysis.tradeoffs import pareto, sweeps
+from solverlab.bench.analysis.ranking import pareto
+from solverlab.bench.analysis.series import sweeps
 from tests.made_up import failed, rows_of, timed
 
 

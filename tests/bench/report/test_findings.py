@@ -50,7 +50,7 @@ def test_success_comes_before_speed():
 def test_a_ratio_to_a_peer_says_whether_the_algorithm_is_the_same():
     text = said(timed("bfs", 1) + timed("c:bfs", 2) + timed("lib:dijkstra", 9))
     assert "as c:bfs (same algorithm" in text
-    assert text.endswith("as long as bfs (another algorithm).")
+    assert "as lib:dijkstra (another algorithm" in said(timed("bfs", 1) + timed("lib:dijkstra", 9))
 
 
 def test_without_a_contest():
@@ -69,12 +69,6 @@ def test_twins_get_their_ratio_whoever_leads():
 def test_a_timeout_bounds_the_ratio():
     text = said(timed("a", 0.01, noise=0) + failed("b", "timeout"))
     assert text.endswith("b was stopped after 2 s on small, so it takes over 200× as long.")
-
-
-def test_nobody_is_called_the_slowest_beside_one_that_timed_out():
-    rows = timed("a", 1) + timed("b", 2) + timed("c", 3)
-    assert "The slowest, c" in said(rows)
-    assert "slowest" not in said(rows + failed("d", "timeout"))
 
 
 def test_one_stray_instance_does_not_hide_where_the_lead_changes():

@@ -3,7 +3,7 @@ import csv
 import pandas as pd
 import pytest
 
-from solverlab.bench.report.public import report
+from solverlab.bench.report.summary import report
 from solverlab.bench.store.reader import load
 from solverlab.solvers.errors import InputError
 from tests.made_up import failed, save, timed

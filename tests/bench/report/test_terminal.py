@@ -20,8 +20,8 @@ def test_tables_then_races_then_faults():
     rows += failed("c", "timeout") + failed("d", "wrong", message="bad jump")
     text = printed(rows + failed("lib:e", "unsupported", message="lib is not installed"))
     lines = [line.split() for line in text.splitlines()]
-    assert ["a", "2.00", "ms", "±0.0%", "1.00×", "1,234", "100%"] in lines
-    assert ["c", "timeout", ">", "2", "s", "–", "–", "0%"] in lines
+    assert ["small", "a", "2.00", "ms", "±0.0%", "1.00×", "1,234", "100%"] in lines
+    assert ["c", "timeout", ">", "2", "s", "–", "0%"] in lines
     parts = [
         "A or B",
         "a wins: 3.00×",
@@ -49,4 +49,4 @@ def test_no_rows():
 def test_games_show_their_results():
     text = printed(timed("a", 1, noise=0, figures={"wins": 7, "draws": 2, "losses": 1}))
     lines = [line.split() for line in text.splitlines()]
-    assert ["a", "1.00", "s", "±0.0%", "70%", "20%", "10%", "100%"] in lines
+    assert ["small", "a", "70%", "20%", "10%", "1.00", "s", "±0.0%", "1.00×", "100%"] in lines
