@@ -1,5 +1,6 @@
 """The `tour` and `count` commands."""
 
+import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -86,6 +87,10 @@ def count(
     threads: Annotated[
         str, Parameter(help="For `pruned` and `frontier`.", allow_leading_hyphen=True)
     ] = "1",
+    checkpoint: Annotated[
+        Path | None,
+        Parameter(help="Save the count here as it goes, and resume from it. For `frontier`."),
+    ] = None,
     options: Options = _DEFAULTS,
 ) -> int:
     """Count knight's tours exactly.
@@ -103,7 +108,14 @@ def count(
             f"{board} may be out of reach for {options.solver}, which visits every "
             "tour; Ctrl-C stops it, and the default solver is far quicker"
         )
+    if checkpoint:
+        if options.trace:
+            raise InputError("--trace needs a count from its start, so it takes no --checkpoint")
+        param = [*(options.param or []), f"checkpoint={checkpoint}"]
+        options = dataclasses.replace(options, solver=options.solver or "frontier", param=param)
     result = solve(problem, options)
+    if checkpoint and result.status != "solved" and checkpoint.exists():
+        output.note(f"the same command goes on from {checkpoint}")
     total = result.answer if result.status == "solved" else None
     if total is not None and not options.json:
         tours = counted(total, "closed tour" if closed else "open tour")

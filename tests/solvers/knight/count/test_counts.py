@@ -106,7 +106,7 @@ def test_a_long_count_times_out(solver):
 
 
 @pytest.mark.parametrize(
-    "problem", [Count("8x8"), Count("10x10", closed=True), Count("6x100000"), Count("3x100000000")]
+    "problem", [Count("8x9"), Count("10x10", closed=True), Count("6x100000"), Count("3x100000000")]
 )
 def test_out_of_reach_is_said_at_once(problem):
     result = solve(problem)
