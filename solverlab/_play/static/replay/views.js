@@ -8,10 +8,16 @@ import { CarveView } from "./carve.js";
 import { GameView } from "./game.js";
 import { PlainView } from "./plain.js";
 import { RouteView } from "./route.js";
+import { SweepView } from "./sweep.js";
 import { TourView } from "./tour.js";
 import { inflate } from "./trace.js";
 
-const VIEWS = { tour: TourView, carve: CarveView, route: RouteView, game: GameView, plain: PlainView };
+/** A knight's solver that notes a frontier sweeps the board, and walks no path. */
+function KnightView(board, trace) {
+  return new (trace.kinds.has("reached") ? SweepView : TourView)(board, trace);
+}
+
+const VIEWS = { tour: KnightView, carve: CarveView, route: RouteView, game: GameView, plain: PlainView };
 
 export const viewFor = (board) => VIEWS[board.view];
 
