@@ -1,5 +1,7 @@
 """Plain Python answers for small boards, which share nothing with the package."""
 
+import functools
+
 ORDER = [(2, 1), (1, 2), (-1, 2), (-2, 1), (-2, -1), (-1, -2), (1, -2), (2, -1)]
 
 
@@ -14,11 +16,12 @@ def jumps(square):
 def tours(rows, cols, played, closed=False):
     """Every tour that begins with these squares, in the move order."""
     path, free = list(played), set(squares(rows, cols)) - set(played)
+    onward = {at: [to for to in jumps(at) if to in free] for at in (path[-1], *free)}
 
     def extend():
         if not free and (not closed or path[0] in jumps(path[-1])):
             yield list(path)
-        for target in jumps(path[-1]):
+        for target in onward[path[-1]]:
             if target in free:
                 free.remove(target)
                 path.append(target)
@@ -28,16 +31,22 @@ def tours(rows, cols, played, closed=False):
     return extend()
 
 
+@functools.cache
+def _count_from(rows, cols, start, closed):
+    return sum(1 for _ in tours(rows, cols, [start], closed))
+
+
 def count(rows, cols, start, closed):
     starts = [(0, 0)] if closed else [start] if start else squares(rows, cols)
-    total = sum(1 for first in starts for _ in tours(rows, cols, [first], closed))
+    total = sum(_count_from(rows, cols, first, closed) for first in starts)
     return total // 2 if closed else total
 
 
 def is_tour(tour, rows, cols, closed=False):
     tour = list(tour)
     steps = zip(tour, tour[1:] + tour[:closed], strict=False)
-    return sorted(tour) == squares(rows, cols) and all(b in jumps(a) for a, b in steps)
+    moves = {(row - before[0], col - before[1]) for before, (row, col) in steps}
+    return sorted(tour) == squares(rows, cols) and moves <= set(ORDER)
 
 
 def warnsdorff(rows, cols, start, rule):

@@ -1,3 +1,4 @@
+import functools
 import random
 
 import numpy as np
@@ -25,22 +26,32 @@ def assert_outcome(solver, problem, exists):
         assert result.answer[: len(problem.played)] == problem.played
 
 
+@functools.cache
+def reference_starts():
+    found = []
+    for line in reference_rows("knight/starts.csv"):
+        rows, cols, row, col, exists = map(int, line.values())
+        found += [
+            (Tour((rows, cols), (row, col)), exists),
+            (Tour((cols, rows), (col, row)), exists),
+        ]
+    return found
+
+
 @needs_data
 @pytest.mark.parametrize("solver", built_in("tour"))
 def test_reference_starts(solver):
     most = {"recursive": 25, "iterative": 25, "warnsdorff-backtrack": 36}.get(solver, 400)
-    for line in reference_rows("knight/starts.csv"):
-        rows, cols, row, col, exists = map(int, line.values())
-        if rows * cols <= most:
-            assert_outcome(solver, Tour((rows, cols), (row, col)), exists)
-            assert_outcome(solver, Tour((cols, rows), (col, row)), exists)
+    for problem, exists in reference_starts():
+        if problem.size <= most:
+            assert_outcome(solver, problem, exists)
 
 
 @pytest.mark.parametrize("solver", built_in("tour"))
 @given(st.integers(1, 4), st.integers(1, 5), st.integers(0, 19), st.booleans())
 def test_small_boards_against_plain_search(solver, rows, cols, square, closed):
     start = divmod(square % (rows * cols), cols)
-    exists = any(reference.tours(rows, cols, [start], closed))
+    exists = reference.count(rows, cols, start, closed) > 0
     assert_outcome(solver, Tour((rows, cols), start, closed), exists)
 
 
@@ -78,11 +89,10 @@ def test_where_warnsdorff_is_known_to_stick():
     assert sum(sticks("3x50", s, "warnsdorff-roth") for s in reference.squares(3, 50)) == 148
 
 
-@pytest.mark.parametrize("solver", [name for name in built_in("tour") if name != "construct"])
-@pytest.mark.parametrize("board", [(8, 8), (5, 6), (3, 10), (7, 7), (4, 8)])
-def test_continuing_against_plain_search(solver, board):
-    """Cut a real tour short, stray from it for a few moves, and ask for the rest."""
-    chance, squares, outcomes = random.Random(1), reference.squares(*board), set()
+@functools.cache
+def openings(board):
+    """Real tours that are cut short and stray for a few moves, and whether each can be ended."""
+    chance, squares, found = random.Random(1), reference.squares(*board), []
     for trial in range(80):
         closed = trial % 2 == 1
         whole = (
@@ -93,9 +103,16 @@ def test_continuing_against_plain_search(solver, board):
             onward = [s for s in reference.jumps(played[-1]) if s in squares and s not in played]
             played += chance.sample(onward, min(1, len(onward)))
         exists = any(reference.tours(*board, played, closed))
-        assert_outcome(solver, Tour(board, closed=closed, played=played), exists)
-        outcomes.add(exists)
-    assert outcomes == {True, False}
+        found.append((Tour(board, closed=closed, played=played), exists))
+    return found
+
+
+@pytest.mark.parametrize("solver", [name for name in built_in("tour") if name != "construct"])
+@pytest.mark.parametrize("board", [(8, 8), (5, 6), (3, 10), (7, 7), (4, 8)])
+def test_continuing_against_plain_search(solver, board):
+    for problem, exists in openings(board):
+        assert_outcome(solver, problem, exists)
+    assert {exists for _, exists in openings(board)} == {True, False}
 
 
 def test_the_default_settles_any_chessboard_opening():
