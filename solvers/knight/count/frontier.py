@@ -713,7 +713,7 @@ def _pack(layer: Layer, key_mask: int, threads: int) -> list[Piece]:
         states = int(sizes[chosen].sum())
         piece = np.empty(HEADER + 2 * len(chosen) + states * width + 2, np.uint64)
         piece[:HEADER] = len(chosen), states, width
-        return piece[: _pack_groups(tuple(layer), chosen, piece)].copy()
+        return piece[: _pack_groups(layer[:], chosen, piece)].copy()
 
     return share(pack, np.unique(keys).tolist(), threads)
 

@@ -40,6 +40,16 @@ def test_slices_count_what_whole_layers_do(problem):
     assert in_slices(frontier.Sweep, problem).answer == solve(problem, "frontier").answer
 
 
+def test_open_tours_with_every_slot_in_use(monkeypatch):
+    def short_and_wide(chessboard):
+        sweep = frontier.Sweep(chessboard)
+        sweep.length = 3
+        return sweep
+
+    monkeypatch.setattr(frontier, "_GOAL_ROWS", 1)
+    assert in_slices(short_and_wide, Count("8x8")).answer == solve(Count("3x8")).answer == 792
+
+
 def test_the_chessboard_keeps_to_its_limits():
     assert solve(Count("8x8"), time_limit=0.05).status == "timeout"
     assert solve(Count("8x8", "a1"), memory_limit="2M").status == "memory"
