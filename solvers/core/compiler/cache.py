@@ -6,6 +6,7 @@ means compiling in every process.
 
 import contextlib
 import hashlib
+import inspect
 import pickle
 import sys
 from collections.abc import Callable
@@ -19,7 +20,7 @@ from numba.core.serialize import dumps
 
 from ...io.files import replacing
 from ...runtime.caches import keep_recent
-from ...runtime.trace import KINDS, MAX_EVENTS, TRACED
+from ...runtime.trace import KINDS, MAX_EVENTS, TRACED, note
 from ..alignment import ALIGNED
 from ..types import CHECKED
 
@@ -32,10 +33,11 @@ class KernelCache(NullCache):
     def __init__(self, function: Callable[..., Any], folder: Path) -> None:
         self._folder = folder
         self._name = f"{function.__module__}.{function.__name__}"
+        self._traced = TRACED and _may_note(function) and (MAX_EVENTS, KINDS)
 
     def _path(self, form: str, codegen: Any) -> Path:
-        traced = TRACED and (MAX_EVENTS, KINDS)
-        target = (sys.version, numba.__version__, codegen.magic_tuple(), CHECKED, ALIGNED, traced)
+        modes = CHECKED, ALIGNED, self._traced
+        target = (sys.version, numba.__version__, codegen.magic_tuple(), *modes)
         mark = hashlib.sha256(repr(target).encode()).hexdigest()[:8]
         return self._folder / f"{self._name}.{form}.{mark}"
 
@@ -67,3 +69,16 @@ class KernelCache(NullCache):
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         self.save("entry", compiled.library, compiled._reduce())
+
+
+def _may_note(kernel: Any) -> bool:
+    """If neither it nor a callee can, a traced process runs the same code as any other."""
+    functions = [kernel]
+    for function in functions:
+        for name in function.__code__.co_names:
+            meaning = function.__globals__.get(name)
+            if name == "TRACED" or meaning is note or inspect.ismodule(meaning):
+                return True
+            if (callee := getattr(meaning, "__wrapped__", function)) not in functions:
+                functions.append(callee)
+    return False

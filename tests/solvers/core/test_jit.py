@@ -1,5 +1,6 @@
 """Numba's traps, each sprung on the one decorator."""
 
+import functools
 import gc
 import platform
 import shutil
@@ -128,7 +129,11 @@ FAMILY = """
 from solverlab.solvers.core.bits import popcount
 from solverlab.solvers.core.jit import jit
 from solverlab.solvers.core.types import Bits, U8s
-from solverlab.solvers.toy.helper import step
+from solverlab.solvers.toy.helper import noted, step
+
+@jit
+def visit() -> None:
+    noted(7)
 
 @jit
 def descend(word: Bits, depth: int) -> int:
@@ -140,10 +145,28 @@ def descend(word: Bits, depth: int) -> int:
 def peek(data: U8s, index: int) -> int:
     return data[index]
 """
-HELPER = "from solverlab.solvers.core.jit import jit\n@jit\ndef step() -> int:\n    return 100\n"
+HELPER = """
+from solverlab.solvers.core.jit import jit
+from solverlab.solvers.core.trace import note
+
+@jit
+def step() -> int:
+    return 100
+
+@jit
+def noted(cell: int) -> None:
+    note("node", cell)
+"""
 PROBE = """
-from solverlab.solvers.toy.kernel import descend, peek, step
+from solverlab.solvers.toy.kernel import descend, peek, step, visit
+visit()
 print(descend(2**63, 1), len(descend.dispatcher.stats.cache_hits), len(peek.dispatcher.signatures))
+"""
+AFTERWARDS = """
+import sys, numba, numpy as np
+print(len(step.dispatcher.signatures))
+print("numba.np.linalg" in sys.modules)
+print(numba.njit(lambda ones: ones.sum() * step())(np.ones(1, int)))
 """
 
 
@@ -169,50 +192,61 @@ class Lab:
         path.write_text(path.read_text().replace(old, new))
 
 
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory):
+    """A lab whose cache was empty, and the lines that its first process printed."""
+    lab = Lab(tmp_path_factory.mktemp("lab"))
+    ran = lab.run(PROBE + AFTERWARDS)
+    assert not ran.err
+    return lab, ran.out.splitlines()
+
+
 @pytest.fixture
 def lab(tmp_path):
     return Lab(tmp_path)
 
 
-def test_the_cache_serves_a_second_process_and_follows_every_edit(lab):
-    assert lab.run().out == "103 0 0\n"  # and the kernel that was not called is not compiled
-    assert lab.run().out == "103 1 0\n"
-    lab.edit("solvers/toy/helper.py", "100", "200")
-    assert lab.run().out == "203 0 0\n"
-    lab.edit("solvers/core/bits.py", "return _ctpop(bits)", "return _ctpop(bits) + 1")
-    assert lab.run().out == "204 0 0\n"
+@pytest.fixture
+def used_lab(lab, first_run):
+    shutil.copytree(first_run[0].cache, lab.cache)
+    return lab
 
 
-def test_a_kernel_loads_little_of_numba_and_a_users_function_gets_the_rest(lab):
-    code = """
-import sys, numba, numpy as np
-print("numba.np.linalg" in sys.modules)
-
-@numba.njit
-def mine():
-    return {step(): np.arange(4).sum()}[100]
-
-print(mine())
-"""
-    assert lab.run(PROBE + code).out == "103 0 0\nFalse\n6\n"
+def test_only_what_is_called_is_compiled_and_a_helper_gets_no_entry(first_run):
+    assert first_run[1][:2] == ["103 0 0", "0"]
 
 
-def test_a_helper_gets_no_entry_and_its_stored_body_serves_another_caller(lab):
-    assert lab.run(PROBE + "print(len(step.dispatcher.signatures))").out == "103 0 0\n0\n"
-    (body,) = lab.cache.rglob("*.step.*")
+def test_a_kernel_loads_little_of_numba_and_a_users_function_gets_the_rest(first_run):
+    assert first_run[1][2:] == ["False", "100"]
+
+
+def test_the_cache_follows_every_edit(used_lab):
+    used_lab.edit("solvers/toy/helper.py", "100", "200")
+    assert used_lab.run().out == "203 0 0\n"
+    used_lab.edit("solvers/core/bits.py", "return _ctpop(bits)", "return _ctpop(bits) + 1")
+    assert used_lab.run().out == "204 0 0\n"
+
+
+def test_a_helpers_stored_body_serves_another_caller(used_lab):
+    (body,) = used_lab.cache.rglob("*.step.*")
     written = body.stat().st_mtime_ns
-    next(lab.cache.rglob("*.descend.entry.*")).unlink()
-    assert lab.run().out == "103 0 0\n"
+    next(used_lab.cache.rglob("*.descend.entry.*")).unlink()
+    assert used_lab.run().out == "103 0 0\n"
     assert body.stat().st_mtime_ns == written
 
 
-def test_a_damaged_cache_is_compiled_again(lab):
-    lab.run()
-    for file in lab.cache.rglob("solverlab.*"):
+def test_a_damaged_cache_is_compiled_again_and_serves_the_next_process(used_lab):
+    for file in used_lab.cache.rglob("solverlab.*"):
         data = file.read_bytes()
         file.write_bytes(data[:3000] + b"?" * 500 + data[3500:])
-    assert lab.run().out == "103 0 0\n"
-    assert lab.run().out == "103 1 0\n"
+    assert used_lab.run().out == "103 0 0\n"
+    assert used_lab.run().out == "103 1 0\n"
+
+
+def test_a_traced_process_compiles_again_only_what_may_note(used_lab):
+    code = "from solverlab.solvers.runtime import trace\nprint(trace.collect()[0])"
+    ran = used_lab.run(PROBE + code, SOLVERLAB_TRACED=1)
+    assert ran.out == "103 1 0\n[{'kind': 'node', 'at': 7}]\n"
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(lab):
@@ -236,30 +270,34 @@ def test_old_versions_do_not_pile_up(tmp_path):
     assert len(list(newest.parent.iterdir())) == caches.VERSIONS_KEPT
 
 
-def test_aligned_code_is_cached_apart(tmp_path):
-    code = """if True:
-        from solverlab.solvers.core.grid import movable
-        movable.dispatcher.load()
-        print(*movable.dispatcher.inspect_asm().values())
-    """
-    plain, aligned = (python(code, SOLVERLAB_CACHE=tmp_path, SOLVERLAB_ALIGNED=on) for on in "01")
-    assert aligned.out.count(".p2align\t6") > plain.out.count(".p2align\t6")
-
-
-@pytest.mark.skipif(platform.machine() != "x86_64", reason="the padding is for x86")
-def test_jumps_are_padded_for_skylake_alone(tmp_path):
+@pytest.fixture(scope="module")
+def machine_code(tmp_path_factory):
+    """The bytes and the 64-byte alignments of a kernel, as a new process compiles it."""
+    cache = tmp_path_factory.mktemp("caches")
     code = """if True:
         import os
         from unittest import mock
         with mock.patch("llvmlite.binding.get_host_cpu_name", lambda: os.environ["CPU"]):
             import solverlab.solvers.core.alignment
         from solverlab.solvers.mnk.game.minimax import search
-        search = search.dispatcher
-        search.load()
-        print(len(search.overloads[search.signatures[0]].library._get_compiled_object()))
+        search.dispatcher.load()
+        (compiled,) = search.dispatcher.overloads.values()
+        print(len(compiled.library._get_compiled_object()))
+        print(compiled.library.get_asm_str().count(".p2align\\t6"))
     """
-    padded, plain = (
-        int(python(code, SOLVERLAB_CACHE=tmp_path / cpu, CPU=cpu).out)
-        for cpu in ("cascadelake", "znver3")
-    )
-    assert padded > plain
+
+    @functools.cache
+    def compiled(cpu, aligned=0):
+        ran = python(code, SOLVERLAB_CACHE=cache / cpu, CPU=cpu, SOLVERLAB_ALIGNED=aligned)
+        return dict(zip(["bytes", "alignments"], map(int, ran.out.split()), strict=True))
+
+    return compiled
+
+
+def test_aligned_code_is_cached_apart(machine_code):
+    assert machine_code("znver3")["alignments"] < machine_code("znver3", aligned=1)["alignments"]
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the padding is for x86")
+def test_jumps_are_padded_for_skylake_alone(machine_code):
+    assert machine_code("cascadelake")["bytes"] > machine_code("znver3")["bytes"]
