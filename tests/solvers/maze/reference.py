@@ -57,7 +57,8 @@ def avoidable_dead_ends(graph):
 
 
 def has_open_3x3(graph):
-    blocks = ({(x + dx, y + dy) for dx, dy in product(range(3), repeat=2)} for x, y in graph)
+    centres = (cell for cell in graph if len(graph[cell]) == 4)
+    blocks = ({(x + dx, y + dy) for dx, dy in product((-1, 0, 1), repeat=2)} for x, y in centres)
     return any(sum(len(graph.get(c, set()) & block) for c in block) == 24 for block in blocks)
 
 

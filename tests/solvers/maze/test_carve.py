@@ -34,16 +34,16 @@ DEAD_END_SHARES = {
 
 def assert_perfect(problem, carver, seed):
     result = solve(problem, carver, seed=seed)
-    assert result.status == "solved", result.message
+    assert result.status == "solved", (carver, result.message)
     assert result.answer.pattern == problem.pattern
     assert reference.loops(reference.assert_connected_around(result.answer)) == 0
 
 
-@pytest.mark.parametrize("carver", CARVERS)
 @settings(max_examples=40)
 @given(reference.WIDTHS, st.integers(1, 10), st.booleans(), reference.SEEDS)
-def test_every_maze_is_perfect(carver, width, height, pattern, seed):
-    assert_perfect(Carve(width, height, pattern), carver, seed)
+def test_every_maze_is_perfect(width, height, pattern, seed):
+    for carver in CARVERS:
+        assert_perfect(Carve(width, height, pattern), carver, seed)
 
 
 @pytest.mark.parametrize("carver", CARVERS)

@@ -23,36 +23,37 @@ ONLY_PERFECT = {"dfs", "wall-follower", "dead-end-fill"}
 RING = [[9, 5, 3], [12, 5, 6]]
 
 
-def assert_shortest(problem, name):
-    result, graph = solve(problem, name), reference.graph_of(problem.maze.rows())
+def assert_all_find_the_shortest(problem):
+    graph = reference.graph_of(problem.maze.rows())
     distances = reference.distances(graph, problem.entry)
     moves = min((distances[goal] for goal in problem.goals if goal in distances), default=None)
-    if name in ONLY_PERFECT and (reference.loops(graph) or len(problem.goals) > 1):
-        assert result.status == "unsupported"
-    elif moves is None:
-        assert result.status == "impossible", result.message
-    else:
-        assert result.status == "solved", result.message
-        assert len(result.answer) == moves
-        assert reference.walk(graph, problem.entry, result.answer) in problem.goals
+    has_choices = reference.loops(graph) or len(problem.goals) > 1
+    for name in SOLVERS:
+        result = solve(problem, name)
+        if name in ONLY_PERFECT and has_choices:
+            assert result.status == "unsupported", name
+        elif moves is None:
+            assert result.status == "impossible", (name, result.message)
+        else:
+            assert result.status == "solved", (name, result.message)
+            assert len(result.answer) == moves, name
+            assert reference.walk(graph, problem.entry, result.answer) in problem.goals, name
 
 
-@pytest.mark.parametrize("name", SOLVERS)
 @given(reference.any_mazes(), st.data())
-def test_any_maze_with_any_goals(name, maze, data):
+def test_any_maze_with_any_goals(maze, data):
     cells = st.sampled_from(list(maze.cells()))
     goals = data.draw(st.lists(cells, min_size=1, max_size=4, unique=True))
-    assert_shortest(route_between(maze, data.draw(cells), tuple(goals)), name)
+    assert_all_find_the_shortest(route_between(maze, data.draw(cells), tuple(goals)))
 
 
-@pytest.mark.parametrize("name", SOLVERS)
 @given(reference.WIDTHS, st.integers(1, 9), reference.SEEDS, st.data())
-def test_a_perfect_maze_whole_or_with_a_passage_closed(name, width, height, seed, data):
+def test_a_perfect_maze_whole_or_with_a_passage_closed(width, height, seed, data):
     maze = solve(Carve(width, height, True), "wilson", seed=seed).answer
     cells = st.sampled_from(list(maze.cells()))
     if data.draw(st.booleans()):
         maze.close_wall(data.draw(cells), "E")
-    assert_shortest(Route.through(maze, data.draw(cells), data.draw(cells)), name)
+    assert_all_find_the_shortest(Route.through(maze, data.draw(cells), data.draw(cells)))
 
 
 @pytest.mark.parametrize("name", SOLVERS)
@@ -81,13 +82,12 @@ def test_a_time_limit_stops_it(name):
 
 
 @needs_data
-@pytest.mark.parametrize("name", SOLVERS)
 @pytest.mark.parametrize("kind", ["hex", "micromouse"])
-def test_other_peoples_files(name, kind):
+def test_other_peoples_files(kind):
     for row in reference_rows(f"maze/{kind}/expected.csv"):
         if row.get("entry") or row.get("start"):
             problem = Route(file=DATA / "maze" / kind / row["file"])
-            assert_shortest(problem, name)
+            assert_all_find_the_shortest(problem)
             assert (fewest_moves(problem) or -1) == int(row["shortest_moves"])
 
 
