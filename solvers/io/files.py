@@ -9,8 +9,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-import charset_normalizer
-
 from ..errors import InputError
 from . import outputs
 
@@ -39,6 +37,8 @@ def read_bytes(path: StrPath, max_bytes: int) -> bytes:
 
 def decode(data: bytes) -> str:
     """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with no BOM and `\\n` for line ends."""
+    import charset_normalizer  # here, since every plug-in imports this module
+
     # Our files are drawings and numbers, which the library cannot judge as it judges a language.
     # So it drops no reading as a mess, and UTF-8 is taken wherever it fits.
     encodings = _WIDE if b"\0" in data[:4] else _NARROW
