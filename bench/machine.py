@@ -16,8 +16,11 @@ from solverlab import __version__
 
 
 @functools.cache
-def facts() -> dict[str, Any]:
-    """The columns that describe this machine and its software."""
+def facts(python: str = "") -> dict[str, Any]:
+    """The columns that describe this machine, and the software of this Python or another."""
+    if python:
+        version = subprocess.check_output([python, "-V"], text=True).split()[1]
+        return facts() | {"python": version, "numba": "", "numpy": ""}
     return {
         "cpu": _cpu(),
         "cores": cores(),

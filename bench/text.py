@@ -2,13 +2,21 @@
 
 import math
 import re
+from collections.abc import Iterable
 
+MAX_MESSAGE_LENGTH = 300
 _MARKDOWN_SIGNS = re.compile(r"([\\`*_\[\]|~$!#@])")
 
 
 def one_line(text: str) -> str:
     """Text with no line breaks and no control characters, which a terminal would obey."""
     return "".join(c if c.isprintable() else "\ufffd" for c in " ".join(text.split()))
+
+
+def tidy(message: str) -> str:
+    """A message fit for a shared file: one short line, with files named but not their folders."""
+    without_folders = re.sub(r"(?<![\w.<-])(?:[A-Z]:)?(?:[/\\][\w.@~-]+)+[/\\]", "", message[:2000])
+    return one_line(without_folders)[:MAX_MESSAGE_LENGTH]
 
 
 def markdown(text: str) -> str:
@@ -46,3 +54,8 @@ def factor(ratio: float) -> str:
 def counted(number: int, noun: str) -> str:
     """`1 case`, `2,000 cases`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some(names: Iterable[str]) -> str:
+    first, *others = sorted(names)
+    return f"{first} (and {len(others):,} more)" if others else first

@@ -114,6 +114,11 @@ def add(new: Solver | Task[Any, Any]) -> None:
         _solvers[new.task, new.name] = new
 
 
+def registered() -> list[Solver]:
+    """The solvers that have been imported so far."""
+    return list(_solvers.values())
+
+
 def outsiders() -> list[Solver]:
     """The solvers registered so far that are not built in."""
     return [found for found in _solvers.values() if not found.built_in]

@@ -3,6 +3,7 @@
 import ast
 import functools
 import graphlib
+import sys
 from importlib.util import resolve_name
 
 import pytest
@@ -60,7 +61,6 @@ def test_no_imports_go_in_a_circle():
         file for top in ("solverlab", "bench", "solvers") for file in ROOT.glob(f"{top}/**/*.py")
     ]
     modules = {dotted(file): imported_by(file) for file in files}
-    modules.pop("solverlab.bench.gate.foreign", None)  # pending: it names `Side` for a type
     # The package's own imports are its list of exports, for type checkers. They never run.
     assert circle(modules | {"solverlab": set()}) is None
 
@@ -71,6 +71,18 @@ def test_a_circle_through_a_function_is_found():
         "a.picture": "from .value import Value",
     }
     assert set(circle({name: imported(code, "a") for name, code in codes.items()})) == set(codes)
+
+
+def test_a_worker_needs_the_standard_library_alone():
+    files = [*ROOT.glob("bench/worker/*.py"), ROOT / "solvers/runtime/clock.py"]
+    for file, extra in {
+        **dict.fromkeys(files, ""),
+        ROOT / "bench/targets/pytests.py": "pytest",
+    }.items():
+        top = ast.parse(file.read_bytes(), feature_version=(3, 10)).body
+        code = ast.unparse([node for node in top if isinstance(node, ast.Import | ast.ImportFrom)])
+        used = {name.partition(".")[0] for name in imported(code, dotted(file.parent))}
+        assert used - sys.stdlib_module_names <= {extra}
 
 
 def test_solvers_know_nothing_above_them():

@@ -12,6 +12,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -128,7 +129,7 @@ def commit_scenario(scenario: Scenario, folder: Path) -> tuple[Path, Path]:
 
 
 def gate_trial(scenario: Scenario, repo: Path) -> tuple[bool, int, float]:
-    """Was there an alarm, how many cases were unsure, and how long was a case sampled at most?"""
+    """Was there an alarm, how many cases were unsure, and how long did the check take?"""
     options = Options(
         repo,
         str(FOLDER / scenario.suite),
@@ -136,16 +137,16 @@ def gate_trial(scenario: Scenario, repo: Path) -> tuple[bool, int, float]:
         threshold=INSTRUCTIONS_THRESHOLD if scenario.instructions else DEFAULT_THRESHOLD,
         instructions=scenario.instructions,
     )
+    started = time.monotonic()
     checked = check(options, "HEAD~1")
     if checked.count("added", "removed"):
         raise SystemExit(f"the scenario is faulty: {[f.note for f in checked.findings]}")
-    longest_seconds = max(finding.sampling_seconds for finding in checked.findings)
     # A harmless edit must pass, for whatever reason it might not. A slowdown must be called one.
     alarm = checked.status(strict=False) > 0 if scenario.harmless else checked.count("slower") > 0
     print("x" if alarm else ".", end="", file=sys.stderr, flush=True)
     if alarm == scenario.harmless:
         _explain(checked)
-    return alarm, checked.count("unsure"), longest_seconds
+    return alarm, checked.count("unsure"), time.monotonic() - started
 
 
 def _explain(checked: Checked) -> None:
@@ -235,7 +236,7 @@ def main() -> None:
     parser.add_argument("--saved", action="store_true", help="try a saved timing beside the check")
     arguments = parser.parse_args()
     counts = chosen(arguments.words)
-    headings = ["Commit", "`check` fails", "Unsure cases", "Sampling of a case (median, most)"]
+    headings = ["Commit", "`check` fails", "Unsure cases", "Time of a check (median, most)"]
     headings += [f"`mean:{limit}%` fails" for limit in SAVED_LIMITS if arguments.saved]
     if counts.keys() & SCENARIOS.keys():
         print(f"| {' | '.join(headings)} |\n{'|---' * len(headings)}|", flush=True)

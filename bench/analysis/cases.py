@@ -8,7 +8,7 @@ import pandas as pd
 from solverlab.solvers.interface import ANSWERED
 
 from ..store.reader import numbers_in
-from . import paired, statistics, turns
+from . import comparison, statistics, turns
 from .runs import in_order
 from .statistics import margin
 
@@ -149,7 +149,7 @@ def _gaps(table: pd.DataFrame, contest: "pd.Series[int]", choices: pd.DataFrame)
     if len(met["gap"]):
         lines, duel = np.unique(met["a"], return_inverse=True)
         place = met["seed"], met["worker"], met["round"]
-        gap[lines] = paired.estimate(met["gap"], duel, duel * 0, *place).centre
+        gap[lines] = comparison.estimate(met["gap"], duel, duel * 0, *place).centre
     return pd.DataFrame({"to": to, "gap": gap})
 
 

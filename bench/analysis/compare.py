@@ -7,8 +7,8 @@ from solverlab.solvers.errors import InputError
 
 from . import runs
 from .cases import as_float, attempts, cases, samples_of, variances
+from .comparison import verdict
 from .statistics import Interval, margin, margin_of_sum
-from .verdicts import by_time
 
 KEY = ["task", "instance", "solver"]
 THRESHOLD, TOLERANCE = 0.05, 0.1  # separate runs drift by a few percent with no change in the code
@@ -56,7 +56,7 @@ def compare(old_frame: pd.DataFrame, new_frame: pd.DataFrame) -> pd.DataFrame:
         (~alike, "unsure", "another machine"),
     ]
     intervals = map(Interval, gap, gap - half_width, gap + half_width)
-    timed = np.array([by_time(each, THRESHOLD, TOLERANCE) for each in intervals])
+    timed = np.array([verdict(each, THRESHOLD, TOLERANCE) for each in intervals])
     conditions, verdicts, notes = zip(*rules, strict=True)
     return pd.DataFrame(
         {

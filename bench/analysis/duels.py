@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from . import paired, turns
+from . import comparison, turns
 from .cases import OUTCOMES, variances
 from .statistics import Array, margin_of_sum
 
@@ -47,7 +47,10 @@ def duels(cases: pd.DataFrame, baseline: str | None = None) -> Duels:
         "success": (success - success.T, field.clear_success()),
         "score": field.scores(),
         "cost": (cost_lead, clear_cost),
-        "time": (-log_ratio, abs(log_ratio) > np.maximum(half_width, np.log(paired.LEAST_LEAD))),
+        "time": (
+            -log_ratio,
+            abs(log_ratio) > np.maximum(half_width, np.log(comparison.LEAST_LEAD)),
+        ),
     }
     ahead, clear = np.zeros_like(shared), np.zeros_like(shared, bool)
     basis = np.full(shared.shape, "time", object)
@@ -165,7 +168,7 @@ class _Field:
         size = len(self.solvers)
         pairs, duel = np.unique(np.minimum(a, b) * size + np.maximum(a, b), return_inverse=True)
         place = self.instance[met["a"]], met["seed"], met["worker"], met["round"]
-        found = paired.estimate(gaps, duel, *place, noisy=scale is None)
+        found = comparison.estimate(gaps, duel, *place, noisy=scale is None)
 
         first, second = np.divmod(pairs, size)
         direct = np.full(apart.shape, np.nan)

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from .cases import OUTCOMES, variances
+from .comparison import LEAST_LEAD
 from .duels import Duels, duels
-from .paired import LEAST_LEAD
 from .statistics import Array, margin_of_sum
 
 MAX_RIVALS = 500  # every pair is compared

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .paired import NO_WORKER
+from .comparison import NO_WORKER
 from .statistics import Array
 
 _FIELDS = ["slot", "seed", "worker", "round", "value"]  # rivals that share a slot took turns

@@ -9,7 +9,7 @@ from solverlab.solvers.io.files import writing
 
 from .. import suite
 from ..run import rivals
-from ..worker.pool import WorkerPool
+from ..sampling.pool import WorkerPool
 
 PATH = Path(__file__).parent.parent / "BASELINE"
 
@@ -28,7 +28,7 @@ def node_counts() -> dict[str, int]:
         for contest in rivals.contests_of(gate, rivals.own_rivals(gate)):
             for rival in contest.rivals:
                 name, request = contest.name_of(rival), contest.request(rival)
-                outcomes = [pool.solve(rival.source, request | {"seed": s}) for s in contest.seeds]
+                outcomes = [pool.sample(rival.source, request | {"seed": s}) for s in contest.seeds]
                 for outcome in outcomes:
                     if outcome.status not in ANSWERED:
                         raise SystemExit(f"{name}: {outcome.status} {outcome.message}")

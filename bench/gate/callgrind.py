@@ -1,12 +1,19 @@
-"""Running a worker under valgrind's callgrind, and reading what it counted."""
+"""Running a worker under valgrind's callgrind, which counts its instructions."""
 
+import math
 import platform
-import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 from solverlab.solvers.errors import InputError
 
+from ..sampling.outcome import Message
+from ..sampling.sampler import Trial
+from ..sampling.source import Source
+
+COUNTS = 3  # of each seed: a garbage collection or another thread may fall into one
+SHORTEST_SECONDS = 1e-3  # a quicker pytest benchmark is looped, or the lab's own work would show
 SLOWDOWN = 200  # what limits are stretched by; a solve takes about 40 times as long
 _IS_X86 = platform.machine().lower() in ("x86_64", "amd64")
 # Valgrind knows fewer instructions than a new processor, and counts every thread that spins.
@@ -27,30 +34,23 @@ def require() -> None:
         raise InputError(f"--instructions works on x86-64 and ARM64, not {platform.machine()}")
 
 
-def command(folder: Path) -> list[str]:
-    return [
+def wrapped(source: Source, dumps: Path) -> Source:
+    """It counts nothing until it is asked, so that importing and compiling stay quick."""
+    command = (
         *("valgrind", "--quiet", "--tool=callgrind", "--instr-atstart=no", "--fair-sched=yes"),
-        *("--dump-line=no", "--vgdb=no", f"--callgrind-out-file={folder}/dump-%p"),
-    ]
+        *("--dump-line=no", "--vgdb=no", f"--callgrind-out-file={dumps}/dump-%p"),
+    )
+    return replace(source, wrapper=command, slowdown=SLOWDOWN)
 
 
-def counter(folder: Path) -> str:
-    """The plug-in that counts each solve. It is copied, since a plug-in's neighbours can be
-    imported, and its own would hide the user's modules."""
-    return str(shutil.copy(Path(__file__).with_name("counter.py"), folder / "solverlab_counter.py"))
+def request(dumps: Path, call_seconds: float) -> Message:
+    calls = math.ceil(SHORTEST_SECONDS / max(call_seconds, 1e-6))
+    return {"instrument": "counted", "dumps": f"{dumps}/dump-", "calls": calls}
 
 
-def switch(folder: Path, on: bool) -> None:
-    """Solves are counted only while this is on, so that compiling and importing stay quick."""
-    for file in (*folder.glob("dump-*"), folder / "children", folder / "on"):
-        file.unlink(missing_ok=True)
-    if on:
-        (folder / "on").touch()
-
-
-def counts(folder: Path) -> list[int] | None:
-    """The instructions of each solve since the switch, or None if one started a process."""
-    if (folder / "children").exists():
-        return None
-    dumps = (file.read_bytes() for file in folder.glob("dump-*.*"))
-    return [int(count) for dump in dumps for count in re.findall(rb"(?m)^totals: (\d+)", dump)]
+def why_uncounted(trial: Trial) -> str:
+    if trial.failure:
+        return f"under valgrind, {trial.failure.status} {trial.failure.message}"
+    if any(outcome.has_children for outcome in trial.outcomes):
+        return "it runs other processes, which callgrind does not follow"
+    return "its test allows too few calls" * (len(trial.samples) < 2)

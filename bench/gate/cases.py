@@ -1,44 +1,36 @@
-"""Inside a worker: a suite's cases and programs, as that side's own files define them."""
+"""Inside a worker: a suite's cases, as that side's own files define them."""
 
-import json
 from dataclasses import replace
-from pathlib import Path
 
-from solverlab.solvers import registry
-from solverlab.solvers.interface import Result, SolveFunction
+from solverlab.solvers.registry import outsiders
 
 from .. import programs, suite
-from ..run.rivals import contests_of, own_rivals, registered_rivals
-from ..worker.protocol import Message
+from ..run.rivals import Rival, contests_of, loaded_rivals, own_rivals
+from ..sampling.outcome import Message
+from ..sampling.source import Source
 
 
 def cases(request: Message) -> Message:
-    """A request for each solver on each instance, with its seeds and its own threshold."""
+    """A request for each solver on each instance, with its seeds and its own threshold.
+
+    The programs are built on the way.
+    """
     chosen = suite.load(request["suite"])
+    failures = programs.build(chosen.programs)
+    built = (replace(each, failure=failures.get(each, "")) for each in chosen.programs)
+    files = Source(tuple(str(solver.plugin) for solver in outsiders() if solver.plugin))
+    rivals = own_rivals(chosen) + loaded_rivals(files, chosen.grids)
+    rivals += [Rival.of_program(Source(program=each)) for each in built]
     found = []
-    for contest in contests_of(chosen, own_rivals(chosen) + registered_rivals(chosen)):
+    for contest in contests_of(chosen, rivals):
         settings = contest.case.settings
         named = () if chosen.built_in else settings.solvers or ()
-        facts = {"instance": contest.case.instance, "seeds": contest.seeds}
+        facts = {"task": settings.task, "instance": contest.case.instance, "seeds": contest.seeds}
         found += [
-            contest.request(rival) | facts | {"threshold": settings.threshold}
+            facts
+            | {"solver": rival.label, "threshold": settings.threshold}
+            | {"request": contest.request(rival)}
             for rival in contest.rivals
-            if rival.source.is_users or rival.name in named or not request.get("users_only")
+            if rival.source.is_users or rival.name in named or not request["users_only"]
         ]
     return {"cases": found}
-
-
-def load_programs(request: Message) -> Message:
-    """A side's first worker builds them, and leaves a `record` of the failures for the rest."""
-    found, record = suite.load(request["suite"]).programs, Path(request["record"])
-    if not record.exists():
-        failures = programs.build(found)
-        record.write_text(json.dumps([failures.get(program) for program in found]))
-    for program, failure in zip(found, json.loads(record.read_text()), strict=True):
-        solver = programs.solver_of(program)
-        registry.add(replace(solver, function=_failing(failure)) if failure else solver)
-    return {}
-
-
-def _failing(why: str) -> SolveFunction:
-    return lambda *_: Result("error", message=why)

@@ -1,9 +1,9 @@
 """The whole check, from a suite and a ref to the findings."""
 
-from . import differences, native, repository
-from .comparison import compare
+from . import copying, differences, native, repository
 from .finding import Checked
 from .options import Options
+from .pairing import compare
 from .workspace import workspace
 
 
@@ -13,7 +13,7 @@ def check(options: Options, against: str | None = None) -> Checked:
     commit = repository.commit_of(repo, against)
     with workspace(repo, options) as space:
         old, new = space.commit_side(commit, "old"), space.working_side()
-        changed = differences.changed(old.tree, new.tree)
+        changed = copying.changed(old.tree, new.tree)
         unbuilt = space.unbuilt(changed)
         notes = space.notes + [
             f"{name} differs from {old.name}, but both sides ran on the packages installed now"

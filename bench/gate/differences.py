@@ -1,49 +1,12 @@
 """What differs between two copies of a repository, before anything is built or run in them."""
 
 import contextlib
-import filecmp
 import os
 import subprocess
 import tomllib
 from pathlib import Path
 
-from .copying import entries
-
 _PIN_FILES = ("*constraints*.txt", "*requirements*.txt", "*.lock")
-_LARGEST_TEXT_BYTES = 2**26
-
-
-def changed(old: Path, new: Path) -> set[Path]:
-    """The names of the files that differ, or that only one tree has."""
-    before, after = ({file.relative_to(tree) for file in entries(tree)} for tree in (old, new))
-    return (before ^ after) | {name for name in before & after if not _same(old / name, new / name)}
-
-
-def _same(first: Path, second: Path) -> bool:
-    if first.is_symlink() or second.is_symlink():
-        return first.is_symlink() and second.is_symlink() and first.readlink() == second.readlink()
-    return filecmp.cmp(first, second, shallow=False)
-
-
-def match_line_ends(tree: Path, working: Path) -> None:
-    """End a commit's lines as the working tree does.
-
-    Under `core.autocrlf` a fresh checkout may not, and then an untouched file would differ.
-    """
-    for name in changed(tree, working) & {file.relative_to(tree) for file in entries(tree)}:
-        theirs, ours = _text(tree / name), _text(working / name)
-        if theirs and "\n" in ours and ours.count("\r\n") in (0, ours.count("\n")):
-            ended = theirs.replace("\r\n", "\n").replace("\n", "\r\n" if "\r\n" in ours else "\n")
-            (tree / name).write_bytes(ended.encode())
-
-
-def _text(file: Path) -> str:
-    """Empty for anything but a text file."""
-    with contextlib.suppress(OSError, UnicodeDecodeError):
-        if not file.is_symlink() and file.stat().st_size <= _LARGEST_TEXT_BYTES:
-            text = file.read_bytes().decode()
-            return "" if "\0" in text else text
-    return ""
 
 
 def former_names(tree: Path, working: Path, differing: set[Path]) -> dict[Path, Path]:

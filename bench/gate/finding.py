@@ -1,11 +1,17 @@
 """What the check has found about one case, and about all of them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from ..worker.protocol import Message
+from .. import text
+from ..sampling.outcome import Message
 from .options import DEFAULT_THRESHOLD
 
 FAILING = ("slower", "larger", "broken", "removed")
+HARMLESS = 0.10  # doubt that rules out this much, or twice the threshold, blocks nothing
+
+
+def rules_out_harm(high: float | None, threshold: float) -> bool:
+    return high is not None and high <= 1 + max(HARMLESS, 2 * threshold)
 
 
 @dataclass(eq=False)
@@ -14,10 +20,9 @@ class Finding:
     verdict: str | None = None  # None while it is open
     note: str = ""
     threshold: float = DEFAULT_THRESHOLD
-    is_new: bool = False  # the older side lacks it
-    remembers: bool = False  # a pytest benchmark whose first call does the work for the rest
-    timed_seeds: list[int] = field(default_factory=list)  # those that both sides finish
-    solve_seconds: float = 0.0  # roughly, on the older side
+    left_out: str = ""  # why the working tree's test timed nothing
+    old_seconds: float | None = None  # of one call on each seed
+    new_seconds: float | None = None
     old_nodes: int | None = None
     new_nodes: int | None = None
     ratio: float | None = None  # new ÷ old, of time or of instructions, with its interval
@@ -25,7 +30,6 @@ class Finding:
     high: float | None = None
     memory_ratio: float | None = None
     memory_moved: bool = False  # by enough to be worth a look
-    sampling_seconds: float = 0.0  # CPU time in the samples of both sides
 
     @property
     def name(self) -> str:
@@ -42,11 +46,15 @@ class Finding:
         return identity_of(self.case)
 
     @property
+    def is_unjudged(self) -> bool:
+        return self.verdict == "unsure" and not rules_out_harm(self.high, self.threshold)
+
+    @property
     def node_ratio(self) -> float | None:
         return self.new_nodes / self.old_nodes if self.old_nodes and self.new_nodes else None
 
     def decide(self, verdict: str, note: str = "") -> None:
-        """The first verdict stands, so the exact layer outranks the timed one."""
+        """The first verdict stands, so what is exact outranks a time."""
         if self.verdict is None:
             self.verdict = verdict
             self.note = "; ".join(filter(None, (note, self.note)))
@@ -77,8 +85,8 @@ class Checked:
         return sum(finding.verdict in verdicts for finding in self.findings)
 
     def status(self, strict: bool) -> int:
-        """0 for a pass, 1 for a failure, and 2 where no case could be judged."""
-        if not self.count(*FAILING, "same", "faster"):
+        """0 for a pass, 1 for a failure, and 2 where something could not be judged."""
+        if not self.count(*FAILING) and self._unjudged():
             return 2
         return int(self.failure(strict) is not None)
 
@@ -86,20 +94,26 @@ class Checked:
         """Why the check does not pass, or None when it does."""
         if self.count(*FAILING):
             return ", ".join(f"{self.count(v)} {v}" for v in FAILING if self.count(v))
-        if self.count("added") == len(self.findings):
-            return (
-                "every case is new, so nothing was compared; name the new benchmark, suite or "
-                "plug-in with --keep to run it on the commit's code too"
-            )
-        if not self.count("same", "faster"):
-            if all(finding.ratio is None for finding in self.findings):
-                return "no case could be judged, since none finishes on both sides"
-            return (
-                "no case could be judged; try a quieter machine, a larger --threshold or "
-                "--instructions"
-            )
+        if unjudged := self._unjudged():
+            return unjudged
         if strict and self.count("unsure"):
             return f"{self.count('unsure')} unsure, which --strict does not allow"
         if strict and self.unbuilt:
             return "native sources changed and no --build is given, which --strict does not allow"
         return None
+
+    def _unjudged(self) -> str | None:
+        if self.count("added") == len(self.findings):
+            return (
+                "every case is new, so nothing was compared; name the new benchmark, suite or "
+                "plug-in with --keep to run it on the commit's code too"
+            )
+        if not (open_ := [finding for finding in self.findings if finding.is_unjudged]):
+            return None
+        names = text.some([finding.title for finding in open_])
+        if open_[0].ratio is None:
+            return f"{names} could not be judged: {open_[0].note}"
+        return (
+            f"{names} could not be judged; try a quieter machine, a larger --threshold or "
+            "--instructions"
+        )

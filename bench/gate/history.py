@@ -9,11 +9,12 @@ from pathlib import Path
 
 from solverlab.solvers.errors import InputError
 
-from ..worker.pool import WorkerPool
+from ..sampling.pool import WorkerPool
+from ..sampling.sessions import Sessions
 from . import native, repository
-from .comparison import compare
 from .finding import Finding, identity_of
 from .options import Options
+from .pairing import compare, listings
 from .side import Side
 from .workspace import Workspace, workspace
 
@@ -78,10 +79,10 @@ def history(options: Options, span: str) -> History:
 def _start(first: Side) -> dict[str, _Seen]:
     """Refuses a first commit that does not load, since no other could be measured against it."""
     with WorkerPool() as pool:
-        listed = first.cases(pool)
-    if "refused" in listed:
+        [listed] = listings(Sessions(pool, apart=True), [first])
+    if listed["fault"]:
         raise InputError(
-            f"in {first.name}: {first.tidied(listed['refused'])}; start later, or give every "
+            f"in {first.name}: {first.tidied(listed['fault'])}; start later, or give every "
             "commit a newer file with --keep"
         )
     return {identity_of(case): _Seen(first) for case in listed["cases"]}

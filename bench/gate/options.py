@@ -18,6 +18,8 @@ class Options:
     only: str | None = None
     plugins: tuple[Path, ...] = ()
     keep: tuple[Path, ...] = ()
+    python: str | None = None
+    arguments: tuple[str, ...] = ()  # for pytest
     build: str | None = None
     threshold: float = DEFAULT_THRESHOLD
     memory_threshold: float | None = None

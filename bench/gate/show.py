@@ -8,7 +8,10 @@ from ..report import verdict_table
 from ..report.verdict_table import Change
 from .finding import Checked, Finding
 
-_MEASURES = ("ratio", "low", "high", "verdict", "old_nodes", "new_nodes", "note", "memory_ratio")
+_MEASURES = (
+    *("ratio", "low", "high", "verdict", "old_seconds", "new_seconds"),
+    *("old_nodes", "new_nodes", "note", "memory_ratio"),
+)
 
 
 def change_of(finding: Finding) -> Change:

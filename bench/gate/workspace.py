@@ -3,25 +3,24 @@
 import contextlib
 import glob
 import shutil
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from solverlab.solvers.errors import InputError
 
-from .. import plugins, pytests, suite_file
+from .. import plugins, pytests, suite_file, text
+from ..programs.process import Run
 from ..scratch import own_folder, scratch_folder
 from ..suite_file import Document
-from . import callgrind, copying, differences, lfs, native
+from . import callgrind, copying, differences, native
 from .options import Options
 from .side import Side
 
+BUILD_SECONDS = 3600
+_ENTRY_POINT = "bench/targets/solvers.py"
 _BUILT_BY_THE_LAB = (Path("bench/peers"), Path("examples"))
-
-
-def is_the_lab(tree: Path) -> bool:
-    """Is this Solverlab's own source, rather than a project that uses it?"""
-    return (tree / "solvers" / "interface.py").is_file() and (tree / "solverlab").is_dir()
 
 
 @contextlib.contextmanager
@@ -37,8 +36,14 @@ class Workspace:
         self.repo, self.options, self.working = repo, options, scratch / "new"
         self.notes: list[str] = []
         here = options.here
-        self._own_lab = is_the_lab(repo)
+        self._own_lab = (repo / "solvers/interface.py").is_file() and (repo / "solverlab").is_dir()
         self._is_pytest = pytests.is_suite(options.suite, here)
+        self._python = ""
+        if self._is_pytest:
+            self._python = pytests.interpreter(here / options.suite, options.python)
+            self.notes.append(f"the benchmarks ran in {self._python}")
+        else:
+            pytests.refuse_options(options.python, options.arguments)
         is_file = self._is_pytest or Path(options.suite).suffix or (here / options.suite).is_file()
         self._suite = here / options.suite if is_file else None
         is_toml = self._suite and not self._is_pytest
@@ -52,19 +57,22 @@ class Workspace:
         copying.snapshot(repo, self.working)
         needed = [source for file in self._named + self._listed for source in plugins.sources(file)]
         named = [name for path in (*needed, self._suite) if path and (name := self._name(path))]
-        for name in named:  # Python writes beside what it imports
-            own_folder(self.working, name.parent)
-        ignored = [name for name in named if not (self.working / name).exists()]
-        copying.overlay(
-            repo, self.working, [n for n in ignored if (repo / n).exists()] + self._kept
-        )
         self._homes = {name.parent for name in named}
-        if unfetched := lfs.fill(repo, self.working, self.working):
-            self.notes.append(f"{native.some(unfetched)} is only a Git LFS pointer: `git lfs pull`")
+        self._own_homes(self.working)
+        ignored = [n for n in named if (repo / n).exists() and not (self.working / n).exists()]
+        copying.overlay(repo, self.working, ignored + self._kept)
+        if unfetched := copying.fill_lfs(repo, self.working, self.working):
+            self.notes.append(f"{text.some(unfetched)} is only a Git LFS pointer: `git lfs pull`")
         if empty := copying.empty_submodules(repo):
             self.notes.append(
-                f"the submodule {native.some(empty)} is empty: `git submodule update --init`"
+                f"the submodule {text.some(empty)} is empty: `git submodule update --init`"
             )
+
+    def _own_homes(self, tree: Path) -> None:
+        """Python writes beside the files that it imports, which may lie behind a link."""
+        for home in self._homes:
+            if (tree / home).is_dir():
+                own_folder(tree, home)
 
     def _name(self, path: Path) -> Path | None:
         return copying.name_in(self.repo, path)
@@ -97,17 +105,17 @@ class Workspace:
     def commit_side(self, commit: str, folder: str, keep_suite: bool = False) -> Side:
         """Ask for it before the working tree's copy is built or run in."""
         name, tree = f"commit {commit[:10]}", self.working.with_name(folder)
-        copying.export(self.repo, commit, tree, tree.with_suffix(".index"))
-        if self._own_lab and not (tree / "bench" / "gate").is_dir():
-            raise InputError(f"{name} is older than the check itself; name a later one")
-        copying.relink(tree, self.repo)
-        for home in filter(lambda name: (tree / name).is_dir(), self._homes):
-            own_folder(tree, home)
+        copying.export(self.repo, commit, tree)
+        if self._own_lab and not self._is_pytest and not (tree / _ENTRY_POINT).is_file():
+            raise InputError(
+                f"{name} has no {_ENTRY_POINT}, which runs its solvers; name a later one"
+            )
+        self._own_homes(tree)
         suite = self._suite and keep_suite and not self._is_pytest and self._name(self._suite)
         copying.overlay(self.working, tree, [*self._kept, *([suite] if suite else [])])
-        lfs.fill(self.repo, tree, self.working)
-        differences.match_line_ends(tree, self.working)
-        changed = differences.changed(tree, self.working)
+        copying.fill_lfs(self.repo, tree, self.working)
+        copying.match_line_ends(tree, self.working)
+        changed = copying.changed(tree, self.working)
         side = self._side(name, tree, differences.former_names(tree, self.working, changed))
         return replace(side, edited=tuple(name for name in changed if name.suffix == ".py"))
 
@@ -121,12 +129,11 @@ class Workspace:
         for path in self.options.plugins:  # a commit's folder may hold files that have since gone
             with contextlib.suppress(InputError):
                 files += plugins.find([placed(self.options.here / path)])
-        listed, programs = [placed(file) for file in self._listed], self._document.programs
+        listed = [placed(file) for file in self._listed]
         named = [*map(placed, self._document.plugins)]
         if self._suite and not self._is_pytest:
             with contextlib.suppress(InputError):  # else those that today's suite names
                 own = suite_file.read(suite)
-                programs = own.programs
                 listed, named = plugins.find(own.plugins), own.plugins
         files = list(dict.fromkeys(listed + files))
         by_name = {placed(self.options.here / path) for path in self.options.plugins}
@@ -139,17 +146,23 @@ class Workspace:
             folder=folder,
             suite=suite,
             plugins=tuple(str(file) for file in files if file.is_file()),
-            is_pytest=self._is_pytest,
-            has_programs=bool(programs),
+            python=self._python,
+            arguments=self.options.arguments,
             own_lab=self._own_lab,
             for_counting=self.options.instructions,
         )
 
     def build(self, side: Side) -> None:
         """The flag's command runs in the user's folder, and a suite's at the repository's top."""
-        if command := self.build_command:
-            self.options.show(f"building {side.name}", 0, None)
-            native.build(side, command, side.folder if self.options.build else side.tree)
+        if not self.build_command:
+            return
+        self.options.show(f"building {side.name}", 0, None)
+        folder = str(side.folder if self.options.build else side.tree)
+        ends_at = time.monotonic() + BUILD_SECONDS
+        run = Run(side.beside("build"), environment=side.source.variables() | {"PWD": folder})
+        if failure := run.wait(self.build_command, folder, lambda: time.monotonic() > ends_at):
+            cause = "took over an hour" if time.monotonic() > ends_at else side.tidied(failure)
+            raise InputError(f"the build of {side.name} {cause}")
 
     def unbuilt(self, changed: set[Path]) -> str | None:
         """A warning, if native sources changed and nothing builds them. It may be a refusal."""
@@ -165,7 +178,7 @@ class Workspace:
         libraries = native.left_behind(self.repo, [*self._kept, *built])
         if sources:
             return native.unbuilt(sources, libraries)
-        note = libraries and f"neither side has {native.some(libraries)}, which is not in git"
+        note = libraries and f"neither side has {text.some(libraries)}, which is not in git"
         if note and (note := f"{note}; if your code uses it, see --build") not in self.notes:
             self.notes.append(note)
         return None

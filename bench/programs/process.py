@@ -19,18 +19,25 @@ MAX_OUTPUT_BYTES = 64 * 2**20
 _POLL_SECONDS = 0.01
 _CAUSE = re.compile(r"(?im)^.{,200}?(?:error|exception|panic)(?:.*:\n)?.*")
 
+# Around the life of a process. It gives the function by which to wait for the end.
+Timed = contextlib.AbstractContextManager[Callable[["subprocess.Popen[bytes]"], object]]
+
 
 class Run:
-    """`scratch` is an empty folder for its streams."""
+    """`scratch` is an empty folder for its streams. `look` is called now and then."""
 
     def __init__(
-        self, scratch: Path, stdin: str = "", environment: Mapping[str, str] | None = None
+        self,
+        scratch: Path,
+        stdin: str = "",
+        environment: Mapping[str, str] | None = None,
+        look: Callable[[], object] = lambda: None,
     ) -> None:
         self.stdin, self.stdout, self.stderr = (scratch / name for name in ("in", "out", "err"))
         self.stdin.write_text(stdin, encoding="utf-8")
         self.watched = [self.stdout, self.stderr]  # for a flood
         self._process: subprocess.Popen[bytes] | None = None
-        self._environment = environment
+        self._environment, self._look = environment, look
         self._ended = threading.Event()
 
     def wait(
@@ -38,7 +45,7 @@ class Run:
         command: str | Sequence[str],
         folder: str,
         expired: Callable[[], bool],
-        timed: contextlib.AbstractContextManager[object] | None = None,
+        timed: Timed | None = None,
     ) -> str:
         """Why it failed; empty if it did not. A command in one string goes to the shell."""
         threading.Thread(target=self._watch, args=(expired,), daemon=True).start()
@@ -47,13 +54,14 @@ class Run:
                 open(self.stdin, "rb") as stdin,
                 open(self.stdout, "wb") as stdout,
                 open(self.stderr, "wb") as stderr,
-                timed or contextlib.nullcontext(),
+                timed or contextlib.nullcontext(subprocess.Popen.wait) as until_ended,
             ):
                 streams = stdin, stdout, stderr
                 shell = isinstance(command, str)
                 self._process = subprocess.Popen(
                     command, -1, None, *streams, cwd=folder, shell=shell, env=self._environment
                 )
+                until_ended(self._process)
                 status = self._process.wait()
         except BaseException:
             self._kill()
@@ -73,6 +81,7 @@ class Run:
 
     def _watch(self, expired: Callable[[], bool]) -> None:
         while not self._ended.wait(_POLL_SECONDS):
+            self._look()
             if expired() or self._flooded():
                 self._kill()
 

@@ -29,7 +29,7 @@ class Program:
     stdin: str = ""
     output: str = ""
     submission: str = ""  # its name, if it is one of a class's folders
-    failure: str = ""  # of its build on a cluster's machine
+    failure: str = ""  # of its build, where that is no reason to leave it out
 
     def files(self) -> list[Path]:
         """All in its folder that is not hidden."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..analysis.paired import LEAST_LEAD
+from ..analysis.comparison import LEAST_LEAD
 from ..analysis.ranking import crossing, head_to_head, twins
 from ..text import counted, duration
 from . import words

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from solverlab.solvers.interface import ANSWERED, Keys
 from solverlab.solvers.registry import solver_named, task_named, task_names
 
+from ..sampling.outcome import Outcome
+from ..sampling.pool import WorkerPool
+from ..sampling.sampler import Trial
+from ..sampling.source import Source
 from ..suite import DEFAULT_MEMORY_BYTES
-from ..worker.pool import WorkerPool
-from ..worker.protocol import Outcome
-from ..worker.source import Source
 from .rivals import Contest, Rival
-from .trial import Trial
 
 REFEREE_SECONDS = 20.0  # or the case's own limit, if that is longer
 
@@ -104,7 +104,7 @@ class _Hearing:
 
     def _trusted(self, claims: list[Claim]) -> list[Claim]:
         """The referee's answer; but built-in rivals that agree save asking, or stand in for it."""
-        ours = [c for c in claims if not (c.rival.source.is_users or c.rival.source.library)]
+        ours = [c for c in claims if c.rival.source.is_built_in]
         ours = ours if len({claim.says for claim in ours}) == 1 else []
         referee = self._referee(self.contest.case.keys)
         if referee is None or len({claim.voice for claim in ours}) > 1:
@@ -129,7 +129,7 @@ class _Hearing:
         request["memory_bytes"] = max(settings.memory_bytes, DEFAULT_MEMORY_BYTES)
         # A user's referee must not warm the worker in which it, or a neighbour, is timed.
         source = replace(referee.source, tenant="referee" * referee.source.is_users)
-        ruling = self.pool.solve(source, request)
+        ruling = self.pool.sample(source, request)
         return [Claim(referee, ruling)] if ruling.status in ANSWERED else []
 
     def _follow_up(self, claims: list[Claim]) -> None:

@@ -9,8 +9,8 @@ from solverlab.solvers.runtime.caches import digest_files
 
 from .. import plugins
 from ..layout import BENCH, SOLVERS
+from ..sampling.source import Source
 from ..suite import Suite
-from ..worker.source import Source
 
 _LENGTH = 8
 
@@ -46,7 +46,7 @@ class CodeDigests:
 
 
 def python_files(source: Source) -> list[Path]:
-    files = filter(None, [*source.task_files, source.plugin])
+    files = [*source.task_files, *source.plugins]
     return [found for file in files for found in plugins.sources(Path(file), source.folders)]
 
 

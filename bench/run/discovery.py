@@ -16,14 +16,14 @@ from solverlab.solvers.interface import digest
 
 from .. import machine, peers, programs
 from ..plugins import Plugin, Skipped
+from ..sampling.pool import Refused, WorkerPool
+from ..sampling.source import Source
+from ..sampling.watch import Lost
 from ..store.row import PLUGIN_TASK, Row
-from ..suite import Grid, Suite
-from ..worker.client import Lost
-from ..worker.pool import Refused, WorkerPool
-from ..worker.protocol import pack
-from ..worker.source import Source
-from .rivals import Rival
-from .rows import tidy
+from ..suite import Suite
+from ..targets.solvers import pack
+from ..text import tidy
+from .rivals import Rival, loaded_rivals
 
 IDLE = "registers no solver; mark one with @solver(task, name)"
 
@@ -57,12 +57,12 @@ def plugin_rivals(
     def ask(plugin: Plugin) -> list[Rival] | str:
         source = replace(
             tasks,
-            plugin=str(plugin.file),
+            plugins=(str(plugin.file),),
             folders=tuple(dict.fromkeys([*tasks.folders, *plugin.import_folders])),
             no_tasks=bool(plugin.submission),
         )
         try:
-            found = pool.call(source, functools.partial(_loaded_rivals, source, suite.grids))
+            found = pool.call(source, functools.partial(loaded_rivals, source, suite.grids))
         except (Refused, Lost) as error:
             return str(error)
         if not found:
@@ -91,12 +91,6 @@ def plugin_rivals(
     return brought
 
 
-def _loaded_rivals(source: Source, grids: Sequence[Grid]) -> list[Rival]:
-    """In the source's worker."""
-    own = (solver for solver in registry.outsiders() if str(solver.plugin) == source.plugin)
-    return [Rival.of(solver, source, grids) for solver in own]
-
-
 def program_rivals(suite: Suite, tasks: Source, build: bool) -> Brought:
     failures = programs.build(suite.programs) if build else {}
     brought = Brought()
@@ -106,7 +100,7 @@ def program_rivals(suite: Suite, tasks: Source, build: bool) -> Brought:
             row = absent_row(folder, program.submission, "error", failures[program])
             brought.absent.append(replace(row, instance=program.name, solver=program.name))
         else:
-            rival = Rival.of(programs.solver_of(program), source)
+            rival = Rival.of_program(source)
             origin = portable(folder) if folder != Path.cwd() else ""
             brought.rivals.append(replace(rival, plugin=origin, submission=program.submission))
     return brought

@@ -4,7 +4,7 @@ import contextlib
 import json
 import os
 import shlex
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,8 @@ class Plan:
     )
     only: str | None = None
     plugins: tuple[str, ...] = ()
+    python: str | None = None  # these two are for pytest benchmarks
+    arguments: tuple[str, ...] = ()
 
     def command(self) -> str:
         """The command line that repeats the run, with no path of this machine."""
@@ -35,14 +37,14 @@ class Plan:
         words += ["--only", self.only] if self.only else []
         for plugin in self.plugins:
             words += ["--plugin", _portable(plugin)]
-        return shlex.join(words)
+        return shlex.join(words + ["--", *self.arguments] * bool(self.arguments))
 
     def leave_note(self, csv: Path) -> None:
         name = self.suite or "default"
         if isinstance(name, str) and suite_file.locate(name).parent != suite_file.BUILT_IN:
             name = os.path.abspath(name)
         plugins = tuple(map(os.path.abspath, self.plugins))
-        anywhere = Plan(name, self.only, plugins)
+        anywhere = replace(self, suite=name, plugins=plugins)
         # Without the note, resuming needs the arguments again.
         with contextlib.suppress(OSError), replacing(_note(csv, quiet=False)) as file:
             file.write(json.dumps(asdict(anywhere)).encode())
@@ -52,7 +54,10 @@ class Plan:
         try:
             noted = json.loads(_note(csv).read_text())
             plugins = self.plugins or tuple(noted["plugins"])
-            return Plan(self.suite or noted["suite"], self.only or noted["only"], plugins)
+            python = self.python or noted.get("python")
+            arguments = self.arguments or tuple(noted.get("arguments", ()))
+            suite, only = self.suite or noted["suite"], self.only or noted["only"]
+            return Plan(suite, only, plugins, python, arguments)
         except (OSError, ValueError, KeyError, TypeError):
             return self
 

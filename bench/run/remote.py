@@ -13,8 +13,8 @@ from typing import NamedTuple
 from solverlab.solvers.errors import InputError
 
 from .. import programs, text
-from ..worker.pool import WorkerPool
-from ..worker.source import Source
+from ..sampling.pool import WorkerPool
+from ..sampling.source import Source
 from .digests import lab_digest, python_files
 from .measure import Measured, measure
 from .rivals import Contest, Rival
@@ -100,7 +100,7 @@ def measure_parcel(parcel: Parcel) -> tuple[str, Measured]:
         contest = _unpack(parcel, visit)
     pool = visit.pools[threading.get_ident()]
     try:
-        return worker.address, measure(pool, contest)
+        return worker.address, measure(pool, [contest])[0]
     finally:
         with _lock:
             visit.running -= 1
@@ -114,7 +114,7 @@ def _unpack(parcel: Parcel, visit: _Visit) -> Contest:
     """Lay the files out as they lie on the client, build the programs, and point the case there."""
 
     def here(path: str) -> str:
-        return str(visit.folder.joinpath(*re.split(r"[/\\:]+", path))) if path else ""
+        return str(visit.folder.joinpath(*re.split(r"[/\\:]+", path)))
 
     def moved(rival: Rival) -> Rival:
         source, program = rival.source, rival.source.program
@@ -126,7 +126,7 @@ def _unpack(parcel: Parcel, visit: _Visit) -> Contest:
             visit.built[program] = replace(program, failure=failure)
         source = replace(
             source,
-            plugin=here(source.plugin),
+            plugins=tuple(map(here, source.plugins)),
             task_files=tuple(map(here, source.task_files)),
             folders=tuple(map(here, source.folders)),
             program=visit.built.get(program),

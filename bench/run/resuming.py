@@ -51,7 +51,7 @@ def _changes(schedule: Schedule, digests: CodeDigests, earlier: Earlier) -> Iter
         if rival and cells["code_digest"] not in ("", digests.of(rival.source)):
             if not cells["code_digest"].startswith(digests.lab):
                 yield "Solverlab's own code has changed"
-            code = {*rival.source.task_files, rival.source.plugin} - {""}
+            code = {*rival.source.task_files, *rival.source.plugins}
             files = [Path(file).name for file in sorted(code)]
             files += [file.name for file in python_files(rival.source) if file.name not in files]
             yield f"the code of {label} has changed" + (f" (in {' or '.join(files)})" * bool(files))

@@ -1,28 +1,58 @@
 """Who races in which case, and in what kind of worker each solver lives."""
 
 import fnmatch
+import itertools
+import json
+import shlex
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from solverlab.solvers import parameters
 from solverlab.solvers.errors import InputError, TaskError, shown, unknown
 from solverlab.solvers.interface import Keys, Solver
+from solverlab.solvers.io.plain import plain
 from solverlab.solvers.registry import outsiders, solvers_for, task_named
 
-from .. import peers, programs
-from ..suite import Case, Grid, Settings, Suite
-from ..worker.protocol import Message
-from ..worker.source import Source
-from .sweeps import Sweeps, sweeps_of
+from .. import peers
+from ..sampling.outcome import Message
+from ..sampling.source import Source
+
+if TYPE_CHECKING:  # a worker that is asked for its rivals need not import these
+    from ..suite import Case, Grid, Settings, Suite
 
 DEFAULT_SEEDS = (0, 1, 2)
 
 
+class Sweeps(NamedTuple):
+    """A case's `params`, as the sets of values that a solver takes. They are worked out where it
+    is imported, since its annotations convert the values."""
+
+    parameters: tuple[str, ...] = ()
+    points: dict["Grid", list[Keys]] = {}  # noqa: RUF012
+    faults: dict["Grid", str] = {}  # noqa: RUF012
+
+    @classmethod
+    def of(cls, solver: Solver, grids: Iterable["Grid"]) -> "Sweeps":
+        sweeps = cls(tuple(parameters.declared(solver.function)), {}, {})
+        for grid in filter(None, grids):
+            axes = {name: values for name, values in grid if name in sweeps.parameters}
+            sweeps.points[grid] = []
+            for values in itertools.product(*axes.values()):
+                point = dict(zip(axes, map(json.loads, values), strict=True))
+                try:
+                    point = plain(solver.with_params(point).params)
+                except InputError as error:
+                    sweeps.faults.setdefault(grid, f"for {solver.name}, {error}")
+                sweeps.points[grid].append(point)
+        return sweeps
+
+
 @dataclass(frozen=True)
 class Rival:
-    """A solver as the parent knows it, without importing its code."""
+    """A solver, a program or a test as the parent knows it, without importing its code."""
 
     task: str
     name: str
@@ -37,21 +67,27 @@ class Rival:
     sweeps: Sweeps = field(default=Sweeps(), compare=False, repr=False)
 
     @classmethod
-    def of(cls, solver: Solver, source: Source, grids: Iterable[Grid] = ()) -> "Rival":
+    def of(cls, solver: Solver, source: Source, grids: Iterable["Grid"] = ()) -> "Rival":
         facts = solver.task, solver.name, solver.label, solver.random, source, solver.params
         return cls(
             *facts,
             unit=solver.unit,
             description=solver.description,
-            sweeps=sweeps_of(solver, grids),
+            sweeps=Sweeps.of(solver, grids),
         )
+
+    @classmethod
+    def of_program(cls, source: Source) -> "Rival":
+        program = source.program
+        line = f"The program {shlex.join(program.words)}"
+        return cls(program.task, program.name, program.name, False, source, description=line)
 
 
 @dataclass(frozen=True)
 class Contest:
     """A case with its rivals."""
 
-    case: Case
+    case: "Case"
     rivals: tuple[Rival, ...]
     reference: Rival | None = None  # of a user's task; it need not be among the rivals
 
@@ -60,14 +96,21 @@ class Contest:
 
     def request(self, rival: Rival) -> Message:
         """What a worker is asked for a sample, but for the seed."""
-        settings, label = self.case.settings, parameters.label(rival.name, rival.params)
-        return {
+        settings, keys = self.case.settings, self.case.keys
+        request = {"time_limit": settings.time_limit, "memory_bytes": settings.memory_bytes}
+        if rival.source.tests:
+            return request | {"test": keys[rival.name]}
+        if rival.source.program:
+            return request | {
+                "task": rival.task,
+                "keys": keys,
+                "program": asdict(rival.source.program),
+            }
+        return request | {
             "task": rival.task,
-            "solver": label,
-            **({"name": rival.name, "params": rival.params} if rival.params else {}),
-            "keys": self.case.keys,
-            "time_limit": settings.time_limit,
-            "memory_bytes": settings.memory_bytes,
+            "keys": keys,
+            "solver": rival.name,
+            "params": rival.params,
         }
 
     @property
@@ -77,7 +120,7 @@ class Contest:
         return self.case.settings.seeds or (DEFAULT_SEEDS if matter else DEFAULT_SEEDS[:1])
 
 
-def own_rivals(suite: Suite) -> list[Rival]:
+def own_rivals(suite: "Suite") -> list[Rival]:
     """The built-in solvers of the suite's tasks, and the peers if it names one."""
     settings = {case.settings for case in suite.cases}
     if any(peers.library_of(name) for each in settings for name in each.solvers or ()):
@@ -94,14 +137,13 @@ def own_rivals(suite: Suite) -> list[Rival]:
     return rivals
 
 
-def registered_rivals(suite: Suite) -> list[Rival]:
-    """The plug-ins' solvers and the suite's programs, in a worker that has loaded them all."""
-    loaded = [(s, Source(plugin=str(s.plugin))) for s in outsiders() if s.plugin]
-    loaded += [(programs.solver_of(each), Source(program=each)) for each in suite.programs]
-    return [Rival.of(solver, source, suite.grids) for solver, source in loaded]
+def loaded_rivals(source: Source, grids: Iterable["Grid"], _: object = None) -> list[Rival]:
+    """In a worker that has loaded the source's plug-ins."""
+    own = (solver for solver in outsiders() if str(solver.plugin) in source.plugins)
+    return [Rival.of(each, replace(source, plugins=(str(each.plugin),)), grids) for each in own]
 
 
-def contests_of(suite: Suite, rivals: Iterable[Rival], lenient: bool = False) -> list[Contest]:
+def contests_of(suite: "Suite", rivals: Iterable[Rival], lenient: bool = False) -> list[Contest]:
     """Give each case its rivals. With `lenient`, a name that nobody has is passed over."""
     everyone, chosen = _told_apart(list(rivals)), {}
     for settings in dict.fromkeys(case.settings for case in suite.cases):
@@ -116,7 +158,7 @@ def contests_of(suite: Suite, rivals: Iterable[Rival], lenient: bool = False) ->
     ]
 
 
-def _named(able: list[Rival], settings: Settings, all_users: bool, lenient: bool) -> list[Rival]:
+def _named(able: list[Rival], settings: "Settings", all_users: bool, lenient: bool) -> list[Rival]:
     """A built-in suite cannot name a user's solvers, so `all_users` join its cases."""
     if not able and not lenient:
         raise InputError(f"the task {settings.task!r} has no solver; mark one with @solver")
@@ -131,7 +173,7 @@ def _named(able: list[Rival], settings: Settings, all_users: bool, lenient: bool
     return chosen + [rival for rival in able if all_users and rival.source.is_users]
 
 
-def _swept(rivals: list[Rival], grid: Grid, lenient: bool) -> tuple[Rival, ...]:
+def _swept(rivals: list[Rival], grid: "Grid", lenient: bool) -> tuple[Rival, ...]:
     """Each rival once for each set of values that it takes."""
     taken = dict.fromkeys(name for rival in rivals for name in rival.sweeps.parameters)
     for name in (name for name, _ in grid if name not in taken and not lenient):

@@ -14,10 +14,10 @@ from solverlab.solvers.io import parse
 from .. import git, scratch
 from ..analysis.baseline import resolved
 from ..layout import ROOT
+from ..sampling.pool import WorkerPool
 from ..store.paths import RESULTS
 from ..store.row import Row
 from ..store.writer import ResultsFile
-from ..worker.pool import WorkerPool
 from . import planning, resuming
 from .digests import CodeDigests, suite_digest
 from .local import measure_here
@@ -65,6 +65,11 @@ def run(
             plan = resuming.resumed(plan, results)
         pool = stack.enter_context(WorkerPool(job_count))
         schedule = planning.schedule(plan, pool, script=script)
+        if schedule.sessions:
+            if cluster:
+                raise InputError("pytest benchmarks run in your own folder, not on a cluster")
+            tell(f"the benchmarks run in {schedule.python}, one session at a time")
+            job_count = pool.jobs = 1
         contests, digests = schedule.contests, CodeDigests()
         if baseline is not None:
             resolved(baseline, (rival.label for contest in contests for rival in contest.rivals))
@@ -80,7 +85,7 @@ def run(
 
             measured = stack.enter_context(Cluster(cluster)).measure(todo)
         else:
-            measured = measure_here(pool, todo, min(job_count, len(todo)) or 1)
+            measured = measure_here(pool, todo, min(job_count, len(todo)) or 1, schedule.sessions)
         stack.callback(measured.close)
         stamp = new_stamp(
             schedule.suite.name, plan.command(), schedule.users_folder or _own_folder()

@@ -1,1 +1,1 @@
-"""The one way to time rivals against each other."""
+"""The lab's side of measuring: it starts and watches workers, and gives rivals their turns."""

@@ -5,15 +5,17 @@ same sign, so a fresh worker that has warmed up on other questions has to show i
 has to read a file that the first solve wrote.
 """
 
-import contextlib
+from collections.abc import Iterable
+from functools import partial
 
-from solverlab.solvers.errors import InputError
 from solverlab.solvers.interface import ANSWERED
 
-from ..worker import kept
-from ..worker.pool import Loadable, WorkerPool
-from ..worker.protocol import Message, Outcome
-from ..worker.watch import Lost
+from ..targets import kept
+from ..targets.solvers import pack
+from .outcome import Message, Outcome
+from .pool import Refused, WorkerPool
+from .source import Source
+from .watch import Lost
 
 FACTOR = 20
 LEAST_SECONDS = 2e-4  # a quicker first solve may differ that much through cold caches alone
@@ -25,8 +27,13 @@ def is_suspect(first: Outcome, repeat_seconds: float) -> bool:
     return first.status in ANSWERED and first.seconds > max(LEAST_SECONDS, FACTOR * repeat_seconds)
 
 
+def is_always_suspect(firsts: Iterable[Outcome], repeat_seconds: float) -> bool:
+    """For a test, which has no other questions: each session's first call, with no import in it."""
+    return all(is_suspect(first, repeat_seconds) and not first.imported for first in firsts)
+
+
 def remembers(
-    pool: WorkerPool, source: Loadable, request: Message, first: Outcome, repeat_seconds: float
+    pool: WorkerPool, source: Source, request: Message, first: Outcome, repeat_seconds: float
 ) -> bool:
     """`first` is the first solve of the request in some worker. A suspect costs the source its
     worker, which the pool replaces."""
@@ -41,12 +48,12 @@ def remembers(
                 return True
             if not is_suspect(again, repeat_seconds):
                 return False
-            repeats = [pool.solve(source, request) for _ in range(2)]
+            repeats = [pool.sample(source, request) for _ in range(2)]
             if not any(r.status in ANSWERED and is_suspect(again, r.seconds) for r in repeats):
                 return False
             if again.seconds > _BEYOND_NOISE_SECONDS:
                 break
-    except Lost:
+    except (Lost, Refused):
         return False
     finally:
         pool.retire(source)
@@ -54,30 +61,22 @@ def remembers(
 
 
 def _first_again(
-    pool: WorkerPool, source: Loadable, request: Message, started_at: float
+    pool: WorkerPool, source: Source, request: Message, started_at: float
 ) -> tuple[Outcome, bool]:
     """A first solve in a fresh worker, and whether its answer came from a file."""
 
-    def ask(what: str, **more: object) -> Message:  # an older worker refuses all of these
-        return pool.start(source).ask({**more, "do": f"bench.worker.kept:{what}"})
-
     def files() -> dict[str, str]:
-        return ask("files", since=started_at - _FILE_TIME_SECONDS).get("files", {})
+        return pool.call(source, partial(kept.files, started_at - _FILE_TIME_SECONDS))
 
-    ask("watch")  # before the plug-in is imported, which may be when it reads them
-    pool.load(source)
-    others = ask("other_questions", **request)
-    if "refused" in others:
-        with contextlib.suppress(InputError):
-            others = kept.other_questions(request)
+    watching = pack(kept.watch)  # before the plug-in is imported, which may be when it reads them
+    pool.start(source, watching)
     seen = [files()]
-    for change in others.get("changes", []):
-        pool.solve(source, request | change)
+    for change in pool.call(source, partial(kept.other_questions, request)):
+        pool.sample(source, request | change)
+        pool.start(source, watching)  # a warm-up may have cost the worker its life
         seen.append(files())
-    ask("watch")  # a warm-up may have cost the worker its life
-    pool.load(source)
-    ask("import_untimed")
-    again = pool.solve(source, request)
+    pool.call(source, kept.import_untimed)
+    again = pool.sample(source, request)
     # A store of answers is this question's own, or grew with the others. A table that serves all
     # questions does neither, and a log or a counter changes with this solve too.
     on_disk = any(

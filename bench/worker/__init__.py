@@ -1,1 +1,4 @@
-"""The one way to run a solve in a process of its own."""
+"""What runs inside a measured process, in any Python from 3.10 up, on the standard library alone.
+
+These files are started or loaded by their paths, and do not import each other.
+"""

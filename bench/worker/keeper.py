@@ -1,9 +1,11 @@
 """The small process above each worker, which sees to it that nothing outlives a run.
 
-A worker cannot do that itself: it may hold the GIL for ever, or crash. This file is run as a
-script, and imports nothing of the lab:
+A worker cannot do that itself: it may hold the GIL for ever, or crash. The keeper is outside what
+is measured, and runs in the lab's own Python, so it may use psutil once it has something to kill.
 
-    python keeper.py parent-pid lifeline-fd command ...
+    python keeper.py parent-pid lifeline-fd grace-seconds command ...
+
+A worker with a grace is first interrupted, as by Ctrl-C, and has that long to tidy up.
 """
 
 import contextlib
@@ -14,6 +16,7 @@ import struct
 import subprocess
 import sys
 import threading
+import time
 
 SIGNALLED = 128  # plus the signal that ended the worker, as in a shell
 _SET_PARENT_DEATH_SIGNAL, _SET_CHILD_SUBREAPER = 1, 36
@@ -21,7 +24,7 @@ _EXTENDED_LIMITS, _KILL_ON_JOB_CLOSE = 9, 0x2000
 
 
 def main() -> None:
-    _, parent, lifeline, *command = sys.argv
+    _, parent, lifeline, grace, *command = sys.argv
     if sys.platform == "linux":
         # Orphans become this process's children, whatever session they have made for themselves.
         prctl = ctypes.CDLL(None).prctl
@@ -33,13 +36,11 @@ def main() -> None:
         _hold_in_a_job()
         worker = subprocess.Popen(command, stdin=0, stdout=1, stderr=2)
     threading.Thread(
-        target=_outlive, args=(int(parent), int(lifeline), worker.pid), daemon=True
+        target=_outlive, args=(int(parent), int(lifeline), float(grace), worker.pid), daemon=True
     ).start()
     status = _wait_for(worker)
-    while kill_descendants(os.getpid()):
-        with contextlib.suppress(ChildProcessError):
-            while os.name == "posix" and os.waitpid(-1, os.WNOHANG)[0]:
-                pass
+    while _has_children() and kill_descendants(os.getpid()):
+        pass
     os._exit(SIGNALLED - status if status < 0 else ctypes.c_int(status).value)
 
 
@@ -62,7 +63,17 @@ def _wait_for(worker: "subprocess.Popen[bytes]") -> int:
     return os.waitstatus_to_exitcode(ended[1])
 
 
-def _outlive(parent: int, lifeline: int, worker: int) -> None:
+def _has_children() -> bool:
+    """Those that have ended are let go."""
+    try:
+        while os.name == "posix" and os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        return False
+    return True
+
+
+def _outlive(parent: int, lifeline: int, grace: float, worker: int) -> None:
     if lifeline >= 0:
         os.read(lifeline, 1)  # its other end closes with the parent, however that ends
     else:
@@ -70,6 +81,10 @@ def _outlive(parent: int, lifeline: int, worker: int) -> None:
 
         with contextlib.suppress(psutil.Error):
             psutil.Process(parent).wait()
+    if grace and os.name == "posix":
+        with contextlib.suppress(OSError):
+            os.kill(worker, signal.SIGINT)
+    time.sleep(grace)
     if sys.platform == "linux":  # at once: its children stay below this process
         with contextlib.suppress(OSError):
             os.kill(worker, signal.SIGKILL)

@@ -12,7 +12,7 @@ from cyclopts import Parameter
 
 from solverlab._cli import output
 from solverlab._cli.files import Output
-from solverlab._cli.lab import Only
+from solverlab._cli.lab import Only, PytestArguments, Python
 from solverlab._cli.solving import Plugins
 from solverlab.solvers.io import outputs, parse
 
@@ -42,6 +42,7 @@ class Flags:
 
     only: Only = None
     plugin: Plugins = None
+    python: Python = None
     threshold: str = "2%"
     memory_threshold: str | None = None
     instructions: bool = False
@@ -55,7 +56,7 @@ _NO_FLAGS = Flags()
 
 
 @contextlib.contextmanager
-def _options(suite: str, flags: Flags) -> Iterator["Options"]:
+def _options(suite: str, arguments: tuple[str, ...], flags: Flags) -> Iterator["Options"]:
     """While they are in use, progress is shown, and being told to end cleans up as Ctrl-C does."""
     from solverlab.bench.gate.options import Options
 
@@ -70,6 +71,8 @@ def _options(suite: str, flags: Flags) -> Iterator["Options"]:
                 only=flags.only,
                 plugins=tuple(flags.plugin or ()),
                 keep=tuple(flags.keep or ()),
+                python=flags.python,
+                arguments=arguments,
                 build=flags.build,
                 threshold=threshold,
                 memory_threshold=share,
@@ -80,7 +83,13 @@ def _options(suite: str, flags: Flags) -> Iterator["Options"]:
         signal.signal(signal.SIGTERM, before)
 
 
-def check(suite: str = "gate", /, *, against: str | None = None, flags: Flags = _NO_FLAGS) -> int:
+def check(
+    suite: str = "gate",
+    /,
+    *arguments: PytestArguments,
+    against: str | None = None,
+    flags: Flags = _NO_FLAGS,
+) -> int:
     """Fail if the working tree is slower than a git commit, or wrong.
 
     Example: `solverlab check tests/test_speed.py --against main`
@@ -88,14 +97,14 @@ def check(suite: str = "gate", /, *, against: str | None = None, flags: Flags = 
     Parameters
     ----------
     suite
-        A pytest-benchmark file or folder, a TOML file, or a built-in suite's name.
+        A file or folder of pytest benchmarks, a TOML file, or a built-in suite's name.
     against
         The commit to compare with. Default: the merge base with the default branch.
     """
     from solverlab.bench.gate import check as gate
     from solverlab.bench.gate import show
 
-    with _options(suite, flags) as options:
+    with _options(suite, arguments, flags) as options:
         checked = gate.check(options, against)
     status, headline = checked.status(flags.strict), show.headline(checked, flags.strict)
     if flags.json:
@@ -116,7 +125,7 @@ def history(
     suite: str,
     commits: str,
     /,
-    *,
+    *arguments: PytestArguments,
     out: Annotated[Path | None, Output(makes_folder=True)] = None,
     flags: Flags = _NO_FLAGS,
 ) -> int:
@@ -127,7 +136,7 @@ def history(
     Parameters
     ----------
     suite
-        A pytest-benchmark file or folder, a TOML file, or a built-in suite's name.
+        A file or folder of pytest benchmarks, a TOML file, or a built-in suite's name.
     commits
         The range, as OLD..NEW.
     out
@@ -139,7 +148,7 @@ def history(
 
     if out:
         history_report.check_name(out)
-    with _options(suite, flags) as options:
+    with _options(suite, arguments, flags) as options:
         found = measuring.history(options, commits)
     out = out or outputs.derived(
         RESULTS / f"history-{found.start.id[:7]}-{found.commits[-1].id[:7]}.html"

@@ -18,14 +18,25 @@ if TYPE_CHECKING:
 Only = Annotated[
     str | None, Parameter(help="A glob on task/instance/solver, such as `count/*/pruned`.")
 ]
+Python = Annotated[
+    str | None,
+    Parameter(
+        help="The interpreter for pytest benchmarks. Default: the first that has pytest, of "
+        "VIRTUAL_ENV, the repository's .venv, CONDA_PREFIX and Solverlab's own."
+    ),
+]
+PytestArguments = Annotated[
+    str, Parameter(name="-- ARGS", help="For pytest, as in `-- -k parse --run-slow`.")
+]
 
 
 def bench(
     suite: str | None = None,
     /,
-    *,
+    *arguments: PytestArguments,
     only: Only = None,
     plugin: Plugins = None,
+    python: Python = None,
     out: Annotated[Path | None, Output(csv=True, makes_folder=True)] = None,
     resume: bool = False,
     jobs: str = "1",
@@ -41,8 +52,8 @@ def bench(
     Parameters
     ----------
     suite
-        A TOML file, a pytest-benchmark file or folder, or one of default, all, knight, maze, mnk,
-        maps, gate, peers.
+        A TOML file, a file or folder of pytest benchmarks, or one of default, all, knight, maze,
+        mnk, maps, gate, peers.
     out
         The CSV to write. Default: a new file in results/.
     resume
@@ -59,7 +70,7 @@ def bench(
     from solverlab.bench.run import runner
     from solverlab.bench.run.plan import Plan
 
-    plan = Plan(suite, only, tuple(map(str, plugin or [])))
+    plan = Plan(suite, only, tuple(map(str, plugin or [])), python, arguments)
     if dry_run:
         return _list_cases(plan, json)
     started: list[Path] = []
@@ -93,7 +104,7 @@ def bench(
 
 def _list_cases(plan: "Plan", json: bool) -> int:
     from solverlab.bench.run.planning import schedule
-    from solverlab.bench.worker.pool import WorkerPool
+    from solverlab.bench.sampling.pool import WorkerPool
 
     with WorkerPool() as pool:
         planned = schedule(plan, pool, build=False)

@@ -147,9 +147,9 @@ def _solve_with(problem: object, solver: "Solver", budget: "Budget", seed: int) 
 
 
 def _in_worker(problem: object, solver: "Solver", budget: "Budget", seed: int) -> "Result":
-    from solverlab.bench.worker.one_off import Order, solve_in_worker
-    from solverlab.bench.worker.pool import WorkerPool
-    from solverlab.bench.worker.source import source_of
+    from solverlab.bench.sampling.one_off import Order, solve_in_worker
+    from solverlab.bench.sampling.pool import WorkerPool
+    from solverlab.bench.sampling.source import source_of
 
     order = Order(problem, solver.name, solver.params, seed, budget.seconds, budget.memory_bytes)
     with WorkerPool() as pool:

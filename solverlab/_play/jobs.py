@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from solverlab._play.limits import MAX_JOBS, MEMORY_BYTES
 from solverlab._play.workers import Workers
 from solverlab._replay.recording import Recording
-from solverlab.bench.worker.one_off import Order
+from solverlab.bench.sampling.one_off import Order
 from solverlab.solvers.errors import InputError
 from solverlab.solvers.interface import Result
 from solverlab.solvers.problem import Problem

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from solverlab._play.forms import Form, Reply, describe, time_limit
 from solverlab._play.jobs import Job
 from solverlab._replay.boards import in_words
-from solverlab.bench.sampling.turns import FINISHED, take_turns
+from solverlab.bench.sampling.outcome import FINISHED
 from solverlab.solvers.interface import Result
 from solverlab.solvers.problem import Problem
 
@@ -26,11 +26,10 @@ def run_lap(problem: Problem, form: Form, job: Job, seeds: Sequence[int] = (0,))
     # One short run measures cold caches and a busy browser more than the algorithm.
     round_seconds = max(sum(result.seconds for result in results.values()), 1e-9)
     repeats = int(min(_MAX_REPEATS, _REPEAT_SECONDS / round_seconds))
-    again = take_turns(
-        seeds,
-        lambda seed: job.solve(problem, name, seconds, seed, check=False),
-        lambda seed, taken: len(taken[seed]) < repeats,
-    )
+    again: dict[int, list[Result]] = {seed: [] for seed in seeds}
+    for seed in [*seeds] * repeats:
+        if all(each.status in FINISHED for each in again[seed]):
+            again[seed].append(job.solve(problem, name, seconds, seed, check=False))
     times = [
         min(each.seconds for each in [results[seed], *again[seed]] if each.status in FINISHED)
         for seed in seeds

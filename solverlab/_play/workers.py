@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from solverlab._replay.recording import Recording, record, traced
 from solverlab.bench.plugins import Plugin, sources
-from solverlab.bench.worker.one_off import Order, solve_in_worker
-from solverlab.bench.worker.pool import WorkerPool
-from solverlab.bench.worker.source import Source
+from solverlab.bench.sampling.one_off import Order, solve_in_worker
+from solverlab.bench.sampling.pool import WorkerPool
+from solverlab.bench.sampling.source import Source
 from solverlab.solvers.errors import InputError
 from solverlab.solvers.interface import Result
 from solverlab.solvers.io.files import reason
@@ -35,11 +35,11 @@ class Workers:
         self._locks: defaultdict[Source, threading.Lock] = defaultdict(threading.Lock)
         self._versions: dict[Source, str] = {}
         for plugin in plugins:
-            self._add(Source(plugin=str(plugin.file), folders=plugin.import_folders, echo=True))
+            self._add(Source(plugins=(str(plugin.file),), folders=plugin.import_folders, echo=True))
 
     def _add(self, source: Source) -> None:
         with self._turn(source):
-            reply = self._pool.load(source)
+            reply = self._pool.start(source).loaded()
         if "refused" in reply:
             raise InputError(reply["refused"])
         playable = [solver for solver in reply["solvers"] if solver["task"] in TASKS]

@@ -12,11 +12,11 @@ from typing import Any, BinaryIO, NamedTuple
 from solverlab._replay import boards
 from solverlab._replay.page import page
 from solverlab._replay.recording import Recording, record, traced
-from solverlab.bench.sampling.turns import FINISHED
+from solverlab.bench.sampling.one_off import Order
+from solverlab.bench.sampling.outcome import FINISHED
+from solverlab.bench.sampling.pool import WorkerPool
+from solverlab.bench.sampling.source import source_of
 from solverlab.bench.text import counted
-from solverlab.bench.worker.one_off import Order
-from solverlab.bench.worker.pool import WorkerPool
-from solverlab.bench.worker.source import source_of
 from solverlab.solvers.errors import InputError
 from solverlab.solvers.interface import Result, Solver
 from solverlab.solvers.io.files import writing

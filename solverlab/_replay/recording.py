@@ -12,11 +12,11 @@ import numpy as np
 
 from solverlab._replay import boards
 from solverlab.bench import plugins
-from solverlab.bench.worker.client import Lost
-from solverlab.bench.worker.one_off import Order, limits
-from solverlab.bench.worker.pool import WorkerPool
-from solverlab.bench.worker.sample import timed
-from solverlab.bench.worker.source import Source
+from solverlab.bench.sampling.one_off import Order, limits
+from solverlab.bench.sampling.pool import WorkerPool
+from solverlab.bench.sampling.source import Source
+from solverlab.bench.sampling.watch import Lost
+from solverlab.bench.worker.stopwatch import Stopwatch
 from solverlab.solvers.interface import Result
 from solverlab.solvers.judge import judge
 from solverlab.solvers.registry import solver_named, task_of
@@ -97,13 +97,13 @@ def _stopping_at_the_cap(budget: Budget) -> Iterator[None]:
         watcher.join()
 
 
-def _record_here(order: Order) -> Recording:
+def _record_here(order: Order, stopwatch: Stopwatch) -> Recording:
     problem = order.problem
     solver = solver_named(task_of(problem).name, order.solver).with_params(order.params)
     budget = _ClosingBudget(order.seconds, order.memory_bytes)
     trace.start()
     try:
-        with _stopping_at_the_cap(budget), timed():
+        with _stopping_at_the_cap(budget), stopwatch.timed():
             result = solver.solve(problem, budget, order.seed)
     except trace.Closed:
         result = Result("timeout")

@@ -9,12 +9,10 @@ import signal
 import socket
 import threading
 import weakref
-from time import perf_counter
-
-import numpy as np
+from array import array
+from typing import Any
 
 from . import clock
-from .free_memory import free_bytes
 
 _SURELY_FREE_BYTES = 2**26  # asking the system takes longer than a solve this small
 
@@ -25,21 +23,35 @@ class Budget:
     `seconds` and `memory_bytes` are None where there is no limit.
     """
 
-    __slots__ = ("__weakref__", "flag", "memory_bytes", "seconds")
+    __slots__ = ("__weakref__", "_flag", "memory_bytes", "seconds", "word")
 
     def __init__(self, seconds: float | None = None, memory_bytes: int | None = None) -> None:
         self.seconds = seconds
         self.memory_bytes = memory_bytes
-        self.flag = np.zeros(1, np.int64)  # for kernels: see core.stop
+        self.word = array("q", [0])  # 1 once it is time to stop
+        self._flag: Any = None
+
+    @property
+    def flag(self) -> Any:
+        """The word as kernels take it: see core.stop. A plain solver is spared numpy."""
+        if self._flag is None:
+            import numpy as np
+
+            self._flag = np.frombuffer(self.word, np.int64)
+        return self._flag
+
+    @flag.setter
+    def flag(self, shared: Any) -> None:
+        self._flag = self.word = shared
 
     @property
     def expired(self) -> bool:
         """Is it time to stop?"""
-        return bool(self.flag[0])
+        return bool(self.word[0])
 
     def stop(self) -> None:
         """End the solve now, from any thread."""
-        self.flag[0] = 1
+        self.word[0] = 1
 
     def reserve(self, needed_bytes: int) -> None:
         """Raise MemoryError, which becomes the status `memory`, unless this much fits."""
@@ -63,6 +75,8 @@ class Budget:
 
 def available_bytes(budget: Budget) -> int:
     """How much a solve may allocate: the limit, or what the machine can spare if less."""
+    from .free_memory import free_bytes
+
     return min(budget.memory_bytes or 2**63, free_bytes())
 
 
@@ -93,7 +107,7 @@ class _Watchdog:
     def watch(self, budget: Budget, seconds: float) -> None:
         its_clock = clock.current()
         self.deadlines[budget] = its_clock, its_clock.now() + seconds
-        if perf_counter() + seconds < self._wakes_at:
+        if clock.Clock.real() + seconds < self._wakes_at:
             with contextlib.suppress(BlockingIOError):
                 self.bell.send(b"\0")
 
@@ -107,7 +121,7 @@ class _Watchdog:
                     budget.stop()
                 else:
                     sleep = min(sleep, max(left, 0.001))
-            self._wakes_at = perf_counter() + sleep
+            self._wakes_at = clock.Clock.real() + sleep
             if select.select([self._ear], [], [], sleep)[0]:
                 heard, budget_in_main = self._ear.recv(4096), self.interruptible
                 if signal.SIGINT in heard and budget_in_main:

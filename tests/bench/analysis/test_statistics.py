@@ -1,7 +1,7 @@
 import pytest
 
+from solverlab.bench.analysis.comparison import verdict as verdict_of
 from solverlab.bench.analysis.statistics import Interval, interval, wilson
-from solverlab.bench.analysis.verdicts import by_time
 from tests.support import python
 
 
@@ -21,9 +21,9 @@ def test_a_success_rate():
 
 def test_how_well_the_same_must_be_known_is_an_argument():
     wide = Interval(0, -0.07, 0.07)
-    assert (by_time(wide, 0.05), by_time(wide, 0.05, tolerance=0.1)) == ("unsure", "same")
+    assert (verdict_of(wide, 0.05), verdict_of(wide, 0.05, tolerance=0.1)) == ("unsure", "same")
 
 
 def test_the_sampler_and_the_gate_need_no_pandas():
-    modules = "solverlab.bench.analysis.paired, solverlab.bench.report.verdict_table"
+    modules = "solverlab.bench.analysis.comparison, solverlab.bench.report.verdict_table"
     assert python(f"import sys, {modules}; print('pandas' in sys.modules)").out == "False\n"

@@ -1,8 +1,10 @@
 """Small git repositories for the check to work in."""
 
+import math
 import subprocess
 
-from solverlab.bench.gate import comparison
+from solverlab.bench.analysis.statistics import Interval
+from solverlab.bench.gate import duel
 from solverlab.bench.gate.check import check
 from solverlab.bench.gate.options import Options
 from tests.bench.runs import write
@@ -24,14 +26,17 @@ def commit(repo, files=None):
 
 
 def untimed(monkeypatch):
-    """Every case that the exact layer leaves open is the `same`, and its ratio is of nodes."""
+    """No time decides: a ratio is of nodes, or of instructions where those were counted."""
 
-    def time_cases(findings, *_):
-        for finding in findings:
-            finding.ratio = finding.low = finding.high = finding.node_ratio or 1.0
-            finding.decide("faster" if finding.ratio < 0.9 else "same")
+    def judge(pairs, threshold, cases, counted):
+        old, new = (trial.first.nodes or 1 for trial in pairs[0])
+        ratio = Interval(*[math.log(new / old)] * 3)
+        found = duel.Judgement("faster" if new < 0.9 * old else "same", ratio, (old, new))
+        return counted or found, False
 
-    monkeypatch.setattr(comparison, "time_cases", time_cases)
+    monkeypatch.setattr(duel, "judge", judge)
+    monkeypatch.setattr(duel, "FEWEST_SETS", 1)
+    monkeypatch.setattr(duel, "QUOTA", duel.Quota(1, 1, sample_seconds=1e-3))
 
 
 def checked(repo, suite="suite.toml", **options):

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from solverlab import InputError
-from solverlab.bench.gate import differences, repository
+from solverlab.bench.gate import copying, repository
 from solverlab.bench.gate.options import Options
 from solverlab.bench.gate.workspace import workspace
 from solverlab.bench.scratch import scratch_folder
@@ -118,7 +118,7 @@ def test_line_ends_make_no_difference(repo, setting, end):
     (repo / "fast.c").write_bytes(b"int a;" + end)
     commit(repo)
     with sides(repo) as (_, old, new):
-        assert not differences.changed(old.tree, new.tree)
+        assert not copying.changed(old.tree, new.tree)
 
 
 def test_native_sources_that_nothing_builds(repo):

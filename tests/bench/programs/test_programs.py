@@ -1,16 +1,23 @@
-"""Programs as solvers. Most are run in this process, as a worker would run them."""
+"""Programs as rivals. Most tests share one worker."""
 
 import sys
+from dataclasses import asdict
 
 import pytest
 
-from solverlab import Budget, Carve, Count, Game, InputError, Route, Tour, solve
+from solverlab import Carve, Count, Game, InputError, Route, Tour, solve
 from solverlab.bench import programs, suite
-from solverlab.solvers.judge import judge
+from solverlab.bench.sampling.pool import WorkerPool
+from solverlab.bench.sampling.source import Source
 from solverlab.solvers.registry import task_of
 from tests.bench.runs import bench, statuses, write
 
 PYTHON = f"'{sys.executable}' -S"
+POOL = WorkerPool()
+
+
+def teardown_module():
+    POOL.retire()
 
 
 def run(folder, code, problem=None, arguments="", seconds=60, **keys):
@@ -18,8 +25,9 @@ def run(folder, code, problem=None, arguments="", seconds=60, **keys):
     write(folder / "main.py", "import os, sys, time\n" + code)
     table = {"name": "mine", "task": problem.task, "run": f"{PYTHON} main.py {arguments}"}
     [program], _ = programs.programs_of(table | keys, folder)
-    problem = task_of(problem).prepare(problem, 1)
-    return judge(problem, programs.solver_of(program).solve(problem, Budget(seconds), 1))
+    request = {"task": problem.task, "keys": task_of(problem).keys(problem), "seed": 1}
+    request |= {"program": asdict(program), "time_limit": seconds, "memory_bytes": 2**30}
+    return POOL.sample(Source(), request)
 
 
 @pytest.mark.parametrize(
@@ -40,7 +48,7 @@ def run(folder, code, problem=None, arguments="", seconds=60, **keys):
 def test_each_ending_has_its_status_and_cause(tmp_path, code, status, words):
     result = run(tmp_path, code)
     assert (result.status, words in result.message) == (status, True), result.message
-    assert ("startup_seconds" in result.figures) == (status == "solved")
+    assert result.startup_seconds or status != "solved"
 
 
 def test_a_hang_is_a_timeout(tmp_path):
@@ -60,8 +68,9 @@ def test_values_stay_one_word_of_text(tmp_path):
 
 
 def test_an_old_output_file_is_no_answer(tmp_path):
-    assert run(tmp_path, "open('n.txt', 'w').write('16')", output="n.txt").status == "solved"
-    assert "did not write n.txt" in run(tmp_path, "print(16)", output="n.txt").message
+    code = "if sys.argv[1] == '3': open('n.txt', 'w').write('16')"
+    assert run(tmp_path, code, Count("3x4"), "{rows}", output="n.txt").status == "solved"
+    assert "did not write" in run(tmp_path, code, Count("4x3"), "{rows}", output="n.txt").message
 
 
 def test_every_family_can_be_answered(tmp_path):

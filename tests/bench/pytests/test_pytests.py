@@ -1,14 +1,15 @@
 """pytest-benchmark files as suites."""
 
-import importlib.util
+import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from solverlab import InputError
 from solverlab.bench import pytests
-from solverlab.bench.worker.pool import WorkerPool
-from solverlab.bench.worker.source import Source
+from solverlab.bench.run import runner
+from solverlab.bench.run.plan import Plan
 from tests.bench.gate.repos import checked, commit, untimed, verdicts
 from tests.bench.runs import write
 
@@ -38,9 +39,9 @@ TESTS = """
     class TestRounds:
         def test_used_up(self, benchmark):
             def setup():
-                time.sleep(0.2)
+                time.sleep(0.02)
                 return ([1],), {}
-            assert benchmark.pedantic(list.pop, setup=setup, rounds=1000) == 1
+            assert benchmark.pedantic(list.pop, setup=setup, rounds=10) == 1
 
         def test_counted(self, benchmark):
             calls = []
@@ -69,26 +70,19 @@ TESTS = """
 
 def test_tests_run_as_under_pytest_and_only_the_benchmark_is_timed(tmp_path):
     write(tmp_path / "pytest.ini", "[pytest]\naddopts = --benchmark-skip -m 'not benchmark'")
-    suite, _ = pytests.suite(write(tmp_path / "test_speed.py", TESTS))
-    assert {case.instance: case.settings.solvers for case in suite.cases[:3]} == {
-        "sort[10]": ("test_sorted", "test_list"),
-        "sort[20]": ("test_sorted",),
-        "test_speed.py::TestRounds::test_used_up": ("test_used_up",),
-    }
-    limits = {"task": "pytest", "seed": 0, "time_limit": 60, "memory_bytes": 2**30}
-    with WorkerPool() as pool:
-        ran = {
-            name: pool.solve(
-                Source(), limits | {"keys": c.keys, "solver": name, "min_seconds": 1e-3}
-            )
-            for c in suite.cases
-            for name in c.settings.solvers
-        }
-    failed = {name: outcome.status for name, outcome in ran.items() if outcome.status != "solved"}
+    plan = Plan(str(write(tmp_path / "test_speed.py", TESTS)))
+    rows = pd.read_csv(runner.run(plan, out=tmp_path / "out.csv").csv)
+    assert [*rows.groupby("instance", sort=False).solver.unique().map(list).items()][:3] == [
+        ("sort[10]", ["test_sorted", "test_list"]),
+        ("sort[20]", ["test_sorted"]),
+        ("test_speed.py::TestRounds::test_used_up", ["test_used_up"]),
+    ]
+    ran = {row.solver: row for row in rows.itertuples()}
+    failed = {row.solver: row.status for row in rows.itertuples() if row.status != "solved"}
     assert failed == {"test_wrong": "wrong", "test_raises": "error"}
     assert "assert 1 == -1" in ran["test_wrong"].message
     assert "ZeroDivisionError" in ran["test_raises"].message
-    assert ran["test_used_up"].seconds < 0.2
+    assert ran["test_used_up"].seconds < 0.02
     assert ran["test_lazy"].seconds >= 0.009
     assert not {"test_skipped", "test_plain"} & ran.keys()
 
@@ -111,9 +105,28 @@ def test_check_runs_each_sides_code_and_keep_shares_a_newer_benchmark(tmp_path, 
     assert "so is" not in found["test_one"].note
 
 
-def test_a_file_that_cannot_run_gets_one_line(tmp_path, monkeypatch):
+def test_a_file_that_cannot_run_gets_one_line(tmp_path):
+    plan = Plan(str(write(tmp_path / "test_a.py", "import nowhere")))
     with pytest.raises(InputError, match=r"test_a\.py: ModuleNotFoundError.*nowhere"):
-        pytests.suite(file := write(tmp_path / "test_a.py", "import nowhere"))
-    monkeypatch.setattr(importlib.util, "find_spec", lambda _: None)
-    with pytest.raises(InputError, match="pip install pytest-benchmark"):
-        pytests.is_suite(file)
+        runner.run(plan, out=tmp_path / "out.csv")
+
+
+def test_the_python_is_the_first_that_has_pytest(tmp_path, monkeypatch):
+    def environment(name, has_pytest):
+        write(tmp_path / name / "bin/python", f"#!/bin/sh\nexit {int(not has_pytest)}").chmod(0o755)
+        return str(tmp_path / name / "bin/python")
+
+    (tmp_path / ".git").mkdir()
+    tests = tmp_path / "deep/tests/test_speed.py"
+    monkeypatch.setenv("VIRTUAL_ENV", str(tmp_path / "active"))
+    monkeypatch.setenv("CONDA_PREFIX", str(tmp_path / "conda"))
+    assert pytests.interpreter(tests, None) == sys.executable
+    for name in ("conda", ".venv", "active"):
+        before, python = pytests.interpreter(tests, None), environment(name, has_pytest=False)
+        assert pytests.interpreter(tests, None) == before
+        with pytest.raises(InputError, match="that has pytest"):
+            pytests.interpreter(tests, python)
+        assert environment(name, has_pytest=True) == pytests.interpreter(tests, None)
+    assert pytests.interpreter(tests, str(tmp_path / "conda")) == str(tmp_path / "conda/bin/python")
+    with pytest.raises(InputError, match="no such program"):
+        pytests.interpreter(tests, "no-such-python")

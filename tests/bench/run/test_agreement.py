@@ -6,10 +6,10 @@ import pytest
 
 from solverlab.bench.run.agreement import settle
 from solverlab.bench.run.rivals import Contest, Rival
-from solverlab.bench.run.trial import Trial
+from solverlab.bench.sampling.outcome import Outcome
+from solverlab.bench.sampling.sampler import Trial
+from solverlab.bench.sampling.source import Source
 from solverlab.bench.suite import Case, Settings
-from solverlab.bench.worker.protocol import Outcome
-from solverlab.bench.worker.source import Source
 from tests.bench.run.measuring import case, rows
 
 
@@ -35,13 +35,15 @@ def says(answer, verified="none", **figures):
 
 def settled(outcomes, task="theirs", reference=None):
     """What becomes of users' answers, where any referee answers `reference` or runs out of time."""
-    rivals = [Rival(task, f"s{n}", f"s{n}", False, Source(f"{n}.py")) for n in range(len(outcomes))]
+    rivals = [
+        Rival(task, f"s{n}", f"s{n}", False, Source((f"{n}.py",))) for n in range(len(outcomes))
+    ]
     settings = Settings("", task, None, 1.0, 2**30, (0,), 1)
-    referee = Rival(task, "referee", "referee", False, Source("task.py")) if reference else None
+    referee = Rival(task, "referee", "referee", False, Source(("task.py",))) if reference else None
     contest = Contest(Case(1, settings, {"board": "6x7"}, "", 1, {}, False), (*rivals,), referee)
     ruling = says(reference) if reference else Outcome(status="timeout")
-    pool = SimpleNamespace(solve=lambda *_: ruling)
-    trials = [Trial(pool, rival, rival.source, {"seed": 0}, 0) for rival in rivals]
+    pool = SimpleNamespace(sample=lambda *_: ruling)
+    trials = [Trial(rival, rival.source, {}, 0, 0) for rival in rivals]
     for trial, outcome in zip(trials, outcomes, strict=True):
         trial.first = outcome
     settle(pool, contest, trials)

@@ -6,9 +6,8 @@ import pandas as pd
 import psutil
 import pytest
 
-from solverlab.bench.worker import client
-from solverlab.bench.worker.pool import WorkerPool
-from solverlab.bench.worker.source import Source
+from solverlab.bench.sampling import client
+from solverlab.bench.sampling.source import Source
 from tests.bench.runs import alive, bench, plugin, start, statuses, wait_until, write
 
 ROGUES = """
@@ -98,7 +97,7 @@ def test_a_classs_files_cost_each_other_nothing(tmp_path):
 
 def test_an_import_that_hangs_is_given_up(tmp_path, monkeypatch):
     monkeypatch.setattr(client, "IMPORT_SECONDS", 0.3)
-    reply = WorkerPool().load(Source(plugin=str(write(tmp_path / "stuck.py", "while True: pass"))))
+    reply = client.Worker(Source((str(write(tmp_path / "stuck.py", "while True: pass")),))).loaded()
     assert "cannot load stuck.py: still running" in reply["refused"]
 
 

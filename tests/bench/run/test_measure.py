@@ -6,13 +6,12 @@ from collections import Counter
 import pandas as pd
 import pytest
 
-from solverlab.bench.run import schedule
 from solverlab.bench.run.measure import measure
 from solverlab.bench.run.rivals import Contest, Rival
+from solverlab.bench.sampling.outcome import Outcome
+from solverlab.bench.sampling.pool import WorkerPool
+from solverlab.bench.sampling.source import HASH_SEEDS, Source
 from solverlab.bench.suite import Case, Settings
-from solverlab.bench.worker.pool import WorkerPool
-from solverlab.bench.worker.protocol import Outcome
-from solverlab.bench.worker.source import Source
 
 
 class Pretended(WorkerPool):
@@ -24,10 +23,10 @@ class Pretended(WorkerPool):
     def reserve(self, sources):
         self.batches.append(set(sources))
 
-    def solve(self, source, request):
+    def sample(self, source, request):
         name = request["solver"]
         assert source in self.batches[-1]
-        assert source.hash_seed == request["seed"] % schedule.HASH_SEEDS
+        assert source.hash_seed == request["seed"] % HASH_SEEDS
         assert self.solvers_of.setdefault(source, name) == name
         self.calls[name] += 1
         if name == "half-wrong" and self.calls[name] % 2 == 0:
@@ -39,10 +38,10 @@ class Pretended(WorkerPool):
 
 
 def race(seconds, noise=0.0, seeds=None, samples=None):
-    rivals = tuple(Rival("count", name, name, False, Source("one.py")) for name in seconds)
+    rivals = tuple(Rival("count", name, name, False, Source(("one.py",))) for name in seconds)
     case = Case(1, Settings("", "count", None, 10.0, 2**30, seeds, samples), {}, "", 1, {}, False)
     pool = Pretended(seconds, noise)
-    rows = measure(pool, Contest(case, rivals)).rows
+    rows = measure(pool, [Contest(case, rivals)])[0].rows
     columns = ["solver", "seed", "sample", "worker", "round", "status", "message"]
     return pool, pd.DataFrame([[getattr(row, c) for c in columns] for row in rows], columns=columns)
 

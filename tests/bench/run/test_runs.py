@@ -1,6 +1,7 @@
 import json
 import resource
 import subprocess
+from collections import Counter
 
 import pandas as pd
 import pytest
@@ -142,7 +143,9 @@ def test_rivals_take_turns_in_changing_order(tmp_path):
     suite = '[[case]]\ntask="count"\nboard="3x4"\nsolvers=["a", "b"]\nseeds=1\nsamples=30'
     bench(tmp_path, suite, "--plugin", "mine.py")
     turns = (tmp_path / "turns").read_text()
-    assert {turns[i : i + 2] for i in range(0, len(turns), 2)} == {"ab", "ba"}
+    pairs = Counter(turns[i : i + 2] for i in range(0, len(turns), 2))
+    assert (pairs.pop("aa"), pairs.pop("bb")) == (1, 1)  # the two untimed calls for the peak memory
+    assert pairs.keys() == {"ab", "ba"}
 
 
 def test_a_plug_in_joins_a_built_in_suite(tmp_path):

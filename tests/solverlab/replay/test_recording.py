@@ -3,9 +3,9 @@ import pytest
 from solverlab import Game, Tour, solve
 from solverlab._replay.boards import PAIRS, board_of
 from solverlab._replay.recording import record, traced
-from solverlab.bench.worker.one_off import Order
-from solverlab.bench.worker.pool import WorkerPool
-from solverlab.bench.worker.source import Source
+from solverlab.bench.sampling.one_off import Order
+from solverlab.bench.sampling.pool import WorkerPool
+from solverlab.bench.sampling.source import Source
 from solverlab.solvers.registry import task_named, task_names
 from solverlab.solvers.runtime.trace import MAX_EVENTS, each_event
 from tests.support import built_in
