@@ -42,7 +42,7 @@ microbench: .venv/has-dev ## Time each solver with pytest-benchmark and save a C
 		--benchmark-columns=median,iqr,rounds --benchmark-sort=name $${ONLY:+--only "$$ONLY"}
 
 baseline: .venv/has-lab ## Rewrite bench/BASELINE, which moves what `make check` compares with
-	@$(BIN)/python -m solverlab.bench.gate.baseline
+	@$(BIN)/python -m tools.baseline
 
 calibrate: .venv/has-dev ## Measure how often check and bench are wrong on a busy machine; takes TRIALS=
 	@$(BIN)/python -m tools.calibrate $(TRIALS)

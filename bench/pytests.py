@@ -78,22 +78,15 @@ def _has_pytest(python: str) -> bool:
 
 def named(tests: list[Message]) -> list[Message]:
     """Each with its `instance` and `solver`. The tests of a group are each other's rivals."""
-    instances = [
-        test["id"] if test["group"] is None
-        else test["group"] + f"[{test['parameters']}]" * bool(test["parameters"])
-        for test in tests
-    ]  # fmt: skip
-    uses = Counter(zip(instances, (test["name"] for test in tests), strict=True))
-    return [
-        test
-        | {"task": TASK, "instance": instance}
-        | {"solver": test["name"] if uses[instance, test["name"]] == 1 else _function_of(test)}
-        for test, instance in zip(tests, instances, strict=True)
-    ]
-
-
-def _function_of(test: Message) -> str:
-    return test["id"].partition("[")[0]
+    cases = []
+    for test in tests:
+        parameters = f"[{test['parameters']}]" * bool(test["parameters"])
+        instance = test["id"] if test["group"] is None else test["group"] + parameters
+        cases.append(test | {"task": TASK, "instance": instance, "solver": test["name"]})
+    uses = Counter((case["instance"], case["name"]) for case in cases)
+    for case in (case for case in cases if uses[case["instance"], case["name"]] > 1):
+        case["solver"] = case["id"].partition("[")[0]
+    return cases
 
 
 def fault_of(listing: Message, name: str) -> str:

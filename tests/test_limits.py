@@ -11,7 +11,7 @@ from solverlab.bench import suite, suite_file
 from solverlab.bench.peers.knight import ortools
 from solverlab.bench.peers.maps import tcod
 from solverlab.bench.programs import building, process
-from solverlab.bench.run import remote, runner
+from solverlab.bench.run import cluster, runner
 from solverlab.bench.store import reader
 from solverlab.solvers import registry
 from solverlab.solvers.core import grid
@@ -72,7 +72,7 @@ LIMITS = {
     "The sets of parameter values of a case": suite.MAX_PARAMETER_SETS,
     "A program's output": process.MAX_OUTPUT_BYTES,
     "A program's build": building.BUILD_SECONDS,
-    "A program's folder, on a cluster": remote.MAX_PROGRAM_BYTES,
+    "A program's folder, on a cluster": cluster.MAX_PROGRAM_BYTES,
     "A trace": trace.MAX_EVENTS,
     "The keys, or the parameters, that `load` makes columns of": reader.MAX_NAMES,
     "`--threads`": knight.MAX_THREADS,

@@ -81,13 +81,6 @@ def t_quantile(p: float, degrees: int) -> float:
     return math.copysign(math.sqrt(degrees) * math.tan(low), p - 0.5)
 
 
-def interval(values: Any, tail: float = 0.025, trim: float = TRIM) -> Interval:
-    """Yuen's interval around the trimmed mean, with the chance `tail` of missing on each side."""
-    found = trimmed(np.asarray(values, float), np.zeros(len(values), int), trim)
-    middle, reach = float(found.mean[0]), float(margin(found.error[0], found.degrees[0], tail))
-    return Interval(middle, middle - reach, middle + reach)
-
-
 def median_error(found: Trimmed) -> Array:
     """Yuen's error, widened by the median's lower efficiency."""
     return found.error * np.where(found.size > 2, math.sqrt(math.pi / 2), 1)

@@ -1,6 +1,6 @@
 """The whole check, from a suite and a ref to the findings."""
 
-from . import copying, differences, native, repository
+from . import copying, differences, repository
 from .finding import Checked
 from .options import Options
 from .pairing import compare
@@ -19,10 +19,8 @@ def check(options: Options, against: str | None = None) -> Checked:
             f"{name} differs from {old.name}, but both sides ran on the packages installed now"
             for name in differences.changed_pins(old.tree, new.tree)
         ]
-        if not any(
-            (old.tree / name).exists() or name.suffix in (".py", ".toml") or native.is_source(name)
-            for name in changed
-        ):
+        is_code = (n.suffix in (".py", ".toml") or differences.is_native(n) for n in changed)
+        if not any(is_code) and not any((old.tree / name).exists() for name in changed):
             notes.append(
                 f"the working tree is the same as {old.name}, so it was compared with itself; "
                 "--against names another commit"

@@ -4,9 +4,20 @@ import contextlib
 import os
 import subprocess
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 
+from solverlab.solvers.errors import InputError
+
+from ..text import some
+from .copying import COMPILED, files_of, untracked
+
 _PIN_FILES = ("*constraints*.txt", "*requirements*.txt", "*.lock")
+_SUFFIXES = {
+    *(".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".cu", ".s", ".asm", ".m"),
+    *(".pyx", ".pxd", ".pxi", ".rs", ".go", ".zig", ".nim", ".f", ".f90", ".f95"),
+}
+_BUILD_FILES = {"CMakeLists.txt", "meson.build", "Cargo.toml", "Cargo.lock"}
 
 
 def former_names(tree: Path, working: Path, differing: set[Path]) -> dict[Path, Path]:
@@ -43,3 +54,35 @@ def _pins(tree: Path) -> dict[str, object]:
         project = tomllib.loads((tree / "pyproject.toml").read_text("utf-8"))["project"]
         pins["pyproject.toml"] = project["dependencies"]
     return pins
+
+
+def is_native(name: Path) -> bool:
+    return name.suffix.lower() in _SUFFIXES or name.name in _BUILD_FILES
+
+
+def native_sources(tree: Path) -> set[tuple[Path, int]]:
+    """Each native source's name and a hash of its contents."""
+    names = (name for name in files_of(tree) if is_native(name) and (tree / name).is_file())
+    return {(name, hash((tree / name).read_bytes())) for name in names}
+
+
+def left_behind(repo: Path, kept: Iterable[Path]) -> list[str]:
+    """The checkout's libraries that neither copy has."""
+    return [
+        name
+        for name in untracked(repo)
+        if COMPILED.search(name) and Path(name).suffix not in (".o", ".a")
+        if not {"site-packages", "node_modules"} & set(Path(name).parts)
+        if not any(map(Path(name).is_relative_to, kept))
+    ]
+
+
+def unbuilt(sources: list[Path], libraries: list[str]) -> str:
+    """The warning for native sources that differ where no build is given, or else the refusal."""
+    differ = f"{some(source.as_posix() for source in sources)} changed, but nothing builds it"
+    if libraries:
+        raise InputError(
+            f"{differ}, and {some(libraries)} is not in git, so neither side has it; "
+            "give --build the command that makes it"
+        )
+    return f"{differ}; unless your code compiles it, the change was not measured: see --build"

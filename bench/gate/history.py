@@ -11,7 +11,7 @@ from solverlab.solvers.errors import InputError
 
 from ..sampling.pool import WorkerPool
 from ..sampling.sessions import Sessions
-from . import native, repository
+from . import differences, repository
 from .finding import Finding, identity_of
 from .options import Options
 from .pairing import compare, listings
@@ -53,7 +53,7 @@ def history(options: Options, span: str) -> History:
     commits = [Commit(each, repository.subject_of(repo, each)) for each in (start, *ids)]
     with workspace(repo, options) as space:
         first = space.commit_side(start, "0" * 6, keep_suite=True)
-        sources = native.sources_of(first.tree)
+        sources = differences.native_sources(first.tree)
         space.build(first)
         seen = _start(first)
         kept = {first}
@@ -97,7 +97,7 @@ def _measure(
     options: Options,
 ) -> None:
     first, side = sides
-    unbuilt = space.unbuilt({name for name, _ in sources ^ native.sources_of(side.tree)})
+    unbuilt = space.unbuilt({name for name, _ in sources ^ differences.native_sources(side.tree)})
     notes = [unbuilt] if unbuilt else []
     space.build(side)
     commit.findings = compare(first, side, options, notes, confirm=False)

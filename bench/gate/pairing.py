@@ -7,13 +7,12 @@ from solverlab.solvers.errors import InputError
 
 from .. import pytests
 from ..run import rivals
-from ..sampling.client import Worker
+from ..sampling.client import Lost, Worker
 from ..sampling.outcome import Message
 from ..sampling.pool import WorkerPool
 from ..sampling.sampler import Sampler
 from ..sampling.sessions import Sessions, request_for
 from ..sampling.source import Source
-from ..sampling.watch import Lost
 from .duel import GONE, Duel
 from .finding import Finding, identity_of, name_of
 from .options import Options

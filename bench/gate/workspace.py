@@ -3,7 +3,6 @@
 import contextlib
 import glob
 import shutil
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -11,10 +10,10 @@ from pathlib import Path
 from solverlab.solvers.errors import InputError
 
 from .. import plugins, pytests, suite_file, text
-from ..programs.process import Run
+from ..programs.process import built
 from ..scratch import own_folder, scratch_folder
 from ..suite_file import Document
-from . import callgrind, copying, differences, native
+from . import callgrind, copying, differences
 from .options import Options
 from .side import Side
 
@@ -158,26 +157,24 @@ class Workspace:
             return
         self.options.show(f"building {side.name}", 0, None)
         folder = str(side.folder if self.options.build else side.tree)
-        ends_at = time.monotonic() + BUILD_SECONDS
-        run = Run(side.beside("build"), environment=side.source.variables() | {"PWD": folder})
-        if failure := run.wait(self.build_command, folder, lambda: time.monotonic() > ends_at):
-            cause = "took over an hour" if time.monotonic() > ends_at else side.tidied(failure)
-            raise InputError(f"the build of {side.name} {cause}")
+        variables = side.source.variables() | {"PWD": folder}
+        if failure := built(self.build_command, folder, BUILD_SECONDS, variables):
+            raise InputError(f"the build of {side.name} {side.tidied(failure)}")
 
     def unbuilt(self, changed: set[Path]) -> str | None:
         """A warning, if native sources changed and nothing builds them. It may be a refusal."""
         if self.build_command:
             return None
-        built = [*(_BUILT_BY_THE_LAB if self._own_lab else ())]
+        made = [*(_BUILT_BY_THE_LAB if self._own_lab else ())]
         for table in self._document.programs:
             home, pattern = table.file.parent, str(table.values.get("folder", "."))
             folders = glob.glob(pattern, root_dir=home) if table.values.get("build") else []
-            built += filter(None, (self._name(home / folder) for folder in folders))
-        sources = [name for name in changed if native.is_source(name)]
-        sources = [name for name in sources if not any(map(name.is_relative_to, built))]
-        libraries = native.left_behind(self.repo, [*self._kept, *built])
+            made += filter(None, (self._name(home / folder) for folder in folders))
+        sources = [name for name in changed if differences.is_native(name)]
+        sources = [name for name in sources if not any(map(name.is_relative_to, made))]
+        libraries = differences.left_behind(self.repo, [*self._kept, *made])
         if sources:
-            return native.unbuilt(sources, libraries)
+            return differences.unbuilt(sources, libraries)
         note = libraries and f"neither side has {text.some(libraries)}, which is not in git"
         if note and (note := f"{note}; if your code uses it, see --build") not in self.notes:
             self.notes.append(note)

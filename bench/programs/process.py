@@ -1,11 +1,13 @@
-"""One run of a command, whose streams are files, so that no pipe holds it up or is timed."""
+"""One run of a command or a build. Its streams are files, so no pipe holds it up or is timed."""
 
 import contextlib
 import re
 import signal
 import subprocess
+import tempfile
 import threading
-from collections.abc import Callable, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import psutil
@@ -14,6 +16,7 @@ from solverlab.solvers.errors import InputError
 from solverlab.solvers.io.files import read_text
 
 from .. import text
+from .table import Program
 
 MAX_OUTPUT_BYTES = 64 * 2**20
 _POLL_SECONDS = 0.01
@@ -21,6 +24,7 @@ _CAUSE = re.compile(r"(?im)^.{,200}?(?:error|exception|panic)(?:.*:\n)?.*")
 
 # Around the life of a process. It gives the function by which to wait for the end.
 Timed = contextlib.AbstractContextManager[Callable[["subprocess.Popen[bytes]"], object]]
+BUILD_SECONDS = 300
 
 
 class Run:
@@ -108,3 +112,30 @@ class Run:
                     cause = None if "Traceback (most" in said else _CAUSE.search(said)
                     return text.one_line(cause[0] if cause else said.rpartition("\n")[2])[:200]
         return ""
+
+
+def build(programs: Iterable[Program]) -> dict[Program, str]:
+    """Why each program that cannot be built failed. Programs with one build share it."""
+    causes: dict[tuple[str, str], str] = {}
+    failures = {}
+    for program in programs:
+        recipe = program.build, program.folder
+        if recipe not in causes:
+            causes[recipe] = built(*recipe) if program.build.strip() else ""
+        if causes[recipe]:
+            failures[program] = f"the build of {program.name} {causes[recipe]}"
+    return failures
+
+
+def built(
+    command: str,
+    folder: str,
+    seconds: float = BUILD_SECONDS,
+    variables: dict[str, str] | None = None,
+) -> str:
+    """Why a shell command failed; empty if it did not."""
+    ends_at = time.monotonic() + seconds
+    with tempfile.TemporaryDirectory(prefix="solverlab-", ignore_cleanup_errors=True) as scratch:
+        run = Run(Path(scratch), environment=variables)
+        failure = run.wait(command, folder, lambda: time.monotonic() > ends_at)
+    return f"took over {text.duration(seconds)}" if time.monotonic() > ends_at else failure

@@ -1,22 +1,37 @@
-"""From what was asked for to the contests to measure, with all that users brought to them."""
+"""From what was asked for to the contests to measure, with all that users brought to them.
 
+Users' solvers are imported in workers, not in this process.
+"""
+
+import contextlib
+import functools
+import inspect
 import os
+import sys
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from solverlab.solvers import registry
 from solverlab.solvers.errors import InputError
+from solverlab.solvers.interface import digest
 
-from .. import plugins, pytests, suite, suite_file
-from ..plugins import Skipped
-from ..sampling.pool import WorkerPool
+from .. import machine, peers, plugins, programs, pytests, suite, suite_file
+from ..plugins import Plugin, Skipped
+from ..sampling.client import Lost
+from ..sampling.pool import Refused, WorkerPool
 from ..sampling.sessions import CALL_SECONDS, Sessions
 from ..sampling.source import Source
-from ..store.row import Row
+from ..store.row import PLUGIN_TASK, Row
 from ..suite import DEFAULT_MEMORY_BYTES, Case, Settings, Suite
-from . import discovery
+from ..targets.solvers import pack
+from ..text import tidy
 from .plan import Plan
-from .rivals import Contest, Rival, contests_of, narrow, own_rivals
+from .rivals import Contest, Rival, contests_of, loaded_rivals, narrow, own_rivals
+
+IDLE = "registers no solver; mark one with @solver(task, name)"
 
 
 @dataclass(frozen=True)
@@ -39,18 +54,16 @@ def schedule(plan: Plan, pool: WorkerPool, *, script: bool = False, build: bool 
     found = plugins.search([*document.plugins, *plan.plugins])
     plugins.load_tasks(found.plugins, document.tasks)
     chosen = suite.load(name)
-    tasks = discovery.task_source(chosen, found.plugins)
-    files = discovery.plugin_rivals(pool, chosen, found.plugins, tasks)
-    programs = discovery.program_rivals(chosen, tasks, build)
-    users = files.rivals + programs.rivals
-    users += discovery.script_rivals(chosen, tasks) if script else []
+    tasks = task_source(chosen, found.plugins)
+    files = plugin_rivals(pool, chosen, found.plugins, tasks)
+    built = program_rivals(chosen, tasks, build)
+    users = files.rivals + built.rivals
+    users += script_rivals(chosen, tasks) if script else []
     taken = {Path(program.folder) for program in chosen.programs}
     skipped = [each for each in found.skipped if each.path not in taken]
     skipped += [Skipped(path, path.name, _NO_PROGRAM) for path in chosen.unclaimed]
-    absent = (
-        files.absent + programs.absent + list(map(discovery.skipped_row, _once(skipped, found)))
-    )
-    if not users and not programs.absent and absent:
+    absent = files.absent + built.absent + list(map(skipped_row, _once(skipped, found)))
+    if not users and not built.absent and absent:
         raise InputError(absent[0].message if absent[0].status == "error" else _named(absent[0]))
     lenient = any(row.status == "error" for row in absent)
     contests = contests_of(chosen, own_rivals(chosen) + users, lenient)
@@ -120,7 +133,7 @@ def _left_out(users: list[Rival], contests: list[Contest]) -> list[Row]:
     racing = {rival.submission for contest in tables for rival in contest.rivals}
     idle = {r.submission: r for r in users if r.submission and r.submission not in racing}
     return [
-        discovery.absent_row(
+        absent_row(
             Path(rival.source.plugin or rival.source.program.folder),
             submission,
             "unsupported",
@@ -128,3 +141,141 @@ def _left_out(users: list[Rival], contests: list[Contest]) -> list[Row]:
         )
         for submission, rival in idle.items()
     ]
+
+
+@dataclass
+class Brought:
+    rivals: list[Rival] = field(default_factory=list)
+    absent: list[Row] = field(default_factory=list)  # for what did not load, or was skipped
+
+
+def task_source(suite: Suite, plugins: Sequence[Plugin]) -> Source:
+    """What every worker needs in order to know the users' tasks."""
+    named = {plugin.file: plugin for plugin in plugins}
+    used = {case.settings.task for case in suite.cases}
+    tasks = [task for task in registry.users_tasks() if task.name in used or task.plugin in named]
+    files = dict.fromkeys(task.plugin for task in tasks if task.plugin)
+    folders = dict.fromkeys(folder for file in files for folder in Plugin(file).import_folders)
+    unfiled = [task for task in tasks if not task.plugin]
+    return Source(
+        pickled=_pickled(unfiled, f"the task {unfiled[0].name!r}") if unfiled else "",
+        task_files=tuple(map(str, files)),
+        folders=tuple(folders),
+    )
+
+
+def plugin_rivals(
+    pool: WorkerPool, suite: Suite, plugins: Sequence[Plugin], tasks: Source
+) -> Brought:
+    """The solvers in each file, and a row for each that does not load or serves no purpose."""
+
+    def ask(plugin: Plugin) -> list[Rival] | str:
+        source = replace(
+            tasks,
+            plugins=(str(plugin.file),),
+            folders=tuple(dict.fromkeys([*tasks.folders, *plugin.import_folders])),
+            no_tasks=bool(plugin.submission),
+        )
+        try:
+            found = pool.call(source, functools.partial(loaded_rivals, source, suite.grids))
+        except (Refused, Lost) as error:
+            return str(error)
+        if not found:
+            pool.retire(source)
+        return found
+
+    threads = ThreadPoolExecutor(2 * machine.cores())
+    try:
+        replies = list(threads.map(ask, plugins))
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+    brought = Brought()
+    imported = {file for plugin in plugins if [] in replies for file in plugin.sources()[1:]}
+    for plugin, reply in zip(plugins, replies, strict=True):
+        if isinstance(reply, str):
+            brought.absent.append(absent_row(plugin.file, plugin.submission, "error", reply))
+        elif reply:
+            origin = portable(plugin.file)
+            brought.rivals += [
+                replace(r, plugin=origin, submission=plugin.submission) for r in reply
+            ]
+        elif plugin.file not in imported and str(plugin.file) not in tasks.task_files:
+            brought.absent.append(
+                skipped_row(Skipped(plugin.file, plugin.submission, f"it {IDLE}"))
+            )
+    return brought
+
+
+def program_rivals(suite: Suite, tasks: Source, build: bool) -> Brought:
+    failures = programs.build(suite.programs) if build else {}
+    brought = Brought()
+    for program in suite.programs:
+        folder, source = Path(program.folder), replace(tasks, program=program)
+        if program in failures:
+            row = absent_row(folder, program.submission, "error", failures[program])
+            brought.absent.append(replace(row, instance=program.name, solver=program.name))
+        else:
+            rival = Rival.of_program(source)
+            origin = portable(folder) if folder != Path.cwd() else ""
+            brought.rivals.append(replace(rival, plugin=origin, submission=program.submission))
+    return brought
+
+
+def script_rivals(suite: Suite, tasks: Source) -> list[Rival]:
+    """The solvers that the calling script or notebook registered. They travel pickled."""
+    used = {case.settings.task for case in suite.cases}
+    unfiled = [task for task in registry.users_tasks() if task.name in used and not task.plugin]
+    rivals = []
+    for solver in registry.outsiders():
+        if solver.task in used and solver.plugin is None and not peers.is_peer(solver):
+            pickled = _pickled([*unfiled, solver], f"the solver {solver.name!r}")
+            code = [solver.function, *(f for task in unfiled for f in vars(task.problem).values())]
+            source = replace(tasks, pickled=pickled, script_digest=_digest(code))
+            rivals.append(Rival.of(solver, source, suite.grids))
+    return rivals
+
+
+def _digest(definitions: Sequence[object]) -> str:
+    """Of the text of these functions. Their pickles differ from one process to the next."""
+    texts = []
+    for function in filter(inspect.isfunction, definitions):
+        with contextlib.suppress(OSError):
+            texts.append(inspect.getsource(function).encode(errors="replace"))
+    return digest(*texts)
+
+
+def _pickled(definitions: Sequence[object], what: str) -> str:
+    import cloudpickle
+
+    try:
+        return pack((sys.path, cloudpickle.dumps(definitions)))
+    except Exception as error:
+        raise InputError(
+            f"{what} cannot be sent to a worker ({error}); "
+            "put it in a file and pass that as a plug-in"
+        ) from None
+
+
+def skipped_row(skipped: Skipped) -> Row:
+    return absent_row(skipped.path, skipped.submission, "unsupported", skipped.why)
+
+
+def absent_row(path: Path, submission: str, status: str, why: str) -> Row:
+    in_folder = submission and not path.name.startswith(submission.rpartition("/")[2])
+    name = f"{submission}/{path.name}" if in_folder else path.name
+    return Row(
+        task=PLUGIN_TASK,
+        instance=name,
+        solver=name,
+        status=status,
+        message=tidy(why),
+        plugin=portable(path),
+        submission=submission,
+        **machine.facts(),
+    )
+
+
+def portable(path: Path) -> str:
+    """A path that names no folder of this machine but its own last one."""
+    path, here = Path(os.path.abspath(path)), Path.cwd()
+    return "/".join(path.relative_to(here).parts if path.is_relative_to(here) else path.parts[-2:])

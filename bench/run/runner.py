@@ -1,8 +1,10 @@
 """A whole run: from a plan to a finished CSV."""
 
 import contextlib
+import queue
 import secrets
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,19 +16,21 @@ from solverlab.solvers.io import parse
 from .. import git, scratch
 from ..analysis.baseline import resolved
 from ..layout import ROOT
-from ..sampling.pool import WorkerPool
+from ..sampling.pool import Dismissed, WorkerPool
+from ..sampling.sessions import Sessions
 from ..store.paths import RESULTS
 from ..store.row import Row
 from ..store.writer import ResultsFile
 from . import planning, resuming
-from .digests import CodeDigests, suite_digest
-from .local import measure_here
+from .measure import Measured, measure
 from .plan import Plan, remove_note, run_to_resume
+from .resuming import CodeDigests, suite_digest
 from .rivals import Contest
 
 MAX_JOBS = 256
 
 Watcher = Callable[[Path, int, int, Contest | None], None]  # the CSV, cases done, all, the next
+CASES_IN_A_SESSION = 50  # of pytest; their rows are written together
 
 
 @dataclass(frozen=True)
@@ -85,7 +89,7 @@ def run(
 
             measured = stack.enter_context(Cluster(cluster)).measure(todo)
         else:
-            measured = measure_here(pool, todo, min(job_count, len(todo)) or 1, schedule.sessions)
+            measured = _measure_here(pool, todo, min(job_count, len(todo)) or 1, schedule.sessions)
         stack.callback(measured.close)
         stamp = new_stamp(
             schedule.suite.name, plan.command(), schedule.users_folder or _own_folder()
@@ -136,3 +140,40 @@ def new_stamp(suite_name: str, command: str, code: Path) -> dict[str, Any]:
 def _own_folder() -> Path:
     """Whose history matters where users brought nothing: the lab's own checkout."""
     return ROOT if (ROOT / ".git").exists() else Path.cwd()
+
+
+def _measure_here(
+    pool: WorkerPool, contests: list[Contest], jobs: int, sessions: Sessions | None
+) -> Generator[Measured, None, None]:
+    """Each case's rows as it finishes. All its rivals stay in one job; `pool` serves the first."""
+    if jobs == 1:  # with no thread, the next case waits until this one is written
+        step = CASES_IN_A_SESSION if sessions else 1
+        for start in range(0, len(contests), step):
+            yield from measure(pool, contests[start : start + step], sessions)
+        return
+    pools = [pool, *(WorkerPool(jobs) for _ in range(jobs - 1))]
+    waiting: queue.SimpleQueue[Contest] = queue.SimpleQueue()
+    finished: queue.SimpleQueue[Measured | BaseException] = queue.SimpleQueue()
+    for contest in contests:
+        waiting.put(contest)
+
+    def work(own: WorkerPool) -> None:
+        try:
+            with contextlib.suppress(queue.Empty, Dismissed):
+                while True:
+                    finished.put(measure(own, [waiting.get_nowait()])[0])
+        except BaseException as error:
+            finished.put(error)
+
+    try:
+        for own in pools:
+            threading.Thread(target=work, args=(own,), daemon=True).start()
+        for _ in contests:
+            if isinstance(measured := finished.get(), BaseException):
+                raise measured
+            for row in measured.rows:
+                row.jobs = jobs
+            yield measured
+    finally:
+        for own in pools:
+            own.close()

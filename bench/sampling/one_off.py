@@ -5,17 +5,16 @@ import math
 import sys
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from solverlab.solvers.errors import describe
 from solverlab.solvers.interface import Keys, Result
 from solverlab.solvers.judge import judge
 from solverlab.solvers.registry import solver_named, task_of
 from solverlab.solvers.runtime.budget import Budget, available_bytes
 from solverlab.solvers.solving import warm
 
-from .. import plugins
-from .client import hard_limit
+from .client import Lost, hard_limit
 from .pool import WorkerPool
 from .source import Source
-from .watch import Lost
 
 if TYPE_CHECKING:
     from ..worker.stopwatch import Stopwatch
@@ -57,4 +56,4 @@ def carry_out(order: Order, stopwatch: "Stopwatch") -> Result:
         with stopwatch.checking():
             return judge(order.problem, result)
     except BaseException as error:
-        return Result("error", message=plugins.describe(error, solver.plugin))
+        return Result("error", message=describe(error, solver.plugin))

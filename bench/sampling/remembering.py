@@ -12,10 +12,10 @@ from solverlab.solvers.interface import ANSWERED
 
 from ..targets import kept
 from ..targets.solvers import pack
+from .client import Lost
 from .outcome import Message, Outcome
 from .pool import Refused, WorkerPool
 from .source import Source
-from .watch import Lost
 
 FACTOR = 20
 LEAST_SECONDS = 2e-4  # a quicker first solve may differ that much through cold caches alone

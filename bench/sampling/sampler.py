@@ -20,12 +20,11 @@ import psutil
 from solverlab.solvers.interface import ANSWERED
 
 from ..analysis import comparison
-from .client import Worker
+from .client import Stuck, Worker
 from .outcome import Message, Outcome
 from .pool import WorkerPool
 from .sessions import Sessions
 from .source import Source
-from .watch import Stuck
 
 PEAK_INSTRUMENTS = ("resident", "traced")
 ENOUGH_BYTES = 4 * 2**20  # tracing then adds little, and on a deep stack it takes very long

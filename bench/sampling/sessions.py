@@ -9,11 +9,10 @@ import math
 from collections.abc import Iterable, Sequence
 
 from ..suite import DEFAULT_MEMORY_BYTES
-from .client import Worker
+from .client import Lost, Stuck, Worker
 from .outcome import Message, Outcome
 from .pool import WorkerPool
 from .source import Source
-from .watch import Lost, Stuck
 
 CALL_SECONDS = 60.0  # the limit of one call of what a test measures
 PATIENCE_SECONDS = 3.0  # a session that sleeps this long beside another may be waiting for it

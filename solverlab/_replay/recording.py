@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 
 from solverlab._replay import boards
-from solverlab.bench import plugins
+from solverlab.bench.sampling.client import Lost
 from solverlab.bench.sampling.one_off import Order, limits
 from solverlab.bench.sampling.pool import WorkerPool
 from solverlab.bench.sampling.source import Source
-from solverlab.bench.sampling.watch import Lost
 from solverlab.bench.worker.stopwatch import Stopwatch
+from solverlab.solvers.errors import describe
 from solverlab.solvers.interface import Result
 from solverlab.solvers.judge import judge
 from solverlab.solvers.registry import solver_named, task_of
@@ -108,7 +108,7 @@ def _record_here(order: Order, stopwatch: Stopwatch) -> Recording:
     except trace.Closed:
         result = Result("timeout")
     except BaseException as error:
-        result = Result("error", message=plugins.describe(error, solver.plugin))
+        result = Result("error", message=describe(error, solver.plugin))
     columns, is_cut = trace.columns()
     trace.start()  # the checker may call solvers, whose notes must not end it
     for values, _ in (columns["at"], columns["to"]):

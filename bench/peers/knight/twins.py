@@ -1,4 +1,7 @@
-"""C twins of the knight's kernels, under the same Python wrappers."""
+"""The knight's kernels in C, and one in plain Python, which shows what compiling buys.
+
+Each twin searches node for node as its kernel does, under the same wrapper.
+"""
 
 import functools
 from typing import Any
@@ -46,3 +49,34 @@ def iterative(problem: Count, budget: Budget, seed: int) -> Result:
 def warnsdorff(problem: Tour, budget: Budget, seed: int) -> Result:
     """The same rule as `warnsdorff`, written in C."""
     return run_heuristic(functools.partial(_call, "warnsdorff"), problem, budget)
+
+
+def _search_in_python(
+    table: Any, start: int, unvisited: Any, last: Any, flag: Any
+) -> tuple[int, int]:
+    attacks, ends, nodes = table.tolist(), int(last), 0
+
+    def count(square: int, free: int) -> int:
+        nonlocal nodes
+        nodes += 1
+        if not free:
+            return ends >> square & 1
+        if not nodes & 4095 and flag[0]:
+            raise TimeoutError
+        tours, moves = 0, attacks[square] & free
+        while moves:
+            target = moves & -moves
+            moves ^= target
+            tours += count(target.bit_length() - 1, free ^ target)
+        return tours
+
+    try:
+        return count(start, int(unvisited)), nodes
+    except TimeoutError:
+        return 0, nodes
+
+
+@solver("count", "python:recursive", limits=one_word, unit=PLACEMENT)
+def recursive_in_python(problem: Count, budget: Budget, seed: int) -> Result:
+    """The same search as `recursive`, in plain Python."""
+    return count_tours(_search_in_python, problem, budget)

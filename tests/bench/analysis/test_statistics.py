@@ -1,8 +1,15 @@
+import numpy as np
 import pytest
 
 from solverlab.bench.analysis.comparison import verdict as verdict_of
-from solverlab.bench.analysis.statistics import Interval, interval, wilson
+from solverlab.bench.analysis.statistics import Interval, margin, trimmed, wilson
 from tests.support import python
+
+
+def interval(values, trim):
+    found = trimmed(np.array(values, float), np.zeros(len(values), int), trim)
+    reach = margin(found.error[0], found.degrees[0])
+    return found.mean[0], found.mean[0] - reach, found.mean[0] + reach
 
 
 def test_with_no_trim_it_is_students_interval():

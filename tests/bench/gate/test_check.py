@@ -7,10 +7,10 @@ import signal
 import psutil
 import pytest
 
-from solverlab.bench.gate import baseline
 from tests.bench.gate.repos import commit, git
 from tests.bench.runs import alive, plugin, start, wait_until, write
 from tests.support import ROOT, spawn
+from tools import baseline
 
 MINE = """
     import helper

@@ -13,7 +13,8 @@ import pandas as pd
 import pytest
 
 from solverlab.bench import suite
-from solverlab.bench.run import remote, rivals
+from solverlab.bench.run import rivals
+from solverlab.bench.run.cluster import pack
 from tests.bench.runs import bench, plugin, start, wait_until, write
 from tests.support import ENVIRONMENT, ROOT, Ran, cli
 
@@ -107,9 +108,7 @@ def test_a_cluster_equals_a_local_run_though_a_worker_is_killed(project, tmp_pat
 
 def test_files_travel_with_their_case(project):
     mine = rivals.Rival("route", "mine", "mine", False, rivals.Source(str(project / "mine.py")))
-    parcel = remote.pack(
-        rivals.Contest(suite.load(project / "suite.toml").cases[-1], (mine,)), "", ""
-    )
+    parcel = pack(rivals.Contest(suite.load(project / "suite.toml").cases[-1], (mine,)), "", "")
     assert sorted(map(os.path.basename, parcel.files)) == ["mine.py", "neighbour.py", "tiny.txt"]
 
 

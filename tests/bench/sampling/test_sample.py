@@ -7,7 +7,7 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from solverlab.bench.sampling import watch
+from solverlab.bench.sampling import client
 from solverlab.bench.sampling.pool import WorkerPool
 from solverlab.bench.sampling.sampler import (
     ENOUGH_BYTES,
@@ -182,7 +182,7 @@ def test_a_call_of_one_of_our_solvers_is_marked(pool, source, solver):
 
 
 def test_checking_has_a_limit(pool, source, monkeypatch):
-    monkeypatch.setattr(watch, "CHECK_SECONDS", 0.0)
+    monkeypatch.setattr(client, "CHECK_SECONDS", 0.0)
     outcome = pool.sample(source, request("quick", task="slowly-checked", keys={}, time_limit=0.1))
     assert (outcome.status, outcome.message[:19]) == ("timeout", "checking its answer")
 

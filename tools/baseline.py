@@ -2,16 +2,15 @@
 
 import contextlib
 import re
-from pathlib import Path
 
+from solverlab.bench import suite
+from solverlab.bench.layout import BENCH
+from solverlab.bench.run import rivals
+from solverlab.bench.sampling.pool import WorkerPool
 from solverlab.solvers.interface import ANSWERED
 from solverlab.solvers.io.files import writing
 
-from .. import suite
-from ..run import rivals
-from ..sampling.pool import WorkerPool
-
-PATH = Path(__file__).parent.parent / "BASELINE"
+PATH = BENCH / "BASELINE"
 
 _HEADER = """\
 # Node counts of the gate suite, summed over each case's seeds. `make baseline` rewrites this file.
