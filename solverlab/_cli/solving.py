@@ -81,7 +81,7 @@ def assignments(kind: str, texts: Iterable[str]) -> dict[str, str]:
     return values
 
 
-def solve(problem: object, options: Options, name: str | None = None) -> "Result":
+def solve(problem: object, options: Options, name: "str | Solver | None" = None) -> "Result":
     """Solve as the flags ask, or with the solver `name`, and check the answer."""
     stages = Stages(options)
     result = stages.solve(problem, name or options.solver, parse.seed(options.seed))
@@ -106,11 +106,12 @@ class Stages:
         outputs.declare()  # the problem has been read by now, with any file that it names
         options.load_plugins()
 
-    def solve(self, problem: object, name: str | None, seed: int) -> "Result":
+    def solve(self, problem: object, name: "str | Solver | None", seed: int) -> "Result":
         from solverlab.solvers.solving import choose
 
         params, self._params = self._params, {}
-        solver = choose(problem, name).with_params(params)
+        chosen = choose(problem, name) if name is None or isinstance(name, str) else name
+        solver = chosen.with_params(params)
         result = _solve_with(problem, solver, self._budget, seed)
         self._solved += [(problem, solver, result)] if self._trace else []
         return result

@@ -31,7 +31,7 @@ LINES = {
     "maze": ("maze --width 4", {"out": ".txt", "trace": ".json"}),
     "route": ("route maze.txt", {"out": ".svg", "trace": ".json"}),
     "pathfind": ("pathfind g.json --start 0,0 --goal 1,1", {"out": ".json", "trace": ".json"}),
-    "game": ("game 2x2 --k 2", {"trace": ".json"}),
+    "game": ("game 2x2 --k 2", {"trace": ".json", "proof": ".txt", "checkpoint": ".npz"}),
     "move": ("move 3x3 --level random", {"trace": ".json"}),
     "bench": ("bench suite.toml", {"out": ".csv"}),
     "report": ("report run.csv", {"out": ".csv"}),

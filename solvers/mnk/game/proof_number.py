@@ -168,12 +168,13 @@ def _value(proof: int, disproof: int, attacking: bool) -> int:
     return ABSENT if proof and disproof else value_of(proof == 0, attacking)
 
 
-def _evaluate(workspace: Workspace, board: Board) -> tuple[int, int]:
-    def ask(attacking: bool) -> tuple[bool, int]:
-        proof, _, move = workspace.run(search, board.mine, board.theirs, attacking, NEVER, NEVER)
-        return proof == 0, move
+def ask(workspace: Workspace, mine: Bits, theirs: Bits, attacking: bool) -> tuple[bool, Bits]:
+    proof, _, move = workspace.run(search, mine, theirs, attacking, NEVER, NEVER)
+    return proof == 0, move
 
-    return value_from(board, ask)
+
+def _evaluate(workspace: Workspace, board: Board) -> tuple[int, int]:
+    return value_from(board, lambda attacking: ask(workspace, board.mine, board.theirs, attacking))
 
 
 @solver("game", "proof-number", unit=POSITION)

@@ -155,7 +155,7 @@ def prove(
 
     position = reduced(space, live, edges, count, maker, dominators)
     count, cells, pairs, first, second, symmetry = position
-    verdict, zone, move = _look_up(space, position, making)
+    verdict, zone, move = look_up(space, position, making)
     if verdict != MISSING:
         return Outcome(verdict, zone, move)
     if may_put_off and is_busy(space, first, second):
@@ -163,7 +163,7 @@ def prove(
     weigh_strain(live, edges, count, weights, deeper)
     moves, vital = undominated(dominators, cells), threat or cells
     tried = ZERO if making else moves & vital
-    verdict, zone, move = _probe_pairings(space, edges, count, weights, tried, making, avoid)
+    verdict, zone, move = probe_pairings(space, edges, count, weights, tried, making, avoid)
     if verdict == MISSING and not making:
         verdict, zone, move = _look_ahead(space, deeper, live, count, maker, weights, tried)
     if verdict != MISSING:
@@ -233,7 +233,7 @@ def _stand_ins(dominators: U64s, skipped: Bits, moves: Bits) -> Bits:
 
 
 @jit
-def _look_up(space: Space, position: Reduced, making: bool) -> Outcome:
+def look_up(space: Space, position: Reduced, making: bool) -> Outcome:
     """The outcome where no edge is left or the table has it, else the verdict MISSING."""
     count, _, pairs, first, second, symmetry = position
     if count == 0:
@@ -249,7 +249,7 @@ def _look_up(space: Space, position: Reduced, making: bool) -> Outcome:
 
 
 @jit
-def _probe_pairings(
+def probe_pairings(
     space: Space, edges: U64s, count: int, weights: U64s, replies: Bits, making: bool, avoid: Bits
 ) -> Outcome:
     """Look for a pairing: as the position stands, or after each of the breaker's best replies."""
@@ -288,7 +288,7 @@ def _look_ahead(
             enter_question(space, True)
             left, _ = keep_live(lines, count, maker, reply, live, edges)
             position = reduced(space, live, edges, left, maker, dominators)
-            verdict, zone, _ = _look_up(space, position, True)
+            verdict, zone, _ = look_up(space, position, True)
             ascend(space, ABSENT if verdict == MISSING else value_of(verdict == MAKER_WINS, True))
             if verdict == HOLDS:
                 return Outcome(HOLDS, zone | reply, reply)
@@ -362,7 +362,7 @@ def threat_chain(space: Space, edges: U64s, count: int, near: Bits, threats_left
     return ZERO
 
 
-def _evaluate(workspace: SharedWorkspace, board: Board) -> tuple[int, Cell]:
+def evaluate(workspace: SharedWorkspace, board: Board) -> tuple[int, Cell]:
     def ask(attacking: bool) -> tuple[bool, Move]:
         workspace.attacker = board.mine if attacking else board.theirs
         return workspace.run(search, board.mine, board.theirs, attacking, True)
@@ -373,4 +373,4 @@ def _evaluate(workspace: SharedWorkspace, board: Board) -> tuple[int, Cell]:
 @solver("game", "zones", unit=POSITION)
 def zones(game: Game, budget: Budget, seed: int, *, table: TableSize = None) -> Result:
     """Pairing search in which one defence refutes every attack outside its cells."""
-    return solved_by(_evaluate, game, SharedWorkspace(board_of(game), budget, table, game.threads))
+    return solved_by(evaluate, game, SharedWorkspace(board_of(game), budget, table, game.threads))

@@ -89,13 +89,15 @@ class SharedWorkspace(Workspace):
     def __init__(self, board: Board, budget: Budget, table: TableSize, threads: int) -> None:
         super().__init__(board, budget, table)
         self.attacker = board.mine  # whose moves are being refuted
+        self.alone = TRACED  # keep to the caller's thread
+        self.watcher: Callable[[int, float], None] | None = None  # of the nodes and share refuted
         self._threads = threads
         self._counters = np.concatenate([self._counters, np.zeros(_TALLIES, np.int64)])
         self._busy = np.zeros(_MARKS, self.width.dtype)
 
     def _search(self, kernel: Callable[..., Any], space: Space, arguments: tuple[int, ...]) -> Any:
         counters = self._counters
-        if TRACED:
+        if self.alone:
             return super()._search(kernel, space, arguments)
         if counters[NODES] < _SOLO_NODES:
             counters[MAX_NODES] = _SOLO_NODES
@@ -116,9 +118,10 @@ class SharedWorkspace(Workspace):
                 }
                 while not (ended := wait(searches, _REPORT_SECONDS, FIRST_COMPLETED).done):
                     tallies = own[:, COUNTERS + self.attacker.bit_count() :].tolist()
-                    report_progress(
-                        self.budget, int(1000 * max(map(_share_refuted, tallies))), 1000
-                    )
+                    refuted = max(map(_share_refuted, tallies))
+                    report_progress(self.budget, int(1000 * refuted), 1000)
+                    if self.watcher:
+                        self.watcher(self.nodes + int(own[:, NODES].sum()), refuted)
             finally:
                 own[:, MAX_NODES] = 0  # halts the others
         first = ended.pop()

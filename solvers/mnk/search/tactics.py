@@ -44,10 +44,10 @@ def assess(
     them as taken by both sides, so positions that differ only there share an entry.
     """
     my_moves, their_moves = (moves_left, UNLIMITED) if attacking else (UNLIMITED, moves_left)
-    my_count, wins, my_region = _list_edges(space, edges, mine, theirs, my_moves)
+    my_count, wins, my_region = list_edges(space, edges, mine, theirs, my_moves)
     if wins:
         return _settled(SUCCEEDS, lowest(wins))
-    their_count, losses, region = _list_edges(space, edges[my_count:], theirs, mine, their_moves)
+    their_count, losses, region = list_edges(space, edges[my_count:], theirs, mine, their_moves)
     if drop_lowest(losses) or (attacking and my_count == 0):
         return _settled(FAILS, ZERO)
     if not attacking and their_count == 0:
@@ -64,7 +64,7 @@ def _settled(verdict: int, move: Bits) -> Assessment:
 
 
 @jit
-def _list_edges(
+def list_edges(
     space: Space, edges: U64s, mine: Bits, theirs: Bits, moves_left: int
 ) -> tuple[int, Bits, Bits]:
     """How many of my lines can be made in time, the cells that complete one, and all they cover."""

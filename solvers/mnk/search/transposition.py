@@ -89,5 +89,16 @@ def _move_entries(old: U64s, words: int, new: U64s, last_bucket: int) -> None:
 def enlarged(table: Any, factor: int, width: Width) -> Any:
     """A table that many times the size, with the same entries."""
     larger = np.zeros(factor * len(table), table.dtype)
-    width.kernel(_move_entries)(table, len(table), larger, len(larger) // BUCKET - 1)
+    insert(table, larger, width)
     return larger
+
+
+def insert(entries: Any, table: Any, width: Width) -> None:
+    width.kernel(_move_entries)(entries, len(entries), table, len(table) // BUCKET - 1)
+
+
+def costly(table: Any, least_nodes: int) -> Any:
+    """A copy of the entries that took about this many nodes, or more."""
+    entries = table.reshape(-1, ENTRY)
+    efforts = entries.view(np.uint8)[:, 3 * table.itemsize + 2] & 63
+    return entries[efforts >= least_nodes.bit_length() - 1].ravel()

@@ -18,7 +18,15 @@ from ..problems.board import Board
 from .board import line_array, lines_through
 from .space import DEPTH, LAST_CELL, MAX_NODES, NODES, VACANCIES, Space
 from .symmetry import images
-from .transposition import BUCKET, DEFAULT_TABLE_BYTES, ENTRY, FIRST_TABLE_BYTES, enlarged
+from .transposition import (
+    BUCKET,
+    DEFAULT_TABLE_BYTES,
+    ENTRY,
+    FIRST_TABLE_BYTES,
+    costly,
+    enlarged,
+    insert,
+)
 from .width import width_of
 
 NO_LIMIT = 2**62
@@ -48,7 +56,7 @@ class Workspace:
         first_bytes = min(FIRST_TABLE_BYTES, 1 << (table or NO_LIMIT).bit_length() - 1)
         self._table = np.zeros(first_bytes // width.dtype.itemsize, width.dtype)
         self._busy = self._table[:0].copy()
-        self._counters = np.array([0, NO_LIMIT, self._entries // 2, 0, 0], np.int64)
+        self._counters = np.array([0, NO_LIMIT, self._capacity // 2, 0, 0], np.int64)
 
     @property
     def nodes(self) -> int:
@@ -56,13 +64,26 @@ class Workspace:
 
     def allow(self, nodes: int) -> None:
         """Halt after about this many more nodes."""
-        self._counters[MAX_NODES] = self.nodes + nodes
+        self._counters[MAX_NODES] = min(self.nodes + nodes, NO_LIMIT)
 
     def go_on_with(self, budget: Budget) -> None:
         """Search under another budget, with what the table has learnt."""
         self.budget, self._space = budget, None
 
-    def run(self, kernel: Callable[..., Any], *arguments: int) -> Any:
+    def entries(self, least_nodes: int) -> Any:
+        """What the table knows of the positions that took this many nodes."""
+        return costly(self._table, least_nodes)
+
+    def restore(self, entries: Any) -> None:
+        """Begin with the `entries` of an earlier workspace."""
+        counters, count = self._counters, len(entries) // ENTRY
+        while self._capacity // 2 <= count and counters[VACANCIES] != NO_LIMIT:
+            self._grow()
+        insert(entries, self._table, self.width)
+        if counters[VACANCIES] != NO_LIMIT:
+            counters[VACANCIES] = self._capacity // 2 - count
+
+    def run(self, kernel: Callable[..., Any], *arguments: Any) -> Any:
         """`kernel(space, stack, *arguments)`, in as large a table as it needs. Raises Halted."""
         counters, kernel = self._counters, self.width.kernel(kernel)
         while True:
@@ -95,7 +116,7 @@ class Workspace:
         return kernel(space, self._stack, *arguments)
 
     @property
-    def _entries(self) -> int:
+    def _capacity(self) -> int:
         return len(self._table) // ENTRY
 
     def _grow(self) -> None:
@@ -109,5 +130,5 @@ class Workspace:
             self._counters[VACANCIES] = NO_LIMIT
             return
         self.budget.reserve(factor * old.nbytes)
-        before, self._table = self._entries, enlarged(old, factor, self.width)
-        self._counters[VACANCIES] = (self._entries - before) // 2
+        before, self._table = self._capacity, enlarged(old, factor, self.width)
+        self._counters[VACANCIES] = (self._capacity - before) // 2

@@ -136,7 +136,7 @@ def test_cell_127(name):
 
 
 def test_a_wide_search_grows_its_table_and_runs_on_threads():
-    result = unchecked(Game("8x9", 6, threads=2))
+    result = unchecked(Game("9x9", 6, threads=2))
     assert (result.solver, result.answer.value) == ("zones", "draw")
     assert unchecked(Game("9x9", 4)).answer.value == "win"
 
