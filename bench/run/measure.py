@@ -73,13 +73,18 @@ def measure(
     pool: WorkerPool, contests: Sequence[Contest], sessions: Sessions | None = None
 ) -> list[Measured]:
     sampler = Sampler(pool, sessions or Sessions(pool, apart=True))
-    races = [_Race(sampler, contest, _learnt.setdefault(pool, _Learnt())) for contest in contests]
+    races = [CaseRace(sampler, contest) for contest in contests]
     sampler.run(races)
     return [race.measured() for race in races]
 
 
-class _Race(Race):
-    def __init__(self, sampler: Sampler, contest: Contest, learnt: _Learnt) -> None:
+class CaseRace(Race):
+    """The rules of `bench`. `race` overrides those that it must, in one_line.py."""
+
+    close_quota = CLOSE_QUOTA
+
+    def __init__(self, sampler: Sampler, contest: Contest) -> None:
+        learnt = _learnt.setdefault(sampler.pool, _Learnt())
         self.sampler, self.contest, self.learnt = sampler, contest, learnt
         self.long_seconds, self.unranked = LONG_SECONDS, learnt.remembering
         self.trials: dict[Rival, list[Trial]] = {rival: [] for rival in contest.rivals}
@@ -100,15 +105,19 @@ class _Race(Race):
             share = len(range(copy, asked or 0, copies))
             yield from self._visit([*self.trials], seeds, copy, Quota(share, 0) if asked else quota)
         spent: defaultdict[Rival, float] = defaultdict(float)
-        ends_at = time.monotonic() + CLOSE_WALL_SECONDS
+        ends_at = self._deadline()
         for copy, seeds in itertools.product(range(copies, 0 if asked else MOST_SETS), groups):
             able = [rival for rival in self._too_close() if spent[rival] < CLOSE_SECONDS]
             if len(able) < 2 or len(self._sets) >= MOST_SETS or time.monotonic() > ends_at:
                 return
-            yield from self._visit(able, [seeds[copy % len(seeds)]], copy, CLOSE_QUOTA)
+            yield from self._visit(able, [seeds[copy % len(seeds)]], copy, self.close_quota)
             for rival in able:
                 outcomes = {id(each): each for each in self.trials[rival][-1].outcomes}.values()
                 spent[rival] += sum((o.seconds + o.setup_seconds) * o.iterations for o in outcomes)
+
+    def _deadline(self) -> float:
+        """For the further sets of a close race, which are about to begin."""
+        return time.monotonic() + CLOSE_WALL_SECONDS
 
     def _visit(
         self, rivals: list[Rival], seeds: list[int], copy: int, quota: Quota
@@ -214,8 +223,11 @@ class _Race(Race):
         if repeats or not rival.source.library:  # a peer's set-up is mostly its input, every time
             learnt.warmup_seconds[rival] = max(learnt.warmup_seconds[rival], extra)
 
-    def measured(self) -> Measured:
+    def _settle(self) -> None:
         settle(self.sampler.pool, self.contest, [t for own in self.trials.values() for t in own])
+
+    def measured(self) -> Measured:
+        self._settle()
         by_cpu, measured = times_of([*self.trials.values()])[1], Measured()
         for rival, trials in self.trials.items():
             if (

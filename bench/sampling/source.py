@@ -29,7 +29,8 @@ class Source:
     no_tasks: bool = False  # the plug-ins may not define one
     script_digest: str = ""  # names the code in `pickled`
     tests: str = ""  # a file or folder of pytest benchmarks, which are then the only targets
-    arguments: tuple[str, ...] = ()  # for pytest
+    target: str = "solvers"  # the module in targets/ that serves all but tests
+    arguments: tuple[str, ...] = ()  # for pytest, or for that module
     top: str = ""  # of the tests' project; it is left out of their names
     python: str = ""  # if not this process's
     root: str = ""  # where its Solverlab lies, if it is not this one
@@ -50,7 +51,7 @@ class Source:
     @property
     def is_users(self) -> bool:
         """Does it bring a user's solver?"""
-        return bool(self.plugins or self.pickled or self.program)
+        return bool(self.plugins or self.pickled or self.program or self.target != "solvers")
 
     @property
     def is_built_in(self) -> bool:
@@ -70,8 +71,9 @@ class Source:
         if self.tests:
             request |= {"path": self.tests, "arguments": self.arguments, "top": self.top}
             return request | {"target": str(BENCH / "targets" / "pytests.py")}
-        request |= {"target": "solverlab.bench.targets.solvers", "root": self.root or str(ROOT)}
-        told = ("plugins", "task_files", "no_tasks", "pickled")
+        request["target"] = f"solverlab.bench.targets.{self.target}"
+        request["root"] = self.root or str(ROOT)
+        told = ("plugins", "task_files", "no_tasks", "pickled", "arguments")
         return request | {name: getattr(self, name) for name in told} | {"peers": self.library}
 
 
