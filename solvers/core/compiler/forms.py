@@ -88,8 +88,7 @@ def _load_lowering(context: Any) -> None:
 
 
 def _load_typing(context: Any) -> None:
-    for name in ("mathdecl", "npydecl"):
-        context.install_registry(importlib.import_module(f"numba.core.typing.{name}").registry)
+    context.install_registry(importlib.import_module("numba.core.typing.mathdecl").registry)
 
 
 class _Compiler(compiler.Compiler):
