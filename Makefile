@@ -29,7 +29,7 @@ play: .venv/has-lab ## Open the playground in a browser
 peers: .venv/has-peers ## Install the other libraries and race them; takes ONLY=
 	@$(BIN)/solverlab bench peers $${ONLY:+--only "$$ONLY"}
 
-test: .venv/has-dev ## Run the tests
+test: .venv/has-dev .venv/has-pytests ## Run the tests
 	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 lint: .venv/has-dev ## Check style and types
@@ -66,6 +66,13 @@ clean: ## Remove the environment and the tools' caches, never results/
 	@echo "Installing into .venv ..."
 	@$(PYTHON) -m venv .venv
 	@$(PIP) -e .
+	@touch $@
+
+# Projects' environments for the tests, each with an older pytest and nothing else.
+.venv/has-pytests: .venv/has-dev
+	@for version in 7 8; do $(BIN)/python -m venv --clear --without-pip .venv/pytest$$version && \
+		$(BIN)/python -m pip --python .venv/pytest$$version/bin/python install --quiet \
+		--disable-pip-version-check "pytest==$$version.*"; done
 	@touch $@
 
 # One at a time: a library with no wheel for this Python is skipped, and its races with it.

@@ -5,6 +5,7 @@ import csv
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -50,7 +51,7 @@ class Ran:
 
     def refused(self, *words):
         """Is this a refusal of bad input: status 2, and one line that holds these words?"""
-        one_line = len(self.err.splitlines()) == 1
+        one_line = len(re.sub(r"(?m)^\[\d+ s\] .*\n", "", self.err).splitlines()) == 1
         return self.status == 2 and one_line and all(word in self.err for word in words)
 
 

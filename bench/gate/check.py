@@ -1,9 +1,11 @@
 """The whole check, from a suite and a ref to the findings."""
 
+from ..run.rivals import matches
 from . import copying, differences, repository
 from .finding import Checked
 from .options import Options
 from .pairing import compare
+from .skipping import with_skipped
 from .workspace import workspace
 
 
@@ -28,5 +30,13 @@ def check(options: Options, against: str | None = None) -> Checked:
         for side in (old, new):
             space.build(side)
         findings = compare(old, new, options, notes)
+        findings = with_skipped(findings, new, options) if new.python else findings
+    for finding in (each for each in findings if each.verdict in ("slower", "unsure")):
+        finding.command = options.command("check", ["--against", commit[:10]], finding.name)
+        finding.accepted = bool(finding.ratio) and any(
+            matches(pattern, name)
+            for pattern in options.accept
+            for name in (finding.name, finding.title)
+        )
     notes += [unbuilt] if unbuilt else []
     return Checked(commit, options.threshold, findings, notes, bool(unbuilt), options.instructions)

@@ -31,7 +31,7 @@ from ..sampling.sampler import (
 )
 from ..sampling.sessions import NOT_PLAIN
 from ..sampling.source import HASH_SEEDS
-from . import callgrind
+from . import callgrind, why
 from .finding import Finding, rules_out_harm
 from .options import Options
 from .side import Side
@@ -116,6 +116,16 @@ class Duel(Race):
         if found.verdict != "slower" and self._is_suspected:
             finding.remark("slower at first, but not with new workers")
         finding.decide(found.verdict, found.note)
+        if (
+            finding.verdict == "slower"
+            and self._confirm
+            and "program" not in self._requests[self.new]
+        ):
+            self.doing, visit = "profiling", self._visit(why.QUOTA)
+            if found.first_call or pairs[0][1].first.is_last:
+                visit.first, visit.quota = why.REQUEST, Quota(0, 0)
+            yield (visit := replace(visit, repeat=why.REQUEST))
+            finding.why = why.grown(visit.trials, (self.old, self.new), found.seconds)
 
     # Sets
 
@@ -177,9 +187,7 @@ class Duel(Race):
             if each.message.startswith(NOT_PLAIN):
                 return "unsure", each.message
         if after.status == "unsupported" and self.new.python:
-            is_gone = before and before.status != "unsupported"
-            self.finding.left_out = after.message
-            return "removed", f"{after.message} now" if is_gone else ""
+            return "removed" if before and before.status != "unsupported" else "", after.message
         if after.status in ("wrong", "error"):
             is_old = before and before.status == after.status
             return "broken", f"{after.status}: {after.message}" + f"; so is {self.old.name}" * bool(
@@ -333,8 +341,8 @@ class Duel(Race):
             trial.source = callgrind.wrapped(trial.source, self.new.beside("counts"))
             trial.request = trial.request | {"memory_bytes": trial.request["memory_bytes"] + 2**30}
         yield visit
-        if why := next(filter(None, map(callgrind.why_uncounted, visit.trials)), None):
-            return self.finding.remark(f"timed, not counted: {why}")
+        if cause := next(filter(None, map(callgrind.why_uncounted, visit.trials)), None):
+            return self.finding.remark(f"timed, not counted: {cause}")
         counts = {
             (t.rival, t.seed): sorted(o.instructions for o in t.samples.values())
             for t in visit.trials

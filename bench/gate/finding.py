@@ -1,6 +1,7 @@
 """What the check has found about one case, and about all of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from .. import text
 from ..sampling.outcome import Message
@@ -14,13 +15,22 @@ def rules_out_harm(high: float | None, threshold: float) -> bool:
     return high is not None and high <= 1 + max(HARMLESS, 2 * threshold)
 
 
+class Growth(NamedTuple):
+    """A function's own time in one call of a case."""
+
+    function: str
+    file: str
+    line: int | None  # none for compiled code
+    old_seconds: float
+    new_seconds: float
+
+
 @dataclass(eq=False)
 class Finding:
     case: Message  # as the `cases` request describes it
     verdict: str | None = None  # None while it is open
     note: str = ""
     threshold: float = DEFAULT_THRESHOLD
-    left_out: str = ""  # why the working tree's test timed nothing
     old_seconds: float | None = None  # of one call on each seed
     new_seconds: float | None = None
     old_nodes: int | None = None
@@ -30,6 +40,9 @@ class Finding:
     high: float | None = None
     memory_ratio: float | None = None
     memory_moved: bool = False  # by enough to be worth a look
+    why: list[Growth] = field(default_factory=list)  # it is slower
+    command: str = ""  # that repeats it alone
+    accepted: bool = False  # the user allows it to be slower
 
     @property
     def name(self) -> str:
@@ -82,7 +95,8 @@ class Checked:
     instructions: bool = False
 
     def count(self, *verdicts: str) -> int:
-        return sum(finding.verdict in verdicts for finding in self.findings)
+        """Of the cases that are not accepted."""
+        return sum(each.verdict in verdicts and not each.accepted for each in self.findings)
 
     def status(self, strict: bool) -> int:
         """0 for a pass, 1 for a failure, and 2 where something could not be judged."""
@@ -108,7 +122,11 @@ class Checked:
                 "every case is new, so nothing was compared; name the new benchmark, suite or "
                 "plug-in with --keep to run it on the commit's code too"
             )
-        if not (open_ := [finding for finding in self.findings if finding.is_unjudged]):
+        if not (
+            open_ := [
+                finding for finding in self.findings if finding.is_unjudged and not finding.accepted
+            ]
+        ):
             return None
         names = text.some([finding.title for finding in open_])
         if open_[0].ratio is None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from solverlab.solvers.errors import InputError
 
+from .. import pytests
 from ..sampling.pool import WorkerPool
 from ..sampling.sessions import Sessions
 from . import differences, repository
@@ -80,6 +81,8 @@ def _start(first: Side) -> dict[str, _Seen]:
     """Refuses a first commit that does not load, since no other could be measured against it."""
     with WorkerPool() as pool:
         [listed] = listings(Sessions(pool, apart=True), [first])
+    if first.python and not (listed["cases"] or listed["fault"]):
+        raise pytests.nothing_in(Path(first.suite).name)
     if listed["fault"]:
         raise InputError(
             f"in {first.name}: {first.tidied(listed['fault'])}; start later, or give every "
@@ -100,7 +103,7 @@ def _measure(
     unbuilt = space.unbuilt({name for name, _ in sources ^ differences.native_sources(side.tree)})
     notes = [unbuilt] if unbuilt else []
     space.build(side)
-    commit.findings = compare(first, side, options, notes, confirm=False)
+    commit.findings = [f for f in compare(first, side, options, notes, confirm=False) if f.verdict]
     commit.note = "; ".join(notes)
     running = [f for f in commit.findings if f.ratio is not None or f.verdict == "added"]
     suspects: dict[Side, list[str]] = {}
@@ -109,7 +112,10 @@ def _measure(
             suspects.setdefault(last.side, []).append(finding.identity)
     for earlier, among in suspects.items():
         again = compare(earlier, side, options, [], among)
-        commit.steps += [f for f in again if f.verdict in _CHANGES and f.ratio is not None]
+        for step in (f for f in again if f.verdict in _CHANGES and f.ratio is not None):
+            span = f"{earlier.name.split()[1]}..{commit.id[:10]}"
+            step.command = options.command("history", [span], step.name)
+            commit.steps.append(step)
     seen |= {finding.identity: _Seen(side, finding) for finding in running}
 
 

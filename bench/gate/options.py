@@ -1,5 +1,6 @@
 """What a user asks of `check` or `history`."""
 
+import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,4 +25,16 @@ class Options:
     threshold: float = DEFAULT_THRESHOLD
     memory_threshold: float | None = None
     instructions: bool = False
+    accept: tuple[str, ...] = ()
     show: Show = lambda *_: None
+
+    def command(self, name: str, commits: list[str], only: str) -> str:
+        """The command line that measures one case again."""
+        flags = [("only", only), ("threshold", f"{self.threshold * 100:g}%")]
+        flags += [("plugin", path.as_posix()) for path in self.plugins]
+        flags += [("keep", path.as_posix()) for path in self.keep]
+        flags += [("python", self.python or ""), ("build", self.build or "")]
+        words = ["solverlab", name, self.suite, *commits]
+        words += [word for flag, value in flags if value for word in (f"--{flag}", value)]
+        words += ["--instructions"] * self.instructions
+        return shlex.join(words + ["--", *self.arguments] * bool(self.arguments))

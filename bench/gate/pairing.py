@@ -27,13 +27,14 @@ def compare(
     among: Collection[str] | None = None,  # the identities of the only cases wanted
     confirm: bool = True,
 ) -> list[Finding]:
-    """The newer side's cases, then those that have gone."""
+    """The newer side's cases, then those that have gone. Tests that skip on both sides as they
+    run have no verdict."""
 
     def inspect(source: Source, worker: Worker) -> None:
         (old if source.cwd == old.source.cwd else new).refuse_foreign(worker)
 
     def show(duel: Duel, number: int) -> None:
-        options.show(f"{duel.doing} {duel.finding.title}", number, None)
+        options.show(f"set {number + 1}: {duel.doing} {duel.finding.title}", 0, None)
 
     with WorkerPool() as pool:
         sampler = Sampler(pool, Sessions(pool, apart=False), True, show, inspect)
@@ -45,8 +46,8 @@ def compare(
             why = f" ({old.tidied(before['fault'])})" if Path(old.suite).exists() else ""
             notes.append(f"{old.name} has no such suite that loads{why}, so cases may be missing")
         current, former = (_chosen(each["cases"], options.only, among) for each in (now, before))
-        if not current and not former:
-            raise _nothing_to_run(options, new, now["cases"])
+        if not (current or former) and (now["cases"] or not new.python):
+            raise _nothing_to_run(options, now["cases"])
         known = {identity_of(case): case for case in before["cases"]}
         duels = []
         for identity, case in current.items():
@@ -62,9 +63,7 @@ def compare(
                 Duel(finding, (old, new), requests, sampler, options, len(current), confirm)
             )
         sampler.run(duels)
-    findings = [duel.finding for duel in duels if duel.finding.note or not duel.finding.left_out]
-    if duels and not findings:
-        raise pytests.nothing_in(options.suite)
+    findings = [duel.finding for duel in duels]
     for finding in findings:
         finding.note = new.fault(old.tidied(finding.note))
     still = {identity_of(case) for case in now["cases"]}
@@ -106,9 +105,7 @@ def _chosen(
     }
 
 
-def _nothing_to_run(options: Options, new: Side, cases: list[Message]) -> InputError:
+def _nothing_to_run(options: Options, cases: list[Message]) -> InputError:
     if options.only and cases:
         return rivals.no_match(options.only, name_of(cases[0]))
-    if new.python:
-        return pytests.nothing_in(options.suite)
     return InputError(f"no case of {options.suite} runs a plug-in's solver; add one for its task")

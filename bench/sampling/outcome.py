@@ -31,6 +31,9 @@ class Outcome:
     nodes: int | None = None
     peak_bytes: int | None = None
     instructions: float = 0.0
+    profile: list[tuple[str, str, int | None, float]] = field(
+        default_factory=list
+    )  # see `Profiled`
     answer: str = ""
     verified: str = "none"
     figures: dict[str, int | float] = field(default_factory=dict)

@@ -64,7 +64,7 @@ class Sessions:
 
     def _run_to_list(self, source: Source, reply: Message) -> None:
         """Only running a test tells whether it asks for the fixture late, or sets its group."""
-        failures, groups = self._run_plainly(source)
+        failures, groups = self.run_plainly(source)
         reply["tests"] = [
             test | {"group": groups.get(test["test"], test["group"])}
             for test in reply["tests"]
@@ -112,9 +112,11 @@ class Sessions:
             self.pool.retire(source)
         return {test: Outcome(**said) for test, said in reply["failures"].items()}, reply["groups"]
 
-    def _run_plainly(self, source: Source) -> tuple[Failures, dict[str, str | None]]:
-        """Alone, with every benchmark and all its rounds."""
-        tests, whole = self._order[source.tests], self._whole
+    def run_plainly(
+        self, source: Source, tests: list[str] | None = None
+    ) -> tuple[Failures, dict[str, str | None]]:
+        """Alone, with these or all its benchmarks, and all their rounds."""
+        tests, whole = tests or self._order[source.tests], self._whole
         self.clear()
         self._plans[source], self._whole = (tests, None), set(tests)
         outcomes = {test: self.sample(source, request_for(test)) for test in tests}
@@ -131,7 +133,7 @@ class Sessions:
         for source, test, outcome in failed:
             if outcome.status not in ("timeout", "memory") and not source.wrapper:
                 if source.tests not in self._plain:
-                    self._run_plainly(source)
+                    self.run_plainly(source)
                 ours += [(test, outcome)] * (test not in self._plain[source.tests])
         if fresh := {test for test, _ in ours} - self._whole:
             self._whole |= fresh

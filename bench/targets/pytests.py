@@ -69,6 +69,7 @@ _OVERRIDES = {
     **dict.fromkeys(["benchmark_only", "benchmark_enable", "codspeed"], True),
     **dict.fromkeys(["benchmark_skip", "benchmark_disable", "distload", "usepdb"], False),
     **{"numprocesses": 0, "dist": "no", "tx": [], "timeout": 0.0, "no_cov": True},
+    **{"xmlpath": None, "htmlpath": None, "log_file": os.devnull},  # the project's own reports stay
 }
 
 
@@ -404,12 +405,14 @@ class Benchmark:
             session.groups[session.test] = _text(self.group)
             if is_asked:
                 said = {"status": "solved", "verified": "certificate", "is_last": not can_go_on()}
-                session.answer(sample.reading() | said)
+                if (reading := sample.reading()).get("profile") is not None:
+                    reading["profile"] += _unseen(self._target, reading)
+                session.answer(reading | said)
 
     def _measure(self, target: Callable[..., Any], laps: Callable[[], Laps]) -> Any:
         if self.stats is not None:
             raise RuntimeError("the benchmark fixture can be used only once in a test")
-        self.stats = Stats()
+        self.stats, self._target = Stats(), target
         if inspect.iscoroutinefunction(target) or inspect.isasyncgenfunction(target):
             self._awaitable = _awaited(target, laps())
             return self._awaitable
@@ -450,6 +453,16 @@ async def _awaited(target: Callable[..., Any], laps: Laps) -> Any:
                 else:
                     value = await value
     return value
+
+
+def _unseen(target: Any, reading: Message) -> list[tuple[str, str, None, float]]:
+    """A profiler does not see into every compiled target, such as one of Cython's."""
+    if any(seconds > reading["seconds"] / 20 for *_, seconds in reading["profile"]):
+        return []
+    file = getattr(inspect.getmodule(target), "__file__", "")
+    return [
+        (getattr(target, "__qualname__", type(target).__name__), file, None, reading["seconds"])
+    ]
 
 
 def _worked_out(lazy: Iterator[Any]) -> Iterator[Any]:

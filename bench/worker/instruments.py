@@ -1,4 +1,4 @@
-"""What a sample can measure instead of time: peak memory, in two ways, or instructions.
+"""What a sample can measure instead of time: peak memory, instructions, or each function's time.
 
 An instrument slows the calls that it watches, so their times are not used.
 """
@@ -9,11 +9,14 @@ import mmap
 import os
 import re
 import sys
+from collections import Counter
+from cProfile import Profile
 from io import FileIO
 from os import getpid, unlink
 from tracemalloc import get_traced_memory
 from tracemalloc import start as start_tracing
 from tracemalloc import stop as stop_tracing
+from types import CodeType
 from typing import Any
 
 RESIDENT_NOISE_BYTES = 2**19  # the system counts pages in batches
@@ -151,4 +154,52 @@ class Counted(Instrument):
         return {"instructions": self._count / calls}
 
 
-INSTRUMENTS = {"": Instrument, "traced": Traced, "resident": Resident, "counted": Counted}
+class Profiled(Instrument):
+    """Each function's own time, with that of its comprehensions and of the built-ins it calls."""
+
+    def __init__(self, request: dict[str, Any]) -> None:
+        self._profile = Profile()
+
+    def start(self) -> None:
+        self._profile.enable()
+
+    def stop(self) -> None:
+        self._profile.disable()
+
+    close = stop
+
+    def found(self, calls: int) -> dict[str, Any]:
+        entries: list[Any] = self._profile.getstats()
+        codes = [entry.code for entry in entries if not isinstance(entry.code, str)]
+        outer = {
+            inner: code for code in codes for inner in code.co_consts if type(inner) is CodeType
+        }
+        own: Counter[tuple[str, str, int | None]] = Counter()
+        for entry in entries:
+            if isinstance(code := entry.code, str):
+                if place := _extension_function(code):
+                    own[place] += entry.inlinetime
+                continue
+            while code.co_name[0] == "<" and code in outer:
+                code = outer[code]
+            name = getattr(code, "co_qualname", code.co_name).rpartition("<locals>.")[2]
+            inner = (each for each in entry.calls or () if isinstance(each.code, str))
+            built_ins = sum(each.inlinetime for each in inner if not _extension_function(each.code))
+            own[name, code.co_filename, code.co_firstlineno] += entry.inlinetime + built_ins
+        return {"profile": [(*place, seconds / calls) for place, seconds in own.items()]}
+
+
+def _extension_function(label: str) -> tuple[str, str, None] | None:
+    """From `<built-in method a.f>` or `<method 'f' of 'a.T' objects>`; None for Python's own."""
+    name = re.sub(r"<method '(.*)' of '(.*)' objects>", r"\2.\1", label).strip("<>").split()[-1]
+    top = name.partition(".")[0]
+    if top not in sys.modules or top in sys.stdlib_module_names:
+        return None
+    module = sys.modules.get(name.rpartition(".")[0]) or sys.modules[top]
+    return name, getattr(module, "__file__", None) or "", None
+
+
+INSTRUMENTS = {
+    **{"": Instrument, "traced": Traced, "resident": Resident},
+    **{"counted": Counted, "profiled": Profiled},
+}

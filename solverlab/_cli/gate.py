@@ -4,7 +4,7 @@ import contextlib
 import os
 import signal
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +15,7 @@ from solverlab._cli.files import Output
 from solverlab._cli.lab import Only, PytestArguments, Python
 from solverlab._cli.solving import Plugins
 from solverlab.solvers.io import outputs, parse
+from solverlab.solvers.io.files import reason, writing
 
 if TYPE_CHECKING:
     from solverlab.bench.gate.options import Options
@@ -88,6 +89,8 @@ def check(
     /,
     *arguments: PytestArguments,
     against: str | None = None,
+    accept: list[str] | None = None,
+    markdown: Annotated[Path | None, Output(makes_folder=True)] = None,
     flags: Flags = _NO_FLAGS,
 ) -> int:
     """Fail if the working tree is slower than a git commit, or wrong.
@@ -100,12 +103,16 @@ def check(
         A file or folder of pytest benchmarks, a TOML file, or a built-in suite's name.
     against
         The commit to compare with. Default: the merge base with the default branch.
+    accept
+        A glob on task/instance/solver: these cases may be slower. May be repeated.
+    markdown
+        Write the result to this file too, as a pull request's comment.
     """
     from solverlab.bench.gate import check as gate
     from solverlab.bench.gate import show
 
     with _options(suite, arguments, flags) as options:
-        checked = gate.check(options, against)
+        checked = gate.check(replace(options, accept=tuple(accept or ())), against)
     status, headline = checked.status(flags.strict), show.headline(checked, flags.strict)
     if flags.json:
         output.print_json(show.as_json(checked, flags.strict))
@@ -115,9 +122,17 @@ def check(
         show.print_table(checked, flags.strict, output.out)
     if status == 2:
         output.error(headline)
+    comment = show.as_markdown(checked, flags.strict).encode(errors="replace")
+    if markdown:
+        markdown.parent.mkdir(parents=True, exist_ok=True)
+        with writing(markdown) as file:
+            file.write(comment)
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
-        with open(summary, "a", encoding="utf-8") as file:
-            file.write(show.as_markdown(checked, flags.strict))
+        try:
+            with open(summary, "ab") as file:
+                file.write(comment)
+        except OSError as error:
+            output.note(f"cannot write the step summary: {reason(error)}")
     return status
 
 

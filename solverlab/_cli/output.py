@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import threading
+import time
 from collections.abc import Callable, Iterator
 from typing import Annotated
 
@@ -12,6 +14,8 @@ from rich.text import Text
 from solverlab.bench.text import one_line
 
 Json = Annotated[bool, Parameter(help="Print one JSON value and nothing else.")]
+
+LOG_SECONDS = 10
 
 # Markup is off, so that a user's text stays text. Build a rich Text to add style.
 out = Console(markup=False, emoji=False, highlight=False)
@@ -37,11 +41,11 @@ def print_json(value: object) -> None:
 
 @contextlib.contextmanager
 def progress() -> Iterator[Callable[[str, int, int | None], None]]:
-    """A progress bar on a terminal, and `show(doing, done, total)` to move it."""
+    """A bar on a terminal, or else lines for a log, and `show(doing, done, total)` to move it."""
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
     if not err.is_terminal:
-        yield lambda *_: None
+        yield from _logged()
         return
     words = TextColumn("{task.description}", markup=False)
     columns = BarColumn(), TaskProgressColumn(), TimeElapsedColumn(), words
@@ -53,3 +57,21 @@ def progress() -> Iterator[Callable[[str, int, int | None], None]]:
         yield lambda doing, done, total: bar.update(
             line, description=one_line(doing)[:50], completed=done, total=total
         )
+
+
+def _logged() -> Iterator[Callable[[str, int, int | None], None]]:
+    started, ended, latest = time.monotonic(), threading.Event(), "starting"
+
+    def show(doing: str, done: int, total: int | None) -> None:
+        nonlocal latest
+        latest = f"{doing} ({done:,} of {total:,})" if total else doing
+
+    def log() -> None:
+        while not ended.wait(LOG_SECONDS):
+            err.print(f"[{time.monotonic() - started:.0f} s] {one_line(latest)}", soft_wrap=True)
+
+    threading.Thread(target=log, daemon=True).start()
+    try:
+        yield show
+    finally:
+        ended.set()
