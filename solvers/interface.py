@@ -69,7 +69,7 @@ class Result(_OfProblem):
         return upward(Result).html(self)
 
 
-def draw_with(result: Result, problem: object) -> None:
+def draw_with(result: _OfProblem, problem: object) -> None:
     """Let a checked result draw its answer."""
     result._problem = problem
 

@@ -48,6 +48,27 @@ def test_a_plain_solver_is_registered_run_and_checked_without_numba():
     assert ran.out == "[]\n", ran.err
 
 
+def test_a_users_own_task_is_solved_without_numpy():
+    code = """if True:
+        import dataclasses, sys
+        from solverlab import note, solve, solver, task
+
+        @task("double")
+        @dataclasses.dataclass
+        class Double:
+            n: int
+
+            def check(self, answer):
+                return answer == 2 * self.n
+
+        solver("double", "add")(lambda problem, budget, seed: note("node") or problem.n + problem.n)
+        assert solve(Double(2)).status == "solved"
+        assert not {"numpy", "psutil"} & set(sys.modules)
+    """
+    ran = python(code + HEAVY)
+    assert ran.out == "[]\n", ran.err
+
+
 def test_numba_imported_after_the_lab_compiles_off_the_clock_and_can_note():
     code = """if True:
         from solverlab import Count, note, solve, solver
