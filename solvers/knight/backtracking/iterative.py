@@ -76,6 +76,7 @@ def count(
         if top == 0 or stopped(flag):
             return tours, nodes
         top -= 2
+        note("backtrack", lsb(stack[top + 1] ^ free))
         moves, free = stack[top], stack[top + 1]
 
 

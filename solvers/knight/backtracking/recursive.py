@@ -50,6 +50,7 @@ def count(attacks: U64s, square: Index, free: Bits, ends: Bits, flag: Flag) -> t
     tours, nodes = 0, 1
     while moves and not stopped(flag):
         found, visited = count(attacks, lsb(moves), free ^ lowest(moves), ends, flag)
+        note("backtrack", lsb(moves))
         moves = drop_lowest(moves)
         tours += found
         nodes += visited

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...interface import Result
+from ...runtime import trace
 from ...runtime.budget import Budget, report_progress
 from ..problems import Count, Tour
 from ..squares import Squares
@@ -42,6 +43,7 @@ def count_tours(search: Search, problem: Count, budget: Budget) -> Result:
         found, visited = search(
             attacks, start, np.uint64(everything - (1 << start)), ends, budget.flag
         )
+        trace.note("backtrack", start)
         tours, nodes = tours + found, nodes + visited
     # A cycle is found once in each direction.
     return Result(answer=tours // 2 if problem.closed else tours, nodes=nodes)
