@@ -1,4 +1,4 @@
-"""Real Chromium for tests, with the network shut off.
+"""Real Chromium and Firefox for tests, with the network shut off.
 
 with open_page(path.as_uri()) as visit:
     assert visit.page.title()
@@ -23,6 +23,16 @@ _FLAGS = [
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ]
+_PREFERENCES = {
+    "network.dns.disabled": True,
+    "network.trr.mode": 5,  # nor names over HTTPS
+    "network.proxy.type": 0,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "browser.region.network.url": "",
+    "dom.push.connection.enabled": False,
+    "security.fileuri.strict_origin_policy": True,  # as users have it; the driver turns it off
+}
 
 
 @dataclass
@@ -34,17 +44,18 @@ class Visit:
 def _no_browser(reason):
     if os.environ.get("SOLVERLAB_REQUIRE_BROWSER") == "1":
         pytest.fail(f"SOLVERLAB_REQUIRE_BROWSER is set, but {reason}", pytrace=False)
-    pytest.skip(f"{reason}; `playwright install chromium` provides a browser")
+    pytest.skip(reason)
 
 
 @contextlib.contextmanager
 def chromium():
     """The browser on PATH, else Playwright's own. Only one can be open at a time, so keep a
-    fixture that holds it to module scope."""
+    fixture that holds it to a module or a package."""
     try:
-        from playwright.sync_api import Error, sync_playwright
+        from playwright.sync_api import Error, expect, sync_playwright
     except ImportError:
         _no_browser("Playwright is not installed")
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         browser, failure = None, ""
         for program in [*filter(None, map(shutil.which, _PROGRAMS)), None]:
@@ -54,18 +65,18 @@ def chromium():
             except Error as error:
                 failure = error.message.splitlines()[0]
         if browser is None:
-            _no_browser(f"Chromium did not start ({failure})")
+            _no_browser(f"Chromium did not start ({failure}); try `playwright install chromium`")
         with contextlib.closing(browser):
             yield browser
 
 
 @contextlib.contextmanager
-def open_page(url=None, *, origin=None, browser=None, **options):
-    """A fresh page that reaches only local files and `origin`, such as `http://127.0.0.1:8123`.
+def open_page(url=None, *, browser=None, **options):
+    """A fresh page. One that starts on a file reaches only files. The playground's own policy
+    holds its pages to their server, which spares the tests a look at each of its requests.
 
     `options` go to Playwright's `new_context`: `viewport`, `color_scheme`, `has_touch` and so on.
     """
-    allowed = ("file:", "data:", "blob:", *([origin.rstrip("/") + "/"] if origin else []))
     with contextlib.ExitStack() as stack:
         browser = browser or stack.enter_context(chromium())
         context = stack.enter_context(contextlib.closing(browser.new_context(**options)))
@@ -79,9 +90,28 @@ def open_page(url=None, *, origin=None, browser=None, **options):
             if message.type == "error":
                 visit.problems.append(message.text)
 
-        context.route(lambda address: not address.startswith(allowed), block)
         context.on("console", note)
         context.on("weberror", lambda failure: visit.problems.append(str(failure.error)))
         if url:
+            context.route(lambda address: not address.startswith(("file:", "data:")), block)
             visit.page.goto(url)
         yield visit
+
+
+@contextlib.contextmanager
+def firefox(preferences):
+    """Selenium's driver of the Firefox on PATH. Playwright drives only a Firefox of its own."""
+    program, driver = shutil.which("firefox"), shutil.which("geckodriver")
+    if not (program and driver):
+        _no_browser("firefox and geckodriver are not both on PATH")
+    try:
+        from selenium import webdriver
+    except ImportError:
+        _no_browser("Selenium is not installed")
+    options = webdriver.FirefoxOptions()
+    options.binary_location, options.enable_bidi = program, True
+    options.add_argument("--headless")
+    for name, value in (_PREFERENCES | preferences).items():
+        options.set_preference(name, value)
+    with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as browser:
+        yield browser

@@ -92,7 +92,7 @@ def _load(request: Message, stopwatch: "Stopwatch") -> Message:
                 raise InputError(f"two plug-ins have a {solver.task} solver {solver.name!r}")
     gc.freeze()  # so that a collection inside a sample walks the solver's objects alone
     found = [solver for solver in registry.outsiders() if not peers.is_peer(solver)]
-    told = ("task", "name", "description")
+    told = ("task", "name", "description", "unit")
     return {"solvers": [{key: getattr(solver, key) for key in told} for solver in found]}
 
 

@@ -20,8 +20,10 @@ from solverlab.solvers.registry import solvers_for
 
 _ACTIONS: dict[str, Callable[[Form, Job], Reply | bytes]] = {
     "knight/finish": knight.finish,
+    "knight/obstacles": knight.obstacles,
     "knight/race": knight.race,
     "game/move": mnk.move,
+    "game/opening": mnk.opening,
     "game/values": mnk.values,
     "game/race": mnk.race,
     "maze/make": maze.make,
@@ -87,14 +89,17 @@ def _own_files() -> dict[str, bytes]:
 
 
 def _catalogue(workers: Workers) -> Reply:
-    solvers = {
-        task: {name: found.description for name, found in solvers_for(task).items()}
-        for task in (*TASKS, "match")
-    }
+    solvers: dict[str, Reply] = {task: dict(solvers_for(task)) for task in (*TASKS, "match")}
     for task, theirs in workers.solvers.items():
-        solvers[task] |= {name: found.description for name, found in theirs.items()}
+        solvers[task] |= theirs
     return {
-        "solvers": solvers,
+        "solvers": {
+            task: {
+                name: {"description": found.description, "unit": found.unit}
+                for name, found in named.items()
+            }
+            for task, named in solvers.items()
+        },
         "plugins": {task: list(theirs) for task, theirs in workers.solvers.items()},
         "pairs": {task: [*workers.solvers[task], *PAIRS[task]][:2] for task in TASKS},
         "limits": {

@@ -6,7 +6,8 @@ from solverlab._play.forms import Form, Reply, board_size, describe, time_limit
 from solverlab._play.jobs import Job
 from solverlab._play.limits import MAX_KNIGHT_SIDE
 from solverlab._play.race import run_lap
-from solverlab.solvers.knight.problems import Tour
+from solverlab.solvers.knight.existence import obstacle
+from solverlab.solvers.knight.problems import Count, Tour
 
 _SECONDS = 3.0
 _RESCUE_SECONDS = 3.0
@@ -24,6 +25,14 @@ def finish(form: Form, job: Job) -> Reply:
     return reply
 
 
+def obstacles(form: Form, job: Job) -> Reply:
+    """Why the board has no such tour, and why none starts from each square; None where one does."""
+    tour = problem_of(form)
+    starts = [None, *(divmod(square, tour.cols) for square in range(tour.size))]
+    board, *squares = (obstacle(tour.rows, tour.cols, start, tour.closed) for start in starts)
+    return {"board": board, "squares": squares}
+
+
 def race(form: Form, job: Job) -> Reply:
     return run_lap(problem_of(form), form, job)
 
@@ -31,6 +40,11 @@ def race(form: Form, job: Job) -> Reply:
 def problem_of(form: Form) -> Tour:
     board = board_size(form, "8x8", MAX_KNIGHT_SIDE)
     return Tour(board, closed=form.get("closed", False), played=form.get("moves"))
+
+
+def count_of(form: Form) -> Count:
+    """All the tours of the board, whatever has been played on it."""
+    return Count(board_size(form, "8x8", MAX_KNIGHT_SIDE), closed=form.get("closed", False))
 
 
 def _squares_to_keep(lost: Tour, job: Job) -> int:

@@ -15,6 +15,7 @@ from solverlab.solvers.maze.drawing.scene import Scene
 from solverlab.solvers.maze.formats.reading import parse_maze
 from solverlab.solvers.maze.maze import Maze
 from solverlab.solvers.maze.problems import DEFAULT_CARVER, Braid, Carve, Route, route_between
+from solverlab.solvers.maze.sides import cell_text
 from solverlab.solvers.maze.sizes import parse_cell
 from solverlab.solvers.registry import task_of
 
@@ -106,6 +107,8 @@ def _given(form: Form, job: Job) -> Built:
         raise InputError(f"a maze has at most {_MAX_GOALS} exits, not {shown(len(exits))}")
     entry = parse_cell("entry", form.get("entry", (0, 0)), *size)
     goals = tuple(parse_cell("exit", cell, *size) for cell in exits)
+    if entry in goals:
+        raise InputError(f"the entry and the exit are the same cell, {cell_text(entry)}")
     route = route_between(read.maze(), entry, goals)
     result = job.solve(route, None, MAX_SECONDS)
     if result.status not in ANSWERED:

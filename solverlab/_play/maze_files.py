@@ -19,9 +19,25 @@ from solverlab.solvers.maze.drawing.scene import COLOURS, WALL
 from solverlab.solvers.maze.formats.hexfile import write_hex
 from solverlab.solvers.maze.formats.reading import parse_maze
 from solverlab.solvers.maze.sides import cell_text
-from solverlab.solvers.maze.sizes import parse_cell
 
 _CONFIG_KEY = re.compile(rb"^[^#\n]{0,20}\b(width|height|perfect)\W{0,20}[=:]", re.I | re.M)
+# A rule says what should hold. Where it does not, the page says what is so instead.
+BREACHES = {
+    "neighbours agree on their walls": "neighbours disagree on a wall",
+    "the border is closed": "the border has a gap",
+    "the maze is carved": "the maze is not carved",
+    "every open cell can be reached": "some open cells cannot be reached",
+    "no 3x3 block is open": "a 3x3 block is open",
+    "the entry and the exit are two open cells": "the entry and the exit are not two open cells",
+    "a route exists": "there is no route",
+    "the stated path is legal and shortest": "the stated path is wrong or missing",
+    'the closed cells draw the "42"': 'the usual "42" is not there',
+    "it has no loop, as a perfect maze must": "it has a loop, so it is not perfect",
+    "Pac-Man: there are two loops or more": "it has too few loops for Pac-Man",
+    "Pac-Man: the corners and the centre are corridors": "Pac-Man: a corner or the centre is shut",
+    "Pac-Man, at best: no dead end could be opened": "Pac-Man: some dead ends could be opened",
+    "the text is exactly in the format": "the text strays from the format",
+}
 
 
 def open_file(form: Form, job: Job) -> Reply:
@@ -59,26 +75,31 @@ def _from_config(text: str, name: str) -> Reply:
 
 def _from_maze(data: bytes, name: str) -> Reply:
     read = parse_maze(data)
-    size = read.width, read.height
-    check_size(*size)
+    check_size(read.width, read.height)
+    found, maze = inspect(read), read.maze()
+    corners = [(0, 0), (read.width - 1, read.height - 1)]
+    entry = read.entry or corners[corners[0] in read.goals]
+    goals = read.goals or (corners[entry != corners[1]],)
+    if found.broken and not all(cell in maze for cell in (entry, *goals)):
+        raise InputError("; ".join(map(_said, found.broken)))
     notes = list(read.faults)
     if fault := next(chain(read.walls.disagreements(), read.walls.border_gaps()), None):
         notes.append(f"{fault}; such walls are taken as closed")
     if read.entry is None or not read.goals:
         notes.append("the file lacks an entry or an exit, so a corner stands in")
-    goals = read.goals or ((read.width - 1, read.height - 1),)
     state = {
         "file": name,
-        "walls": "-".join(hex_rows(read.maze())),
-        "entry": cell_text(parse_cell("entry", read.entry or (0, 0), *size)),
-        "exit": ";".join(cell_text(parse_cell("exit", goal, *size)) for goal in goals),
-        "findings": "\n".join(f"{check.verdict}:{_said(check)}" for check in inspect(read).checks),
+        "walls": "-".join(hex_rows(maze)),
+        "entry": cell_text(entry),
+        "exit": ";".join(map(cell_text, goals)),
+        "findings": "\n".join(f"{check.verdict}:{_said(check)}" for check in found.checks),
     }
     return {"state": state, "notes": notes}
 
 
 def _said(check: Check) -> str:
-    return " ".join(f"{check.rule} ({check.detail})".removesuffix(" ()").split())
+    words = check.rule if check.verdict == "ok" else BREACHES.get(check.rule, check.rule)
+    return " ".join(f"{words} ({check.detail})".removesuffix(" ()").split())
 
 
 def _hex_file(built: Built) -> bytes:

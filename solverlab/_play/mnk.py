@@ -12,6 +12,7 @@ from solverlab.solvers.mnk.match.players import one_move
 from solverlab.solvers.mnk.problems.game import Game
 
 _SECONDS = 1.0
+_OPENING_SECONDS = 0.5
 
 
 def move(form: Form, job: Job) -> Reply:
@@ -33,6 +34,12 @@ def values(form: Form, job: Job) -> Reply:
                 else:
                     found[cell] = None
     return {"values": found, "confirmed": confirmed}
+
+
+def opening(form: Form, job: Job) -> Reply:
+    """The value for the side to move, or None where a short search does not settle it."""
+    result = job.solve(problem_of(form), None, _OPENING_SECONDS)
+    return {"value": result.answer.value if result.status == "solved" else None}
 
 
 def race(form: Form, job: Job) -> Reply:

@@ -10,6 +10,7 @@ from solverlab.solvers.io import parse
 
 _PROBLEMS = {
     "tour": lambda form, _: knight.problem_of(form),
+    "count": lambda form, _: knight.count_of(form),
     "game": lambda form, _: mnk.problem_of(form),
     "carve": maze.problem_of,
     "braid": maze.problem_of,

@@ -18,12 +18,13 @@ from solverlab.solvers.io.files import reason
 from solverlab.solvers.registry import task_of
 from solverlab.solvers.runtime.caches import digest_files
 
-TASKS = ("tour", "game", "carve", "braid", "route")  # those that a page can race or replay
+TASKS = ("tour", "count", "game", "carve", "braid", "route")  # those that a page can show
 
 
 class PluginSolver(NamedTuple):
     source: Source
     description: str
+    unit: str
 
 
 class Workers:
@@ -50,7 +51,7 @@ class Workers:
             task, name = solver["task"], solver["name"]
             if name in self.solvers[task]:
                 raise InputError(f"two plug-ins have a {task} solver {name!r}")
-            self.solvers[task][name] = PluginSolver(source, solver["description"])
+            self.solvers[task][name] = PluginSolver(source, solver["description"], solver["unit"])
 
     def source_of(self, problem: object, name: str | None) -> Source | None:
         """The plug-in that has this solver, if any."""

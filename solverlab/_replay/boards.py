@@ -45,7 +45,7 @@ def board_of(problem: Any) -> dict[str, Any]:
         return board | {"view": "game", "cells": problem.cells, "toMove": problem.to_move}
     if task in ("tour", "count"):
         played = _cells(problem, problem.played) if task == "tour" else []
-        return board | {"view": "tour", "played": played}
+        return board | {"view": "tour", "played": played, "counts": task == "count"}
     if task == "pathfind":
         queries = [_cells(problem, query) for query in problem.queries]
         walls = deflated(_walls_of_tiles(problem.grid))

@@ -76,6 +76,9 @@ def _again(pool: WorkerPool, stage: Solved, budget: Budget) -> Recording:
     if found.status == "error" and result.status != "error":
         raise InputError(f"cannot trace {stage.solver.label}: {found.message}")
     nodes = result.nodes if result.nodes is not None or found.truncated else found.node_events
+    if found.status != result.status == "solved":  # the recording was stopped at its cap
+        found.summary = boards.in_words(stage.problem, result.answer)
+        found.paths = boards.paths_of(stage.problem, result.answer)
     return dataclasses.replace(
         found,
         status=result.status,

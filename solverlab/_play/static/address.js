@@ -2,6 +2,7 @@
 // It is all in the fragment, which no server sees and which has room for a whole maze.
 
 import { byId, showError } from "./dom.js";
+import { Memory } from "./memory.js";
 import { quoted } from "./words.js";
 
 // Browsers refuse a page that rewrites its history too often, as a held arrow key would.
@@ -12,7 +13,8 @@ const PAUSE_MS = 350;
 let recent = [];
 let waiting = null;
 const written = new Map(); // by page: its values, and those of its replay
-const chosen = new Map(); // by page: the settings that the user has changed by hand
+const chosen = new Memory("chosen"); // by page: the settings that the user has changed by hand
+const tabs = new Memory("tabs"); // by page: its last address
 
 export function readAddress() {
   waiting = null;
@@ -22,7 +24,13 @@ export function readAddress() {
   // Only a step that we stored has a state. An address that was typed means what it says.
   if (history.state) return { page, values: { ...values, ...settings } };
   for (const name in settings) if (settings[name] !== (values[name] ?? "")) delete settings[name];
+  chosen.set(page, settings);
   return { page, values };
+}
+
+/** Lead a page's tab to where that page was left before a reload. */
+export function restoreTab(page) {
+  byId(`tab-${page}`).href = tabs.get(page) ?? `#/${page}`;
 }
 
 /** The back button takes back moves, and leaves this setting as it now stands in the address. */
@@ -45,6 +53,7 @@ export function writeAddress(page, values, replace = false) {
   const query = String(new URLSearchParams(pairs)).replaceAll("%2C", ",");
   const hash = `#/${page}${query && "?"}${query}`;
   byId(`tab-${page}`).href = hash;
+  tabs.set(page, hash);
   recent = recent.filter((time) => time > Date.now() - BURST_MS);
   if (!replace) {
     flush();

@@ -4,7 +4,7 @@
 import { html } from "./dom.js";
 
 const RACES = new Map([
-  ["Recursive against iterative", "knight?board=5x5&moves=a5&left=recursive&right=iterative"],
+  ["Recursive against iterative", "knight?board=4x5&stage=count&left=recursive&right=iterative"],
   ["Backtracking against Warnsdorff", "knight?board=6x6&moves=a6&left=iterative&right=warnsdorff"],
   ["Minimax against alpha-beta", "tictactoe?left=minimax&right=alphabeta"],
   ["DFS against Kruskal", "maze?width=21&height=15&seed=1&pattern=0&stage=carve&left=dfs&right=kruskal"],

@@ -1,5 +1,7 @@
 // Building and changing elements. Text goes in as text, never as markup.
 
+import { letGo } from "./steady.js";
+
 export const byId = (id) => document.getElementById(id);
 
 export const html = (tag, ...rest) => fill(document.createElement(tag), ...rest);
@@ -23,7 +25,9 @@ export function offerNumbers(select, low, high) {
 }
 
 export function offerSolvers(select, solvers) {
-  for (const [name, title] of Object.entries(solvers)) select.append(html("option", { title }, name));
+  for (const [value, { description }] of Object.entries(solvers)) {
+    select.append(html("option", { value, title: description }, value));
+  }
 }
 
 /** Unlike `disabled`, this leaves the keyboard's focus where it is. */
@@ -31,10 +35,6 @@ export const enable = (button, on) => button.setAttribute("aria-disabled", Strin
 
 /** A button's action, which the second half of a double click does not repeat. */
 export function onPress(button, action, { repeats = false } = {}) {
-  // Pressing ends the typing in a field, which may redraw the page and move the button away.
-  button.addEventListener("pointerdown", (event) => {
-    if (document.activeElement.matches("input")) button.setPointerCapture(event.pointerId);
-  });
   button.addEventListener("click", (event) => {
     if (button.getAttribute("aria-disabled") !== "true" && (repeats || event.detail < 2)) action();
   });
@@ -45,6 +45,13 @@ export function say(line, text, tone = "") {
   if (line.textContent !== text) line.textContent = text;
   line.parentElement.dataset.tone = tone;
 }
+
+let isTabbing = false;
+addEventListener("keydown", (event) => (isTabbing ||= event.key === "Tab"), true);
+addEventListener("pointerdown", () => (isTabbing = false), true);
+
+/** Did the focus come to where it is by the Tab key, and not by a click? */
+export const cameByTab = () => isTabbing;
 
 export const prefersStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
@@ -57,5 +64,10 @@ export function showError(message) {
   byId("error").hidden = !message;
   byId("error").firstElementChild.textContent = message;
   // On a phone it lies under the board, which may be about to change its size.
-  if (message) requestAnimationFrame(() => byId("error").scrollIntoView({ block: "nearest" }));
+  if (message) requestAnimationFrame(() => reveal(byId("error")));
+}
+
+export function reveal(element, block = "nearest") {
+  letGo();
+  element.scrollIntoView({ block });
 }

@@ -1,11 +1,12 @@
 // Shows the page that the address names. A page is `open(values)` and `close()`.
 
-import { readAddress } from "./address.js";
-import { ask } from "./api.js";
+import { readAddress, restoreTab } from "./address.js";
+import { insist } from "./api.js";
 import { classicAddress, offerClassics } from "./classics.js";
 import { byId, showError } from "./dom.js";
 import { knightPage } from "./knight/page.js";
 import { mazePage } from "./maze/page.js";
+import { holdControlsStill } from "./steady.js";
 import { gamePage } from "./tictactoe/page.js";
 import { quoted } from "./words.js";
 
@@ -30,15 +31,9 @@ function route(pages) {
 
 byId("error").querySelector("button").addEventListener("click", () => showError(""));
 offerClassics(byId("classics"));
-try {
-  const catalogue = await ask("catalogue");
-  const pages = {
-    knight: knightPage(catalogue),
-    tictactoe: gamePage(catalogue),
-    maze: mazePage(catalogue),
-  };
-  addEventListener("popstate", () => route(pages));
-  route(pages);
-} catch (error) {
-  showError(error.message);
-}
+holdControlsStill();
+const catalogue = await insist("catalogue");
+const pages = { knight: knightPage(catalogue), tictactoe: gamePage(catalogue), maze: mazePage(catalogue) };
+Object.keys(pages).forEach(restoreTab);
+addEventListener("popstate", () => route(pages));
+route(pages);

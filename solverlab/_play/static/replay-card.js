@@ -2,7 +2,7 @@
 
 import { amendAddress } from "./address.js";
 import { ask, Errand } from "./api.js";
-import { byId, enable, html, onPress, showError } from "./dom.js";
+import { byId, enable, html, onPress, reveal, showError } from "./dom.js";
 import { Choice } from "./replay/choice.js";
 import { Player } from "./replay/player.js";
 import { quoted } from "./words.js";
@@ -22,10 +22,12 @@ export class ReplayCard {
     this.choice = new Choice(() => this.#isOpen && this.#watch());
     this.button = html("button", { type: "button", class: "primary" }, "Watch");
     this.note = html("p", { class: "note", role: "status" });
-    this.player = new Player();
+    this.where = html("p", { class: "note where" });
+    this.player = new Player(this.card);
+    this.card.tabIndex = -1; // a click anywhere on it brings the keys here
     const stageField = options.length > 1 ? [html("label", { class: "field" }, "Stage", this.stage)] : [];
     const controls = [...stageField, ...this.choice.fields, this.button];
-    this.card.append(html("div", { class: "row" }, html("h2", {}, "Replay"), ...controls), this.note, this.player.element);
+    this.card.append(html("div", { class: "row" }, html("h2", {}, "Replay"), ...controls), this.where, this.note, this.player.element);
     this.#offer();
     this.stage.onchange = () => {
       this.#offer();
@@ -34,12 +36,13 @@ export class ReplayCard {
     onPress(this.button, () => this.#watch());
   }
 
-  /** The board to replay, or null and why there is none. Another board's replay is dropped. */
-  setBoard(form, why = "") {
-    const key = JSON.stringify([form, why]);
+  /** The board to replay, or null, with a word about its first stage. Another board's replay is dropped. */
+  setBoard(form, where = "") {
+    this.where.textContent = where;
+    const key = JSON.stringify(form);
     if (key === this.#key) return;
     [this.#key, this.form] = [key, form];
-    this.#close(why || INVITATION);
+    this.#close(form ? INVITATION : "");
     enable(this.button, form);
   }
 
@@ -50,12 +53,13 @@ export class ReplayCard {
     const unknown = [left, right].find((name) => !Object.hasOwn(this.catalogue.solvers[stage], name));
     if (unknown) return showError(`There is no ${stage} solver called ${quoted(unknown)} to replay.`);
     this.stage.value = stage;
-    this.choice.offer(this.catalogue.solvers[stage], [left, right]);
+    this.#offer([left, right]);
     if (this.form) this.#watch();
   }
 
-  #offer() {
-    this.choice.offer(this.catalogue.solvers[this.stage.value], this.catalogue.pairs[this.stage.value]);
+  #offer(pair = this.catalogue.pairs[this.stage.value]) {
+    this.choice.offer(this.catalogue.solvers[this.stage.value], pair);
+    this.where.hidden = this.stage.selectedIndex > 0;
   }
 
   #close(note) {
@@ -71,8 +75,8 @@ export class ReplayCard {
     const isFresh = !this.#isOpen;
     this.#isOpen = true;
     this.player.pause();
-    amendAddress(this.page, { stage: this.stage.length > 1 && task, left: names[0], right: names[1] });
-    this.card.scrollIntoView({ block: "nearest" });
+    amendAddress(this.page, { stage: this.stage.selectedIndex > 0 && task, left: names[0], right: names[1] });
+    reveal(this.card);
     const work = async (signal) => {
       const replies = [];
       for (const solver of names) {
@@ -81,7 +85,7 @@ export class ReplayCard {
       }
       await this.player.show(replies[0].board, replies.map((reply) => reply.trace), signal);
       this.note.textContent = "";
-      (this.card.offsetHeight > innerHeight ? this.player.element : this.card).scrollIntoView();
+      reveal(this.card.offsetHeight > innerHeight ? this.player.element : this.card, "start");
       if (isFresh || document.activeElement === this.button) this.player.focus();
     };
     this.#errand.start(work, () => this.#close("The replay could not be recorded."));

@@ -26,3 +26,8 @@ export const failure = (result) => FAILURES[result.status] ?? "failed";
 
 /** The same, with the solver's own reason if it gave one. */
 export const failureAndReason = (result) => failure(result) + (result.message ? `: ${result.message}` : "");
+
+export const isAnswered = (result) => ["solved", "impossible"].includes(result.status);
+
+/** What a solver does, and what it counts. */
+export const about = ({ description, unit }) => [description, unit && `One node: ${unit}.`].filter(Boolean).join(" ");

@@ -1,4 +1,5 @@
 import contextlib
+import functools
 
 import pytest
 
@@ -25,34 +26,48 @@ def client(address):
         yield client
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        from playwright.sync_api import expect
+@pytest.fixture(scope="package")
+def tab():
+    """`tab(has_touch)` is one of two tabs that all tests share, since a new one costs a process."""
+    with chromium() as browser, contextlib.ExitStack() as stack:
 
-        expect.set_options(timeout=30_000)
-        yield browser
+        @functools.cache
+        def tab(has_touch):
+            return stack.enter_context(open_page(browser=browser, has_touch=has_touch))
+
+        yield tab
 
 
 @pytest.fixture
-def visit(browser, address):
-    """`visit(fragment)` is a fresh page, whose console must stay clean.
+def visit(tab, address):
+    """`visit(fragment)` is a freshly loaded page, whose console must stay clean.
 
     With `refusals`, the line that the browser itself logs for a failed request is let through.
     """
-    visits = []
-    with contextlib.ExitStack() as stack:
+    tabs, expected = [], []
 
-        def visit(fragment, refusals=False, address=address, **options):
-            opening = open_page(
-                f"{address}/#/{fragment}", origin=address, browser=browser, **options
-            )
-            visits.append((stack.enter_context(opening), refusals))
-            page = visits[-1][0].page
-            page.wait_for_selector(".page:visible")
-            return page
+    def visit(fragment, refusals=False, address=address, viewport=None, has_touch=False, **media):
+        seen = tab(has_touch)
+        if seen in tabs:
+            leave(seen.page)
+        tabs.append(seen)
+        expected.extend(["Failed to load resource"] * refusals)
+        seen.page.set_viewport_size(viewport or {"width": 1280, "height": 720})
+        seen.page.emulate_media(**{"color_scheme": "light", "reduced_motion": "null"} | media)
+        seen.page.goto(f"{address}/#/{fragment}")
+        seen.page.wait_for_selector(".page:visible")
+        return seen.page
 
-        yield visit
-    for seen, refusals in visits:
-        expected = ("Failed to load resource",) if refusals else ()
-        assert [line for line in seen.problems if not line.startswith(expected)] == []
+    def leave(page):
+        if page.url != "about:blank":
+            page.evaluate("addEventListener('pagehide', () => sessionStorage.clear())")
+            page.goto("about:blank")
+            page.unroute_all(behavior="ignoreErrors")
+
+    yield visit
+    problems = []
+    for seen in tabs:
+        problems += seen.problems
+        leave(seen.page)
+        seen.problems.clear()
+    assert [line for line in problems if not line.startswith(tuple(expected))] == []

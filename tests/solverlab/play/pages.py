@@ -15,6 +15,21 @@ def button(page, name):
 
 
 PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True}
+WIDER_PHONE = PHONE | {"viewport": {"width": 390, "height": 844}}
+
+
+def middle(target):
+    box = target.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def swipe(page, start, end):
+    """With a finger, for which Playwright has only a tap."""
+    touch = page.context.new_cdp_session(page)
+    for kind, points in (("touchStart", [start]), ("touchMove", [end]), ("touchEnd", [])):
+        points = [{"x": x, "y": y} for x, y in points]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    touch.detach()
 
 
 def hold(page, route, act):

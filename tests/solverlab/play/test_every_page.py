@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from tests.solverlab.play.pages import PHONE, button, expect
+from tests.solverlab.play.pages import PHONE, button, expect, middle
 
 
 @pytest.mark.parametrize(
@@ -18,8 +20,9 @@ def test_it_fits_a_phone_and_works_by_touch(visit, fragment, target, afterwards)
     expect(page.locator(".page:visible")).to_contain_text(afterwards)
     assert page.evaluate("document.documentElement.scrollWidth") == 320
     for role in ("button", "combobox", "checkbox", "radio", "textbox", "spinbutton"):
-        for control in page.locator(".side:visible").get_by_role(role).all():
-            expect(control).not_to_have_accessible_name("")
+        side = page.locator(".side:visible")
+        named = side.get_by_role(role, name=re.compile(r"\S"))
+        assert named.count() == side.get_by_role(role).count()
 
 
 def test_it_follows_the_colour_scheme(visit):
@@ -29,10 +32,11 @@ def test_it_follows_the_colour_scheme(visit):
     expect(page.locator("body")).to_have_css("background-color", "rgb(18, 20, 28)")
 
 
-def test_a_tab_keeps_its_game(visit):
+def test_a_tab_keeps_its_game_through_a_reload_on_another(visit):
     page = visit("knight?moves=a1+b3")
     page.get_by_role("link", name="Maze").click()
     expect(page.locator("#maze-facts")).to_contain_text("Carved by dfs")
+    page.reload()
     page.get_by_role("link", name="Knight's tour").click()
     expect(page.locator("#knight-counter")).to_have_text("2 of 64 squares")
     page.go_back()
@@ -95,3 +99,37 @@ def test_on_a_phone_no_notice_covers_a_control(visit, fragment):
         return controls.filter((box) => boxes(".notice").some((note) => meet(box, note))).length;
     }""")
     assert covered == 0
+
+
+@pytest.mark.parametrize(
+    ("fragment", "moves", "setting"),
+    [
+        ("knight", "[data-cell='0']", "Warnsdorff numbers"),
+        ("tictactoe", "#game-board .free", "trapper"),
+        ("maze?seed=1", "#maze-new", "Shortest path"),
+    ],
+)
+def test_after_a_reload_back_still_leaves_the_settings(visit, fragment, moves, setting):
+    page = visit(fragment)
+    expect(page.locator('[data-tone="busy"]')).to_have_count(0)
+    before = page.url
+    page.locator(moves).first.click()
+    expect(page).not_to_have_url(before)
+    page.get_by_label(setting).check()
+    page.reload()
+    expect(page.get_by_label(setting)).to_be_checked()
+    after = page.url
+    page.go_back()
+    expect(page).not_to_have_url(after)
+    expect(page.get_by_label(setting)).to_be_checked()
+
+
+def test_on_a_phone_a_control_stays_under_the_finger_when_the_board_above_it_changes(visit):
+    page = visit("knight", **PHONE)
+    rows = page.locator("#knight-rows")
+    rows.evaluate("list => list.scrollIntoView({ block: 'center' })")
+    rows.dispatch_event("pointerdown")
+    before = middle(rows)
+    rows.select_option("12")
+    expect(page.locator("#knight-counter")).to_contain_text("96 squares")
+    assert middle(rows) == pytest.approx(before, abs=1)

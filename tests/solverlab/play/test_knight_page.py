@@ -1,7 +1,7 @@
 import re
 
 from solverlab import Tour, solve
-from tests.solverlab.play.pages import button, expect, hold, race
+from tests.solverlab.play.pages import PHONE, button, expect, hold, race
 from tests.support import built_in
 
 BEFORE_A_DEAD_END = "knight?moves=b3+d4+c2"
@@ -133,14 +133,21 @@ def test_a_solver_that_refuses_gives_its_own_reason(visit):
 
 
 def test_finishing_keeps_the_race_and_its_table(visit):
-    page = visit("knight?board=5x5&moves=a1+b3")
+    page = visit("knight?board=5x5&moves=a1+b3", reduced_motion="reduce")
     before = race(page)
     button(page, "Finish it for me").click()
     status(page).to_contain_text("Found by")
     expect(page.locator("#knight-race tbody tr")).to_have_count(len(before))
-    page.reload()
-    expect(page.locator("#knight-race")).to_contain_text("from move 1, a1")
-    assert "a tour ✓" in race(page)["propagate"]
+    for _ in range(2):
+        expect(page.locator("#knight-race")).to_contain_text("from move 2, b3, where one took")
+        page.reload()
+    with page.expect_request("**/api/knight/race") as asked:
+        button(page, "Race").click()
+    assert asked.value.post_data_json["moves"] == "a1 b3"
+    last = page.locator("#knight-board .current").get_attribute("aria-label")[:2]
+    button(page, "Undo").click()
+    square(page, last).click()
+    expect(page.locator("#knight-race")).to_contain_text("from move 1, a1.")
 
 
 def test_an_open_tour_is_no_win_when_a_closed_one_was_the_aim(visit):
@@ -164,3 +171,36 @@ def test_going_back_keeps_the_aim_of_a_closed_tour(visit, address):
         expect(closed).to_be_checked()
     page.goto(f"{address}/#/knight?board=6x6")
     expect(closed).not_to_be_checked()
+
+
+def test_a_board_or_a_start_with_no_tour_is_named_at_once(visit):
+    page = visit("knight?board=4x4")
+    status(page).to_contain_text("This board has no tour.")
+    for side in ("rows", "cols"):
+        page.locator(f"#knight-{side}").select_option("5")
+    square(page, "b1").click()
+    status(page).to_contain_text("No tour starts from b1.")
+    expect(page.locator("#knight-obstacle")).to_contain_text("b1 is dark")
+    button(page, "Undo").click()
+    expect(page.locator("#knight-obstacle")).to_be_hidden()
+    page.get_by_label("Aim for a closed tour").check()
+    status(page).to_contain_text("This board has no closed tour.")
+
+
+def test_a_tour_that_missed_closing_leads_back_to_where_it_still_could(visit):
+    tour = solve(Tour("6x6"), "iterative").answer
+    moves = "+".join(f"{'abcdef'[col]}{6 - row}" for row, col in tour)
+    page = visit(f"knight?board=6x6&closed=1&moves={moves}", reduced_motion="reduce")
+    status(page).to_contain_text("the tour is not closed")
+    page.get_by_role("button", name=re.compile(r"^Back to move")).click()
+    button(page, "Finish it for me").click()
+    status(page).to_contain_text("complete, and closed")
+
+
+def test_on_a_phone_ranks_and_files_can_be_read(visit):
+    page = visit("knight?board=12x12", **PHONE)
+    labels = page.locator(".ranks span, .files span")
+    expect(labels).to_have_text([*map(str, range(12, 0, -1)), *"abcdefghijkl"])
+    expect(labels.first).to_have_css("font-size", "13px")
+    expect(labels.first).to_have_css("color", "rgb(29, 33, 48)")
+    assert labels.first.bounding_box()["x"] > 0

@@ -1,10 +1,11 @@
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from tests.solverlab.play.pages import button, expect, race
+from tests.solverlab.play.pages import WIDER_PHONE, button, expect, hold, middle, race, swipe
 from tests.support import built_in, cli
 
 SMALL = "maze?width=9&height=7&seed=3"
@@ -18,8 +19,17 @@ def downloaded(page, name):
 
 
 def walls(page):
-    expect(page.locator("#maze-facts")).to_contain_text("dead end")
+    expect(page.locator("#maze-board:not(.stale) .walls")).to_be_attached()
     return page.get_attribute(".walls", "d")
+
+
+def view(page):
+    return [float(number) for number in page.get_attribute("#maze-board", "viewBox").split()]
+
+
+def enter(page, label, text):
+    page.get_by_label(label, exact=True).fill(text)
+    page.keyboard.press("Enter")
 
 
 def choose_file(page, name, data):
@@ -81,8 +91,7 @@ def test_settings_regenerate_reload_and_back(visit):
     expect(page.locator("#maze-board")).to_be_focused()
     page.get_by_label("Draw the").uncheck()
     for label, value in (("Width", "12"), ("Seed", "a word"), ("Exit (x,y)", "5,5")):
-        page.get_by_label(label, exact=True).fill(value)
-        page.keyboard.press("Enter")
+        enter(page, label, value)
     before = walls(page)
     expect(page.locator("#maze-facts")).to_contain_text("kruskal")
     expect(page.locator("#maze-facts")).to_contain_text(": 0 dead ends")
@@ -93,8 +102,8 @@ def test_settings_regenerate_reload_and_back(visit):
     page.go_back()
     expect(page.locator(".walls")).to_have_attribute("d", before)
     button(page, "Pick the entry on the maze").click()
-    middle = page.locator("#maze-board").bounding_box()["width"] / 2
-    page.click("#maze-board", position={"x": middle + 5, "y": 25})
+    half = page.locator("#maze-board").bounding_box()["width"] / 2
+    page.click("#maze-board", position={"x": half + 5, "y": 25})
     expect(page.get_by_label("Entry (x,y)")).to_have_value("6,0")
 
 
@@ -110,15 +119,31 @@ def test_files_open_and_survive_a_reload(visit):
     expect(page.locator("#maze-facts")).to_contain_text("shortest path 3 moves")
     choose_file(page, "notes.txt", b"hello")
     expect(page.get_by_role("alert")).to_contain_text("notes.txt: line 1")
+    expect(page.locator("#maze-findings")).to_be_hidden()
+    enter(page, "Exit (x,y)", "0,0")
+    expect(page.locator("#maze-refusal")).to_contain_text("the same cell")
 
 
-def test_the_race_runs_routes_and_carvers(visit):
-    page = visit(SMALL + "&pattern=0")
+def test_the_race_runs_routes_and_carvers_and_outlasts_a_refusal(visit):
+    page = visit(SMALL + "&pattern=0", refusals=True)
     rows = race(page)
     assert set(rows) == {*built_in("route"), *built_in("carve")}
     assert "moves ✓" in rows["bfs"]
     assert page.locator(".bar.time").first.bounding_box()["width"] > 0
     expect(page.locator("#maze-race")).to_contain_text("the median of 5 seeds")
+    assert "wall tried" in rows["kruskal"]
+    carvers = page.locator("#maze-race table").last
+    for name, bars in (("kruskal", 0), ("prim", 1)):  # only nodes of one kind share a scale
+        assert carvers.locator("tr", has_text=name).locator(".bar.nodes").count() == bars
+    page.get_by_text("What each solver does").last.click()
+    expect(page.get_by_text("Open walls in random order")).to_be_visible()
+
+    steps = page.evaluate("navigation.entries().length")
+    enter(page, "Width", "300")
+    expect(page.get_by_role("alert")).to_contain_text("from 1 to 200, not 300")
+    expect(page.get_by_label("Width")).to_have_value("9")
+    expect(page.locator("#maze-race table")).to_have_count(2)
+    assert page.evaluate("navigation.entries().length") == steps
 
 
 @pytest.mark.parametrize(
@@ -154,7 +179,7 @@ def test_an_exit_on_the_entry_is_refused_and_the_maze_stays(visit):
     expect(page.locator("#maze-status")).to_contain_text("That is the entry")
     page.get_by_label("Exit (x,y)").fill("0,0")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("The maze stays as it was")
+    expect(page.get_by_role("alert")).to_contain_text("The exit stays as it was")
     page.reload()
     assert walls(page) == before
 
@@ -182,22 +207,21 @@ def test_light_walls_get_a_dark_floor_and_the_path_is_a_line(visit):
 def test_a_large_maze_zooms_and_the_view_follows_the_walker(visit):
     page = visit("maze?width=200&height=200&seed=1&carver=binary-tree")
     walls(page)
-
-    def view():
-        return [float(number) for number in page.get_attribute("#maze-board", "viewBox").split()]
-
-    assert view()[2] >= 200
+    assert view(page)[2] >= 200
     letters = downloaded(page, "Download the hex file").read_text().split()[-1][:40]
     for letter in letters:
         page.keyboard.press(KEYS[letter])
-    left, top, width, height = view()
+    left, top, width, height = view(page)
     assert width < 40
     assert left < letters.count("E") - letters.count("W") + 0.5 < left + width
     assert top < letters.count("S") - letters.count("N") + 0.5 < top + height
     button(page, "Zoom in").click()
-    assert view()[2] < width
+    assert view(page)[2] < width
+    closer = view(page)[2]
+    page.keyboard.press("+")
+    assert view(page)[2] < closer
     button(page, "Show the whole maze").click()
-    assert view()[2] >= 200
+    assert view(page)[2] >= 200
 
 
 def test_an_opened_file_shows_its_findings_after_a_reload_too(visit):
@@ -217,4 +241,90 @@ def test_a_hex_download_that_breaks_a_rule_says_so(visit):
     choose_file(page, "mouse.txt", mouse)
     expect(page.locator("#maze-facts")).to_contain_text("mouse.txt")
     assert cli("inspect", downloaded(page, "Download the hex file")).status == 1
-    expect(page.locator("#maze-download-note")).to_contain_text("every open cell can be reached")
+    expect(page.locator("#maze-download-note")).to_contain_text("cells cannot be reached")
+
+
+def test_on_a_phone_the_tap_that_ends_the_typing_counts(visit):
+    page = visit(SMALL, **WIDER_PHONE)
+
+    def type_and_tap(width, control):
+        walls(page)
+        page.get_by_label("Width").evaluate("field => field.scrollIntoView({ block: 'center' })")
+        page.get_by_label("Width").tap()
+        page.get_by_label("Width").fill(str(width))
+        page.touchscreen.tap(*middle(control))
+        expect(page).to_have_url(re.compile(f"width={width}&"))
+
+    for width, label in ((30, "Shortest path"), (3, "Pac-Man")):
+        type_and_tap(width, page.get_by_label(label))
+        walls(page)
+        expect(page.get_by_label(label)).to_be_checked()
+    pick = button(page, "Pick the exit on the maze")
+    type_and_tap(12, pick)
+    expect(pick).to_have_attribute("aria-pressed", "true")
+    with page.expect_download() as download:
+        type_and_tap(14, button(page, "Download the hex file"))
+    assert len(Path(download.value.path()).read_text().split()[0]) == 14
+
+
+def test_a_refusal_leaves_the_field_that_is_being_typed_in(visit):
+    page = visit("maze?seed=1", refusals=True)
+    walls(page)
+    page.get_by_label("Width").fill("300")
+    release = hold(page, "maze/make", lambda: page.keyboard.press("Tab"))
+    page.keyboard.type("2")
+    release()
+    expect(page.get_by_label("Width")).to_have_value("21")
+    page.keyboard.type("0\n")
+    expect(page).to_have_url(re.compile("width=21&height=20&"))
+    expect(page.get_by_role("alert")).to_contain_text("The width stays as it was")
+    enter(page, "Width", "30")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_an_entry_stays_when_the_maze_grows_however_it_was_typed(visit):
+    page = visit("maze?seed=1&exit=[3+9]")
+    enter(page, "Entry (x,y)", "(18,4)")
+    enter(page, "Width", "30")
+    expect(page).to_have_url(re.compile("width=30.*entry=18,4&exit=3,9"))
+
+
+def test_in_the_dark_a_picture_has_the_walls_of_the_page(visit):
+    page = visit(SMALL, color_scheme="dark")
+    expect(page.locator(".walls")).to_have_css("stroke", "rgb(203, 213, 225)")
+    assert 'stroke="#cbd5e1"' in downloaded(page, "Download an SVG picture").read_text()
+
+
+def test_after_a_lost_connection_the_page_and_its_download_are_one_maze(visit):
+    page = visit(SMALL, refusals=True)
+    before, saved = walls(page), downloaded(page, "Download the hex file").read_text()
+    page.route("**/api/**", lambda route: route.abort())
+    button(page, "Regenerate").click()
+    expect(page.get_by_role("alert")).to_contain_text("The server does not answer")
+    assert walls(page) == before
+    page.unroute("**/api/**")
+    assert downloaded(page, "Download the hex file").read_text() == saved
+    page.route("**/api/maze/make", lambda route: route.abort(), times=1)
+    page.evaluate("location.hash = '#/maze?width=4&height=3'")
+    expect(page.locator("#maze-board")).to_have_attribute("aria-label", re.compile("4 by 3"))
+
+
+def test_on_a_phone_a_large_maze_shows_its_numbers_and_is_panned(visit):
+    fragment = "maze?width=200&height=200&seed=999999&carver=binary-tree&exit=199,199"
+    page = visit(fragment, **WIDER_PHONE)
+    walls(page)
+    cut = "all => all.filter(each => each.scrollWidth > each.clientWidth).map(each => each.id)"
+    assert page.locator("#maze .field input").evaluate_all(cut) == []
+    for _ in range(5):
+        button(page, "Zoom in").dispatch_event("click")
+    x, y = middle(page.locator("#maze-board"))
+    swipe(page, (x + 100, y + 100), (x - 100, y))
+    expect(page.locator("#maze-board")).not_to_have_attribute("viewBox", re.compile("^-"))
+    assert view(page)[0] > view(page)[1] > 4
+    expect(page.locator("#maze-counter")).to_have_text("0 steps")
+    swipe(page, (x - 150, y - 100), (x + 150, y + 100))
+    expect(page.locator("#maze-board")).to_have_attribute("viewBox", re.compile("^-"))
+    x, y = middle(page.locator(".walker"))
+    for end in ((x + 40, y), (x, y + 40)):  # one of the two ways is open
+        swipe(page, (x, y), end)
+    expect(page.locator("#maze-counter")).not_to_have_text("0 steps")

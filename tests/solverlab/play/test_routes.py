@@ -8,8 +8,10 @@ import pytest
 from starlette.exceptions import HTTPException
 
 from solverlab import Game
-from solverlab._play import limits, maze, mnk
+from solverlab._play import limits, maze, maze_files, mnk
 from solverlab._play.jobs import Job, Jobs
+from solverlab.solvers.maze.amazeing.inspection import inspect
+from solverlab.solvers.maze.formats.reading import parse_maze
 from tests.support import DATA, built_in, cli, needs_data
 
 CONFIG = (
@@ -79,6 +81,7 @@ def test_a_large_body_is_refused(client):
         ("maze/make", {"width": 2, "perfect": False}, "Pac-Man"),
         ("maze/make", {"walls": "F" * 201}, "limit of 200"),
         ("maze/make", {"walls": "FF-F"}, "line 2"),
+        ("maze/make", {"walls": "D53-D56", "entry": "1,1", "exit": "(1, 1)"}, "the same cell"),
         ("maze/race", {"task": "braid"}, "unknown maze race"),
         ("maze/download", {"colour": "red"}, "six hex digits"),
         ("maze/download", {"format": "exe"}, "unknown format"),
@@ -201,6 +204,21 @@ def test_a_bad_file_is_refused_with_its_cause(client, data, cause):
     assert cause in upload(client, data).json()["error"]
 
 
+def test_a_file_counted_from_1_is_refused_in_the_words_of_inspect(client, tmp_path):
+    data = HEX.replace("0,0\n2,1", "1,1\n3,2").encode()
+    (tmp_path / "maze.txt").write_bytes(data)
+    checks = cli("inspect", tmp_path / "maze.txt", "--json").json["checks"]
+    (said,) = (check["detail"] for check in checks if check["verdict"] == "broken")
+    assert "counted from 1" in said
+    assert said in upload(client, data).json()["error"]
+
+
+def test_every_rule_has_words_for_its_breach():
+    files = [HEX, "913\nC46\n", "FF\nFF\n"]
+    rules = {check.rule for text in files for check in inspect(parse_maze(text)).checks}
+    assert rules == set(maze_files.BREACHES)
+
+
 def test_a_slow_solve_holds_up_nobody_else(client):
     with ThreadPoolExecutor() as pool:
         slow = pool.submit(post, client, "game/race", board="8x8", k=5, solver="minimax", seconds=3)
@@ -220,6 +238,6 @@ def test_a_solve_that_nobody_waits_for_is_stopped():
     async def abandoned():
         return True
 
-    with pytest.raises(HTTPException):
-        asyncio.run(Jobs().run(endless, abandoned))
+    with pytest.raises(HTTPException), ThreadPoolExecutor() as pool:  # Playwright has this loop
+        pool.submit(asyncio.run, Jobs().run(endless, abandoned)).result()
     assert ended.wait(120)

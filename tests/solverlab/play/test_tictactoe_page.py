@@ -21,11 +21,15 @@ def marks(page, o, x):
     expect(page.locator("#game-board .o")).to_have_count(o)
 
 
-@pytest.mark.parametrize("computer_starts", [False, True])
 @pytest.mark.parametrize("level", ["random", "max", "minimax", "trapper"])
-def test_a_game_at_each_level(visit, level, computer_starts):
+def test_a_game_at_each_level(visit, level):
     page = visit("tictactoe?seed=1")
     page.get_by_role("radio", name=level, exact=True).check()
+    for computer_starts in (False, True):
+        play_out(page, level, computer_starts)
+
+
+def play_out(page, level, computer_starts):
     if computer_starts:
         button(page, "Computer starts").click()
     marks(page, 0, int(computer_starts))
@@ -81,8 +85,11 @@ def test_undo_reload_and_back(visit):
     for turn, number in enumerate((0, 1), 1):
         cell(page, number).click()
         marks(page, turn, turn)
+    figures = page.inner_text("#tictactoe .facts")
     page.reload()
     marks(page, 2, 2)
+    assert "\N{EN DASH}" not in figures
+    assert page.inner_text("#tictactoe .facts") == figures
     page.go_back()
     marks(page, 1, 1)
     button(page, "Undo").click()
@@ -158,3 +165,14 @@ def test_values_without_a_second_check_are_explained(visit):
     page.get_by_label("Show each move's value").check()
     expect(page.locator("#game-values-note")).to_contain_text("2 of these 3 have too many games")
     expect(page.locator("#game-values-note")).to_contain_text("rest on the solver alone")
+
+
+def test_a_board_that_the_first_player_wins_says_so_at_once(visit):
+    page = visit("tictactoe?board=4x4")
+    status(page).to_contain_text("The first player can force a win")
+    cell(page, 5).click()
+    expect(page.locator("#game-opening")).to_contain_text("you can beat even a level")
+    with page.expect_response("**/api/game/opening") as reply:
+        page.locator("#game-k").select_option("4")
+    assert reply.value.json() == {"value": "draw"}
+    expect(page.locator("#game-opening")).to_be_hidden()

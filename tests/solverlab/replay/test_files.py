@@ -1,8 +1,14 @@
 import json
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
+from solverlab import Tour, solve
+from solverlab._replay import files
+from solverlab._replay.recording import Recording
+from solverlab.solvers.registry import solver_named
+from solverlab.solvers.runtime.budget import Budget
 from tests.browser import chromium, open_page
 from tests.solverlab.play.pages import button, expect
 from tests.support import cli, spawn
@@ -88,6 +94,10 @@ def test_the_page_replays_a_plugin_beside_a_rival_with_no_network(tmp_path, brow
         expect(page.locator(".lane h3").last).to_have_text("warnsdorff")
         button(page, "To the end").click()
         expect(page.locator(".lane .counter b").first).to_have_text(str(ran.json["nodes"]))
+        expect(page.locator(".verdict")).to_contain_text("warnsdorff")
+        page.locator("h1").click()
+        page.keyboard.press("Home")
+        expect(page.locator(".lane .counter b")).to_have_text(["0", "0"])
     assert visit.problems == []
 
 
@@ -127,4 +137,14 @@ def test_a_users_task_gets_the_plain_view(tmp_path, browser):
     with open_page(address, browser=browser, reduced_motion="reduce") as visit:
         visit.page.get_by_role("slider").fill("3")
         expect(visit.page.locator(".caption")).to_have_text("node: 3")
+        button(visit.page, "To the end").click()
+        expect(visit.page.locator(".verdict")).to_contain_text("found an answer after 8 nodes")
     assert visit.problems == []
+
+
+def test_a_cut_trace_still_has_its_outcome():
+    stage = files.Solved(Tour("5x5"), solver_named("tour", "iterative"), solve(Tour("5x5")))
+    stopped = Recording(solver="iterative", status="timeout", truncated=True)
+    with mock.patch.object(files, "_record", return_value=stopped):
+        found = files._again(None, stage, Budget(1))
+    assert (found.status, found.summary, len(found.paths[0])) == ("solved", "a tour", 25)

@@ -1,14 +1,14 @@
 // The knight's tour page: the user's moves, and the solvers' help.
 
 import { keepSetting, readOrReset, writeAddress } from "../address.js";
-import { ask, Errand, pause } from "../api.js";
+import { ask, Errand, insist, pause } from "../api.js";
 import {
   byId, enable, flashRefusal, offerNumbers, offerSolvers, onPress, prefersStill, say, showError,
 } from "../dom.js";
 import { Grid } from "../grid.js";
 import { Race } from "../race.js";
 import { ReplayCard } from "../replay-card.js";
-import { counted, duration, failureAndReason } from "../words.js";
+import { counted, duration, failureAndReason, sentence } from "../words.js";
 import * as rules from "./rules.js";
 import { drawBoard, drawMoves } from "./view.js";
 
@@ -21,17 +21,18 @@ export function knightPage(catalogue) {
   const grid = new Grid(part("board"), play);
   const heat = { task: "tour", title: "Finishing this tour", solvers: catalogue.solvers.tour };
   const race = new Race(part("race"), "knight/race", [heat]);
-  const replay = new ReplayCard("knight", catalogue, { tour: heat.title });
-  const help = new Errand();
+  const replay = new ReplayCard("knight", catalogue, { tour: heat.title, count: "Counting all tours" });
+  const [help, surveying] = [new Errand(), new Errand()];
   let state;
   let animating = false;
-  let raced = []; // the moves that a race starts from
+  let obstacles = {}; // why the board that `key` names has no tour, or none from a square
 
   function change(changes, replace = false) {
     if (!replace) showError("");
     help.cancel();
     animating = false;
-    show(changes, replace);
+    show(changes.moves ? { taken: 0, ...changes } : changes, replace);
+    if (rules.missesHome(state)) help.start(async (signal) => offerRescue(await finish("", signal)));
   }
 
   function show(changes, replace) {
@@ -41,7 +42,9 @@ export function knightPage(catalogue) {
     const stuck = rules.isStuck(state) || rules.missesHome(state);
     drawBoard(grid, state);
     drawMoves(state);
-    tell(...standing(state));
+    survey();
+    tell(...standing(state, obstacle()));
+    part("solver-note").textContent = catalogue.solvers.tour[state.solver]?.description ?? "";
     for (const name of ["rows", "cols", "solver"]) part(name).value = state[name];
     for (const name of ["numbers", "closed"]) part(name).checked = state[name];
     for (const name of ["hint", "check", "finish"]) enable(part(name), !finished);
@@ -50,21 +53,44 @@ export function knightPage(catalogue) {
     part("back").hidden = !stuck;
     part("again").hidden = !stuck && !finished;
     part("rescue").hidden = true;
-    if (!animating) setRaceBoard(finished);
+    setRaceBoard(finished || animating);
   }
 
   /** A finished tour is raced from where a solver took it over, or else from its first square. */
   function setRaceBoard(finished) {
-    const leadsHere = raced.every((square, index) => square === state.moves[index]);
-    const byHand = raced.length === state.moves.length - 1;
-    if (!finished) raced = state.moves;
-    else if (!leadsHere || byHand || !raced.length) raced = state.moves.slice(0, 1);
-    const moves = raced.length ? raced : [0]; // where the solvers start on an empty board
-    const start = finished && `Race the solvers from move ${moves.length}, ${rules.squareName(state, moves.at(-1))}.`;
+    const played = finished ? state.moves.slice(0, state.taken || 1) : state.moves;
+    const moves = played.length ? played : [0]; // where the solvers start on an empty board
     const form = rules.position({ ...state, moves });
-    race.setBoard(form, start || "");
-    replay.setBoard(form);
+    const from = `move ${moves.length}, ${rules.squareName(state, moves.at(-1))}`;
+    const where = `The solvers start from ${from}${finished && state.taken ? ", where one took this tour over" : ""}.`;
+    race.setBoard(form, where);
+    replay.setBoard(form, where);
   }
+
+  /** Learn, once for each board and aim, where no tour exists. */
+  function survey() {
+    const form = rules.position({ ...state, moves: [] });
+    if (obstacles.key !== JSON.stringify(form)) {
+      obstacles = { key: JSON.stringify(form) };
+      surveying.start(async (signal) => {
+        Object.assign(obstacles, await insist("knight/obstacles", form, signal));
+        if (part("status").textContent === standing(state)[0]) tell(...standing(state, obstacle()));
+        survey();
+      });
+    }
+    part("obstacle").textContent = obstacle() ? sentence(obstacle().why) : "";
+  }
+
+  function obstacle() {
+    if (obstacles.board) return { what: `This board has no ${aim()}.`, why: obstacles.board };
+    const why = obstacles.squares?.[state.moves[0]];
+    return why && { what: `No ${aim()} starts from ${start()}.`, why: withChessName(why) };
+  }
+
+  const aim = () => (state.closed ? "closed tour" : "tour");
+  const start = () => rules.squareName(state, state.moves[0] ?? 0);
+  const withChessName = (text) => text.replace(/\d+,\d+/, start()); // the solvers say row,column
+  const finish = (solver, signal) => ask("knight/finish", { ...rules.position(state), solver }, signal);
 
   function play(square) {
     if (animating) return change({}, true);
@@ -89,7 +115,7 @@ export function knightPage(catalogue) {
     change({}, true);
     tell("Searching…", "busy");
     const work = async (signal) => {
-      const result = await ask("knight/finish", { ...rules.position(state), solver }, signal);
+      const result = await finish(solver, signal);
       if (result.tour) await use(result, signal);
       else explain(result);
     };
@@ -101,14 +127,15 @@ export function knightPage(catalogue) {
       const doubt = result.status === "unsupported" ? "Choose another solver." : "That proves nothing.";
       return tell(`The solver ${result.solver} ${failureAndReason(result)}. ${doubt}`, "even");
     }
-    if (!result.keep) {
-      // The solvers name the start as row,column, and this board has chess names.
-      const start = rules.squareName(state, state.moves[0] ?? 0);
-      return tell(`It cannot be done: ${result.message.replace(/\d+,\d+/, start)}.`, "bad");
-    }
-    tell(`No ${state.closed ? "closed tour" : "tour"} can be finished from here.`, "bad");
-    const label = `Back to move ${result.keep}`;
-    Object.assign(part("rescue"), { hidden: false, value: result.keep, textContent: label });
+    if (!result.keep) return tell(`It cannot be done: ${withChessName(result.message)}.`, "bad");
+    tell(`No ${aim()} can be finished from here.`, "bad");
+    offerRescue(result);
+  }
+
+  /** The way back to the last move from which a tour was found. */
+  function offerRescue({ keep: value }) {
+    if (!value) return;
+    Object.assign(part("rescue"), { hidden: false, value, textContent: `Back to move ${value}` });
     part("back").hidden = true;
   }
 
@@ -125,11 +152,12 @@ export function knightPage(catalogue) {
   async function animate(result, signal) {
     const { tour } = result;
     const first = prefersStill() ? tour.length : state.moves.length + 1;
+    const taken = state.moves.length;
     animating = true;
     for (let count = first; count <= tour.length; count++) {
       if (count > first) await pause(Math.min(STEP_MS, LONGEST_ANIMATION_MS / tour.length), signal);
       // All of it is one step for the back button.
-      show({ moves: tour.slice(0, count) }, count > first);
+      show({ moves: tour.slice(0, count), taken }, count > first);
       tell(`Following the tour that ${result.solver} found…`);
     }
     animating = false;
@@ -180,8 +208,12 @@ export function knightPage(catalogue) {
 const credit = (result) => `Found by ${result.solver} in ${duration(result.seconds)}.`;
 
 /** The status line and its tone. */
-function standing(state) {
+function standing(state, obstacle) {
   const { moves } = state;
+  if (obstacle) {
+    const [text, tone = "even"] = moves.length ? standing(state) : ["See how far you can get."];
+    return [`${obstacle.what} ${text}`, tone];
+  }
   if (!moves.length) return ["Choose any square to start, then visit every square exactly once."];
   if (rules.isClosed(state)) return ["Tour complete, and closed: one more move leads home!", "good"];
   if (rules.missesHome(state)) {

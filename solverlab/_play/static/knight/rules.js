@@ -1,7 +1,8 @@
 // The rules of the knight's tour, and its state in the address.
-// A square is row × cols + col, and `moves` is the squares visited so far.
+// A square is row × cols + col, and `moves` is the squares visited so far. If a solver made the
+// last of them, `taken` is the move at which it took the tour over; otherwise it is 0.
 
-import { readBoard, readChoice, readFlag, readList } from "../address.js";
+import { readBoard, readChoice, readFlag, readList, readWhole } from "../address.js";
 import { quoted } from "../words.js";
 
 export const MIN_SIDE = 3;
@@ -58,6 +59,7 @@ export function readState(values, { limits, solvers }) {
     if (fault) throw new Error(fault);
     state.moves.push(square);
   }
+  state.taken = readWhole("taken", values.taken || "0", 0, Math.max(state.moves.length - 1, 0));
   return state;
 }
 
@@ -72,4 +74,5 @@ export const addressValues = (state) => ({
   ...position(state),
   numbers: state.numbers ? "1" : "",
   solver: state.solver,
+  taken: state.taken,
 });

@@ -9,9 +9,11 @@ export function drawBoard(grid, state, hint) {
   grid.resize(rows, cols, (button, row, col) => {
     setClasses(button, { dark: (row + col) % 2 });
     button.append(html("span", { class: "number" }));
-    if (col === 0) button.append(html("span", { class: "rank" }, rows - row));
-    if (row === rows - 1) button.append(html("span", { class: "file" }, fileName(col)));
   });
+  const label = (kind, count, name) =>
+    grid.board.querySelector(kind).replaceChildren(...Array.from({ length: count }, (_, at) => html("span", {}, name(at))));
+  label(".ranks", rows, (row) => rows - row);
+  label(".files", cols, fileName);
   const next = candidates(state);
   grid.cells.forEach((button, square) => {
     const visit = moves.indexOf(square) + 1;
@@ -19,7 +21,7 @@ export function drawBoard(grid, state, hint) {
     const onward = legal && state.numbers ? exits(state, square).length : null;
     setClasses(button, { visited: visit, legal, current, hint: square === hint });
     button.firstChild.textContent = visit || (onward ?? "");
-    const label = [
+    const words = [
       squareName(state, square),
       visit && `number ${visit}`,
       current && "the knight is here",
@@ -27,7 +29,7 @@ export function drawBoard(grid, state, hint) {
       onward !== null && counted(onward, "onward move"),
       square === hint && "hint",
     ];
-    button.setAttribute("aria-label", label.filter(Boolean).join(", "));
+    button.setAttribute("aria-label", words.filter(Boolean).join(", "));
   });
   const missed = missesHome(state);
   setClasses(grid.board, { finished: isFinished(state) && !missed, stuck: isStuck(state) || missed });

@@ -1,13 +1,13 @@
 // Opening and downloading files.
 
-import { ask } from "../api.js";
+import { ask, Refusal } from "../api.js";
 import { html } from "../dom.js";
-import { counted } from "../words.js";
+import { counted, sentence } from "../words.js";
 
 /** The state that a config or a maze file stands for. It goes as bytes: the server decodes it. */
 export async function openFile(file, maxBytes, signal) {
   if (file.size > maxBytes) {
-    throw new Error(`${file.name} is larger than the limit of ${maxBytes / 1024} KiB`);
+    throw new Refusal(`${file.name} is larger than the limit of ${maxBytes / 1024} KiB`);
   }
   const bytes = new Uint8Array(await file.arrayBuffer());
   const data = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
@@ -36,7 +36,7 @@ export async function download(form, format) {
   html("a", { href, download: format === "hex" ? "maze.txt" : `maze.${format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
   if (format !== "hex") return "";
-  const { broken } = await ask("maze/rules", form);
+  const broken = (await ask("maze/rules", form)).broken.map(sentence);
   if (!broken.length) return "";
-  return `The hex file breaks ${counted(broken.length, "rule")} of A-Maze-ing: ${broken.join("; ")}.`;
+  return `The hex file breaks ${counted(broken.length, "rule")} of A-Maze-ing. ${broken.join(" ")}`;
 }

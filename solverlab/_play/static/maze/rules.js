@@ -70,8 +70,18 @@ export const addressValues = (state) => ({
   walk: state.walk,
 });
 
+/** The state in the server's own spelling, so that `(18, 4)` is the same cell as `18,4`. */
+export const asMade = (state, maze) => ({
+  ...state,
+  width: String(maze.width),
+  height: String(maze.height),
+  carver: maze.stages.carve?.solver ?? state.carver,
+  entry: state.entry && String(maze.entry),
+  exit: state.exit && maze.goals.join(";"),
+});
+
 /** The entry and exit for a new size: one that would fall outside goes back to its corner. */
-export function endsWithin(state, width, height) {
+export function endsWithin(state, { width, height }) {
   const kept = (text) => {
     const [x, y] = text.split(",").map(Number);
     return x < Number(width) && y < Number(height) ? text : "";

@@ -46,6 +46,9 @@ export function paintWalls(board, colour) {
   board.style.background = colour && (isLight ? "#1c1f2b" : "#fff");
 }
 
+/** The colour that the walls have on the screen, which in the dark is not the usual one. */
+export const wallColour = (board) => getComputedStyle(board).getPropertyValue("--wall").trim();
+
 /** The cell under the pointer, or null. */
 export function cellAt(board, maze, event) {
   const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(board.getScreenCTM().inverse());

@@ -1,6 +1,6 @@
 // Carving or braiding a maze: walls open, over the solver's stack or the sets of joined cells.
 
-import { counted } from "../words.js";
+import { counted, number } from "../words.js";
 import { aspectOf, HUES, pixel } from "./paint.js";
 import { ALL_WALLS, EAST, MazePicture, sideTowards, SOUTH } from "./walls.js";
 
@@ -106,6 +106,12 @@ export class CarveView {
     if (isFinished) return;
     cells.lines([this.looking], colours.now, 0.3);
     for (const cell of this.looking) cells.dot(cell, colours.now, 0.3);
+  }
+
+  saving(other) {
+    const [idle, theirs] = [this, other].map(({ trace, opened }) => trace.nodes - opened);
+    if (this.opened !== other.opened || idle < 0 || idle >= theirs) return "";
+    return `spent ${counted(idle, "node")} without opening a wall, where ${other.trace.solver} spent ${number(theirs)}`;
   }
 
   describe() {

@@ -1,6 +1,6 @@
 // The two lists from which the rivals of a replay are picked.
 
-import { html } from "../dom.js";
+import { html, offerSolvers } from "../dom.js";
 
 export class Choice {
   constructor(changed) {
@@ -18,7 +18,8 @@ export class Choice {
   /** `solvers` has each name's description, and `pair` the two names to begin with. */
   offer(solvers, pair) {
     this.lists.forEach((list, side) => {
-      list.replaceChildren(...Object.entries(solvers).map(([value, title]) => html("option", { value, title }, value)));
+      list.replaceChildren();
+      offerSolvers(list, solvers);
       list.value = pair[side];
     });
   }

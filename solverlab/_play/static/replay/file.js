@@ -6,13 +6,13 @@ import { Player } from "./player.js";
 
 const stages = JSON.parse(byId("recordings").textContent);
 const stage = html("select", {}, ...stages.map(({ task }) => new Option(task)));
-const [choice, player] = [new Choice(watch), new Player()];
+const [choice, player] = [new Choice(watch), new Player(document)];
 
 function offer() {
   const { task, instance, description, traces } = stages[stage.selectedIndex];
   byId("title").textContent = document.title = `${task} ${instance}`;
   byId("description").textContent = description;
-  const solvers = Object.fromEntries(traces.map((trace) => [trace.solver, trace.description]));
+  const solvers = Object.fromEntries(traces.map((trace) => [trace.solver, trace]));
   choice.offer(solvers, [traces[0].solver, (traces[1] ?? traces[0]).solver]);
   for (const field of choice.fields) field.hidden = traces.length < 2;
   return watch();

@@ -206,6 +206,12 @@ export class GameView {
     drawBelow(root, this.free, 0, width, 0);
   }
 
+  saving(other) {
+    const skipped = this.skipped && !other.skipped && `skipped ${counted(this.skipped, "move")}, with all the games below`;
+    const found = this.hits && !other.hits && `found ${counted(this.hits, "position")} in its table`;
+    return [skipped, found].filter(Boolean).join(", and ");
+  }
+
   describe() {
     const depth = this.tree.depth[this.tree.currentAfter[this.now - 1]];
     const hits = this.hits ? `, ${counted(this.hits, "position")} found in the table` : "";

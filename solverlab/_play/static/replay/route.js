@@ -98,6 +98,10 @@ export class RouteView {
     }
   }
 
+  get work() {
+    return { count: this.count, words: `reached ${counted(this.count, "cell")}` };
+  }
+
   describe() {
     const { queries } = this.board;
     const which = this.isByQuery ? `Query ${this.query + 1} of ${queries.length}: ` : "";

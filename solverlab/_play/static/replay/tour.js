@@ -1,6 +1,6 @@
 // A knight's search: the path grows and backs up, over a heat map of visits.
 
-import { counted } from "../words.js";
+import { counted, number } from "../words.js";
 import { aspectOf, Bitmap, Cells, pixel, shades, write } from "./paint.js";
 
 const SHADES = 64;
@@ -15,6 +15,7 @@ export class TourView {
   constructor(board, trace) {
     Object.assign(this, { board, trace, aspect: aspectOf(board) });
     this.choosesLinks = trace.kinds.has("wall");
+    this.knowsPath = !board.counts || trace.kinds.has("backtrack"); // a count leaves every path again
     this.visits = new Int32Array(board.size);
     this.stepOf = new Int32Array(board.size); // from 1, for the squares on the path
     this.floor = new Bitmap(board.cols, board.rows);
@@ -47,7 +48,7 @@ export class TourView {
 
   #place(square, depth) {
     if (this.stepOf[square]) this.#keep(this.stepOf[square] - 1);
-    if (depth !== null) this.#keep(depth);
+    if (depth !== null || !this.knowsPath) this.#keep(depth ?? 0);
     this.stepOf[square] = this.path.push(square);
   }
 
@@ -67,8 +68,9 @@ export class TourView {
     const links = tour || this.links.size > MOST_DRAWN_MOVES ? [] : this.links.values();
     cells.lines([path.slice(-MOST_DRAWN_MOVES), ...links], colour, 0.05, 0.5);
     if (this.tried && !isFinished) cells.lines([this.tried], colours.now, 0.1);
-    const isNumbered = cells.side >= NUMBERED_PIXELS;
-    (isNumbered ? path : path.slice(-1)).forEach((square, step, shown) => {
+    const isNumbered = this.knowsPath && cells.side >= NUMBERED_PIXELS;
+    // The line of a closed tour comes back to its first square, which keeps its number.
+    (isNumbered ? path.slice(0, this.board.size) : path.slice(-1)).forEach((square, step, shown) => {
       const isLast = step === shown.length - 1;
       cells.dot(square, isLast && !tour ? colours.now : colour, isLast ? 0.34 : 0.25);
       const font = Math.max(9, cells.side * 0.25);
@@ -88,7 +90,14 @@ export class TourView {
     }
   }
 
+  saving(other) {
+    if (this.choosesLinks || !this.knowsPath || this.backtracks >= other.backtracks) return "";
+    const own = this.backtracks ? counted(this.backtracks, "move") : "no move";
+    return `took back ${own}, where ${other.trace.solver} took back ${number(other.backtracks)}`;
+  }
+
   describe() {
+    if (!this.knowsPath) return "It notes where the knight is put, but not the path.";
     if (this.choosesLinks) return `${counted(this.links.size, "link")} between squares chosen.`;
     return `${this.path.length} of ${this.board.size} squares on the path, ${counted(this.backtracks, "move")} taken back.`;
   }

@@ -27,6 +27,8 @@ export async function readTrace({ columns, ...facts }) {
     if (!trace.hasNodes || trace.kind(event) === "node") ticks[count++] = event;
   }
   trace.ticks = ticks.subarray(0, count);
+  // A plug-in need not count its nodes, if it notes them.
+  if (trace.hasNodes && !trace.truncated) trace.nodes ??= count;
   return trace;
 }
 

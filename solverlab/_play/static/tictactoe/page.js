@@ -1,9 +1,10 @@
 // The tic-tac-toe page: the user's moves, the computer's replies and the moves' values.
 
 import { keepSetting, readOrReset, writeAddress } from "../address.js";
-import { ask, Errand } from "../api.js";
+import { ask, Errand, insist } from "../api.js";
 import { byId, enable, flashRefusal, html, offerNumbers, onPress, say, showError } from "../dom.js";
 import { Grid } from "../grid.js";
+import { Memory } from "../memory.js";
 import { Race } from "../race.js";
 import { ReplayCard } from "../replay-card.js";
 import { failureAndReason } from "../words.js";
@@ -18,6 +19,12 @@ const ENDINGS = {
   draw: ["It's a draw.", "even"],
 };
 
+const FORCED = "The first player can force a win on this board.";
+const FIRST = {
+  o: "You move first, so you can beat even a level that plays perfectly.",
+  x: "The computer moves first, so nothing stops a level that plays perfectly.",
+};
+
 export function gamePage(catalogue) {
   const part = (name) => byId(`game-${name}`);
   const tell = (text, tone) => say(part("status"), text, tone);
@@ -26,11 +33,15 @@ export function gamePage(catalogue) {
   const heat = { task: "game", title: "Solving this position", solvers: catalogue.solvers.game };
   const race = new Race(part("race"), "game/race", [heat]);
   const replay = new ReplayCard("tictactoe", catalogue, { game: heat.title });
-  const errand = new Errand();
-  const replies = new Map(); // by the position that each led to
+  const [errand, surveying] = [new Errand(), new Errand()];
+  const replies = new Memory("replies"); // by the position that each led to
+  const openings = new Memory("openings"); // by board: its value for the first player, or null
   let state;
 
   const keyOf = (moves) => JSON.stringify(rules.position({ ...state, moves }));
+
+  const emptyBoard = () => rules.position({ ...state, first: "o", moves: [] });
+  const opening = () => openings.get(JSON.stringify(emptyBoard()));
 
   function change(changes, replace = false) {
     if (!replace) showError("");
@@ -39,8 +50,22 @@ export function gamePage(catalogue) {
     if (state.unproved > state.moves.length) state.unproved = 0;
     writeAddress("tictactoe", rules.addressValues(state), replace);
     draw();
+    if (opening() === undefined) surveying.start(survey);
     if (rules.turn(state) === "x") errand.start(reply, offerRetry);
     else if (rules.turn(state) && state.values) errand.start(showValues, offerValues);
+  }
+
+  /** A perfect level that loses every game looks broken, unless the board is known to be won. */
+  async function survey(signal) {
+    const form = emptyBoard();
+    const { value } = await insist("game/opening", form, signal);
+    openings.set(JSON.stringify(form), value);
+    if (part("status").textContent === standing(state)[0]) tell(...standing(state, opening()));
+    drawOpening();
+  }
+
+  function drawOpening() {
+    part("opening").textContent = opening() === "win" ? `${FORCED} ${FIRST[state.first]}` : "";
   }
 
   function choose(setting, value) {
@@ -52,12 +77,13 @@ export function gamePage(catalogue) {
     const over = rules.result(state);
     drawBoard(grid, state);
     drawThinking(replies.get(keyOf(state.moves)) ?? replies.get(keyOf(state.moves.slice(0, -1))));
-    tell(...standing(state));
+    tell(...standing(state, opening()));
+    drawOpening();
     offerNumbers(part("k"), rules.MIN_SIDE, Math.max(state.rows, state.cols));
     for (const name of ["rows", "cols", "k"]) part(name).value = state[name];
     for (const radio of part("levels").querySelectorAll("input")) radio.checked = radio.value === state.level;
     const doubtful = state.unproved && PERFECT.includes(state.level);
-    part("level-note").textContent = doubtful ? doubt(state) : levels[state.level];
+    part("level-note").textContent = doubtful ? doubt(state) : levels[state.level].description;
     part("level-note").classList.toggle("warning", Boolean(doubtful));
     part("values").checked = state.values;
     part("values-note").textContent = state.values ? "Your result after each move, with perfect play." : "";
@@ -154,14 +180,16 @@ const doubt = ({ unproved }) =>
   `The computer could not prove move ${unproved} best in its one second, so it may lose this game.`;
 
 const unconfirmed = (count, known) =>
-  `A second, simpler search checks each value where it can. ${count} of these ${known} have too many ` +
-  "games below them for it, so they rest on the solver alone.";
+  `A second, simpler search checks each value where it can. ${count} of these ${known} ` +
+  (count === 1
+    ? "has too many games below it for that, so it rests on the solver alone."
+    : "have too many games below them for it, so they rest on the solver alone.");
 
 /** The status line and its tone. */
-function standing(state) {
+function standing(state, opening) {
   if (rules.result(state)) return ENDINGS[rules.result(state)];
   if (rules.turn(state) === "x") return ["The computer is thinking…", "busy"];
-  if (!state.moves.length) return [`Your move. Get ${state.k} in a row to win.`];
+  if (!state.moves.length) return [`Your move. Get ${state.k} in a row to win.${opening === "win" ? ` ${FORCED}` : ""}`];
   const last = state.moves.at(-1);
   return [`Your move. The computer took ${rules.cellName(state, last)} (cell ${last}).`];
 }

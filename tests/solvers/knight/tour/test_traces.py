@@ -56,7 +56,9 @@ def test_each_node_of_a_count_is_one_event(noted):
     assert list(noted["counts"]) == built_in("count")
     for name, (nodes, events) in noted["counts"].items():
         assert sum(event["kind"] == "node" for event in events) == nodes, name
-        assert name == "frontier" or len(events) == nodes, name
+        taken_back = sum(event["kind"] == "backtrack" for event in events)
+        assert taken_back == nodes * (name in ("iterative", "recursive")), name
+        assert name == "frontier" or len(events) == nodes + taken_back, name
 
 
 def test_a_sweep_pairs_the_squares_of_its_frontier(noted):
