@@ -92,7 +92,7 @@ def test_numba_imported_after_the_lab_compiles_off_the_clock_and_can_note():
 def test_solvers_that_a_plug_in_imports_are_not_its_own(tmp_path):
     (tmp_path / "mine.py").write_text(
         "from solverlab import solver\n"
-        "from solverlab.bench.peers.maze import python\n"
+        "from solverlab.bench.peers.maze import twins\n"
         "from solverlab.solvers.registry import solvers_for\n"
         "solvers_for('route')\n"
         "solver('route', 'mine')(lambda problem, budget, seed: None)\n"
