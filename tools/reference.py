@@ -36,9 +36,10 @@ def main() -> None:
             raise SystemExit("the run failed, so results/reference is as it was")
         csv.with_suffix(".html").unlink()
         results = read(csv)
-        report = build.build(results, Analysis(results.frame), race_charts=True)
+        report = build.build(results, Analysis(results.frame), sheet=True)
         formats.write(report, csv.with_name("report.md"))
-        classics = svg.chart_sheet(report.race_drawings[:_CLASSIC_RACES])  # for the README
+        bars = [each.chart for each in report.verdicts[:_CLASSIC_RACES] if each.chart]
+        classics = svg.chart_sheet(bars)  # for the README
         Path(scratch, "classic-races.svg").write_text(classics, "utf-8")
         parts = [_OPENING.format(**machine.facts()), *targets.sections(csv)]
         Path(scratch, "README.md").write_text("\n".join([*parts, whole_runs.section()]), "utf-8")

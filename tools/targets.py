@@ -11,11 +11,11 @@ import pandas as pd
 from solverlab.bench import peers, text
 from solverlab.bench.analysis.cases import cases
 from solverlab.bench.analysis.runs import labelled, latest
+from solverlab.bench.report.words import algorithm
 from solverlab.bench.store.reader import load
 from solverlab.solvers.io.files import StrPath
 
-SAME, BETTER = "the same algorithm", "a better algorithm"
-IN_PYTHON = f"{SAME}; A is Python"
+BETTER, IN_PYTHON = "a better one", "A is Python"
 _OUR_OWN = ("c", "python", "solverlab")
 _MOST_OF_C = 1.1
 
@@ -27,14 +27,14 @@ class Target(NamedTuple):
     instance: str
     slow: str
     quick: str
-    compares: str
+    remark: str = ""  # the names decide whether the algorithm is the same
     least: float = 0.0
     most: float = math.inf
     quick_instance: str | None = None  # if so, times are taken for each cell or query
 
 
 AGAINST_C = [
-    Target(task, instance, solver, f"c:{solver}", SAME, most=_MOST_OF_C)
+    Target(task, instance, solver, f"c:{solver}", most=_MOST_OF_C)
     for task, instance, solver in [
         ("count", "5x5 from 0,0", "recursive"),
         ("count", "5x5 from 0,0", "iterative"),
@@ -48,15 +48,15 @@ AGAINST_C = [
     ]
 ]
 AGAINST_PYTHON = [
-    Target("count", "4x5", "python:recursive", "recursive", SAME),
-    Target("carve", "100x100", "python:dfs", "dfs", SAME),
-    Target("game", "3x3 k=3", "python:minimax", "minimax", SAME),
+    Target("count", "4x5", "python:recursive", "recursive"),
+    Target("carve", "100x100", "python:dfs", "dfs"),
+    Target("game", "3x3 k=3", "python:minimax", "minimax"),
 ]
 AGAINST_LIBRARIES = [
     Target("tour", "50x50 closed from 0,0", "ortools:cp-sat", "construct", BETTER, 1_000),
     Target("count", "6x6 closed", "graphillion:cycles", "frontier", "the same idea", 2),
-    Target("carve", "1000x1000", "scipy:kruskal", "kruskal", f"{SAME}; scipy also sorts", 8),
-    Target("route", "1000x1000 dfs pacman", "scipy:bfs", "bfs", SAME, 4),
+    Target("carve", "1000x1000", "scipy:kruskal", "kruskal", "scipy also sorts", 8),
+    Target("route", "1000x1000 dfs pacman", "scipy:bfs", "bfs", "", 4),
     Target("carve", "100x100", "mazelib:dfs", "dfs", IN_PYTHON, 500),
     Target("game", "4x4 k=4", "easyai:negamax", "table", IN_PYTHON, 20),
     Target("game", "4x4 k=3", "openspiel:alphabeta", "alphabeta", IN_PYTHON, 100),
@@ -73,7 +73,7 @@ ON_REAL_MAPS = [
 ] + [
     Target(
         *("pathfind", "maze512-1-0 40 queries", "scipy:dijkstra", "hierarchy"),
-        compares=f"{BETTER}, with its index on the clock",
+        remark=f"{BETTER}, with its index on the clock",
         least=50,
         quick_instance="maze512-1-0 11960 queries",
     )
@@ -92,13 +92,13 @@ WITH_COSTS = [
 AMONG_OUR_OWN = [
     Target("tour", "2000x2000 from 0,0", "warnsdorff-roth", "construct", BETTER, 3),
     Target(
-        *("tour", "10000x10000 from 0,0", "construct", "construct", SAME),
+        *("tour", "10000x10000 from 0,0", "construct", "construct"),
         most=1.5,
         quick_instance="1000x1000 from 0,0",
     ),
     Target("count", "5x6", "iterative", "pruned", BETTER, 400),
     Target("count", "6x8 closed", "pruned", "frontier", BETTER, 5),
-    Target("carve", "1000x1000", "dfs", "binary-tree", "another algorithm", 100),
+    Target("carve", "1000x1000", "dfs", "binary-tree", "", 100),
 ]
 GROUPS = {
     "Kernels against their C twins": AGAINST_C,
@@ -133,13 +133,18 @@ def _work(line: Any) -> tuple[int, str]:
     return (int(queries[1]), "query") if queries else (line["size"], "cell")
 
 
+def _compares(target: Target) -> str:
+    kin = "the same" if algorithm(target.slow) == algorithm(target.quick) else "another"
+    return "; ".join(filter(None, [f"{kin} algorithm", target.remark]))
+
+
 def _cells(rows: pd.DataFrame, target: Target) -> list[str]:
     slow, quick = _lines(rows, target)
     case, other = f"{target.task} {target.instance}", f"`{target.quick}`"
     if target.quick_instance:
         other += f" at {target.quick_instance}"
     if slow is None:
-        return [case, f"`{target.slow}`", other, "not measured", "", target.compares]
+        return [case, f"`{target.slow}`", other, "not measured", "", _compares(target)]
     (slow_work, unit), (quick_work, _) = _work(slow), _work(quick)
     ratio = (slow["seconds"] / slow_work) / (quick["seconds"] / quick_work)
     bound = f"at least {target.least:,g}×" if target.least else f"at most {target.most:g}×"
@@ -150,7 +155,7 @@ def _cells(rows: pd.DataFrame, target: Target) -> list[str]:
         f"{other} {text.duration(quick['seconds'])}",
         f"**{text.factor(ratio)}**" + (f" a {unit}" if slow_work != quick_work else ""),
         f"{bound}: {met}" if target.least or target.most < math.inf else "",
-        target.compares,
+        _compares(target),
     ]
 
 

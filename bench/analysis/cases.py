@@ -110,9 +110,7 @@ def cases(rows: pd.DataFrame, by_race: bool = False, baseline: str | None = None
     table["peak_bytes"] = lines["peak_bytes"].max()
     table["startup"] = lines["startup_seconds"].median()
     table["brief"] = table["seconds"] < np.fmax(OVERHEAD_SECONDS, 2 * table["startup"])
-    table["node_seconds"] = table["seconds"] / table["nodes"].where(
-        table["nodes"].gt(0) & ~table["brief"]
-    )
+    table["node_seconds"] = _node_seconds(table)
     table["cost"] = lines["cost"].mean()
     table[OUTCOMES] = lines[OUTCOMES].sum(min_count=1)
     table["checked"] = table.index.isin(answered.loc[answered["verified"] != "none", "line"])
@@ -121,6 +119,16 @@ def cases(rows: pd.DataFrame, by_race: bool = False, baseline: str | None = None
     table = table.reset_index(drop=True)
     contest = table.groupby([name for name in case if name != "solver"], sort=False).ngroup()
     return table.join(_ratios(table, contest, baseline))
+
+
+def _node_seconds(table: pd.DataFrame) -> "pd.Series[float]":
+    """A time is divided among its nodes only if it is several times its fixed part: the call,
+    a program's start, and what the solver's best pace leaves unexplained of its smallest search."""
+    pace, solver = table["seconds"] / table["nodes"].where(table["nodes"] > 0), table["solver"]
+    smallest = table["nodes"] == table["nodes"].groupby(solver).transform("min")
+    spare = (table["seconds"] - table["nodes"] * pace.groupby(solver).transform("min"))[smallest]
+    fixed = np.fmax(solver.map(spare.groupby(solver).min()), table["startup"])
+    return pace.where(table["seconds"] > 5 * np.fmax(fixed, 2 * OVERHEAD_SECONDS))
 
 
 def _ratios(table: pd.DataFrame, contest: "pd.Series[int]", baseline: str | None) -> pd.DataFrame:

@@ -139,7 +139,9 @@ def head_to_head(cases: pd.DataFrame, a: str, b: str) -> pd.DataFrame:
             "ratio": np.exp(gap),
             "node_ratio": second["nodes"].where(second["nodes"] > 0)
             / first["nodes"].where(first["nodes"] > 0),
-            "brief": first["brief"] | second["brief"],
+            "pace_ratio": second["node_seconds"] / first["node_seconds"],
+            "memory_ratio": second["peak_bytes"]
+            / first["peak_bytes"].where(first["peak_bytes"] > 0),
             "winner": np.select([clear & (gap > 0), clear], [a, b], ""),
         }
     )

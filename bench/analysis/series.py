@@ -77,6 +77,17 @@ def _size_keys(names: list[str], keys: list[Keys], sizes: list[int]) -> set[str]
     return singles | {name for pair in pairs if spell_size(pair) for name in pair}
 
 
+def size_title(cases: pd.DataFrame) -> str:
+    """What the size counts, as far as the keys tell."""
+    instances = cases.dropna(subset="size").drop_duplicates("instance")
+    keys = [json.loads(text) for text in instances["keys"]]
+    names = list(dict.fromkeys(name for each in keys for name in each))[:20]
+    found = sorted(_size_keys(names, keys, instances["size"].tolist()), key=names.index)[:2]
+    if found == ["board"]:
+        return "squares of the board"
+    return "cells (width × height)" if found == ["width", "height"] else " × ".join(found)
+
+
 def _area(value: object) -> int:
     if isinstance(value, str) and (sides := _SIDES.fullmatch(value)):
         return int(sides[1]) * int(sides[2])

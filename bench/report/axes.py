@@ -32,7 +32,7 @@ SHAPES = (
     *("triangle-down", "cross", "triangle-right"),
 )
 _CROSS = "M-1,-1L1,1M-1,1L1,-1"
-_MULTIPLES = [
+_MULTIPLES: list[list[float]] = [
     [tenths / 10 for tenths in range(10, 100, 2)],
     *([1, 1.2, 1.5, 2, 3, 4, 5, 6, 8], [1, 2, 3, 5], [1, 2, 5], [1, 3]),
 ]
@@ -133,10 +133,12 @@ def framed(
     **encoding: Spec,
 ) -> Drawing:
     chart = {"layer": layers, "encoding": encoding, "width": width, "height": height}
-    return svg.draw(title, chart | heading(title, subtitle))
+    return svg.draw(title or subtitle, chart | heading(title, subtitle))
 
 
 def heading(title: str, subtitle: str) -> Spec:
+    if not title:
+        return {"title": {"text": subtitle, **svg.SMALL_PRINT}}
     return {"title": {"text": textwrap.wrap(title, TITLE_COLUMNS), "subtitle": subtitle}}
 
 

@@ -15,7 +15,7 @@ from ..text import counted
 from . import charts, notices, svg, tables
 from .axes import Palette
 from .document import MAX_ROWS, Drawing, Report, Section
-from .findings import finding, history_finding
+from .findings import finding, headlines, history_finding, is_contest, same_algorithm
 from .pictures import Gallery
 from .words import clipped, listed, records
 
@@ -31,31 +31,36 @@ CLASSIC_RACES = {  # which the playground can replay
 MAX_RACES = 40
 MAX_TASKS = 30
 MAX_CHART_SOLVERS = 20
-MAX_INTRODUCED = 6  # solvers described on a race's card
 MAX_CHARTS = 60
 MAX_CHART_BYTES = 1_500_000
 MAX_CASE_LINES = 2000
 
 
-def build(results: Results, analysis: Analysis, race_charts: bool = False) -> Report:
+def build(results: Results, analysis: Analysis, sheet: bool = False) -> Report:
+    """The verdicts' charts carry their titles only if they are to share a `sheet`."""
     every_row, rows = analysis.every_row, analysis.rows
     maker = _Maker(results, every_row)
-    races = maker.first(analysis.races, MAX_RACES, "race")
+    made = {race: maker.race(race) for race in maker.first(analysis.races, MAX_RACES, "race")}
     tasks = maker.first(analysis.tasks, MAX_TASKS, "task")
-    race_sections = [maker.race(scope, race_charts) for scope in races]
-    sections = [maker.task(scope, MAX_CASE_LINES // len(tasks)) for scope in tasks]
+    made |= {task: maker.task(task, MAX_CASE_LINES // len(tasks)) for task in tasks}
+    judged = [scope for scope in headlines(analysis) if scope in made]
+    judged = [*filter(is_contest, judged)] or judged
+    for scope in judged:
+        if scope.fields and maker.can_draw:
+            title = made[scope].title * sheet
+            made[scope].chart = charts.verdict(title, scope.cases, scope.fields[0], maker.palette)
+    sections = list(made.values())
     for _, own in itertools.islice(every_row.groupby("machine", sort=False), MAX_TASKS):
         sections += maker.history(own)
     suites = [clipped(suite) for suite in rows["suite"].unique() if suite]
     return Report(
         title="Solverlab report" + (f": {listed(suites)}" if suites else ""),
         subtitle=_totals(analysis.ran),
-        alerts=notices.alerts(rows, MAX_ROWS),
+        alerts=notices.alerts(rows),
         notes=maker.notes,
-        races=race_sections,
+        verdicts=[made[scope] for scope in judged],
         sections=sections,
         runs=tables.provenance(every_row),
-        race_drawings=maker.race_drawings,
         colour=maker.palette.colour,
     )
 
@@ -74,11 +79,10 @@ class _Maker:
         self.palette = Palette(rows.loc[rows["status"] != "unsupported", ["solver", "task"]])
         self.gallery = Gallery(results.folders)
         self.several_machines = rows["machine"].nunique() > 1
-        self.race_drawings: list[Drawing] = []
-        self._names = {"races", "method", "top"}
+        self._names = {"verdicts", "method", "top"}
         self._chart_sizes: list[int] = []
         reason = svg.why_no_charts()
-        self._can_draw = reason is None
+        self.can_draw = reason is None
         self.notes = ["A line was cut short and is left out."] * bool(results.notes)
         if (machines := rows["machine"].nunique()) > 1:
             self.notes.append(f"The results of {machines} kinds of machine are kept apart.")
@@ -99,23 +103,17 @@ class _Maker:
         section.about = clipped(scope.rows["task_description"].iloc[-1], 300)
         section.solvers = tables.descriptions(scope.cases)
         section.finding = finding(scope.cases, scope.fields)
+        section.twins = same_algorithm(scope.cases)
         return section
 
-    def race(self, scope: Scope, with_chart: bool) -> Section:
+    def race(self, scope: Scope) -> Section:
         table, fields, title = scope.cases, scope.fields, scope.race or ""
         section = self._introduced(scope, clipped(scope.task))
         if CLASSIC_RACES.get(title) == scope.task:
             section.replay = f"{PLAYGROUND}/#/classic?race={urllib.parse.quote_plus(title)}"
-        if len(section.solvers) > MAX_INTRODUCED:
-            section.solvers = []  # the task's section has them
         each = tables.every_case(table, tables.MAX_CARD_ROWS).without("per node", "memory")
         standings = tables.ranking(table, fields).without("first failure")
         section.tables = [shown for shown in (standings, each) if shown.rows]
-        if fields:
-            top = fields[0].head(MAX_CHART_SOLVERS)
-            timed = top["shown_ratio"].count() > 1 and top[["wins", "cost"]].isna().all(axis=None)
-            if with_chart and timed and self._can_draw:
-                self.race_drawings.append(charts.race(title, top, self.palette))
         return section
 
     def task(self, scope: Scope, max_lines: int) -> Section:
@@ -178,7 +176,7 @@ class _Maker:
 
     def _within_room(self, drawings: Iterable[Drawing]) -> list[Drawing]:
         kept: list[Drawing] = []
-        wanted = iter(drawings if self._can_draw else ())
+        wanted = iter(drawings if self.can_draw else ())
         while len(self._chart_sizes) < MAX_CHARTS and sum(self._chart_sizes) < MAX_CHART_BYTES:
             if (drawing := next(wanted, None)) is None:
                 return kept

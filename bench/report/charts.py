@@ -4,14 +4,14 @@ import itertools
 import json
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import pandas as pd
 
 from ..analysis import ranking, series
 from ..analysis.cases import OUTCOMES, showcases
-from ..text import counted
+from ..text import counted, duration
 from . import axes, svg, words
 from .axes import Palette, Rivals, Spec, channel, distinct, framed, log_axis, marks, named_axis
 from .document import Drawing
@@ -26,6 +26,7 @@ ON_CURVES = 0.7  # with less than this share of the cases on the curves, they ar
 MAX_MAPS = 6
 MAX_MAP_SOLVERS = 6
 MAX_MAP_SQUARES = 3000  # over all of a task's maps
+MAX_BARS = 6
 MAX_FRONTS = 3
 MAX_PARAMETERS = 3
 MAX_CURVES = 12
@@ -50,18 +51,19 @@ def of_task(
     played = best[best["wins"].notna()]
     if played.size:
         yield _outcomes(played)
-    on_curves = 0
+    on_curves, size = 0, clipped(series.size_title(cases), 40) or "size of the input"
     for name, own in _richest(points[points["seconds"].notna() | points["stopped"].notna()]):
         on_curves += own["instances"].sum()
         for measure in ["seconds", *["peak_bytes"] * _memory_tells(own)]:
             fits = series.fits(points[points["series"] == name], measure)
-            yield _against_size(own, fits[fits["solver"].isin(own["solver"])], measure, palette)
+            fits = fits[fits["solver"].isin(own["solver"])]
+            yield _against_size(own, fits, measure, size, palette)
     if on_curves < ON_CURVES * best["success"].count():
         yield from _by_case(best, palette)
     yield from _time_per_node(best, palette)
     if played.empty:
         yield from _profile(best, palette)
-    yield from _success_by_size(points, palette)
+    yield from _success_by_size(points, size, palette)
     yield from itertools.islice(_success_maps(best, palette), MAX_MAPS)
 
 
@@ -154,12 +156,12 @@ def _richest(points: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
 
 
 def _against_size(
-    points: pd.DataFrame, fits: pd.DataFrame, measure: str, palette: Palette
+    points: pd.DataFrame, fits: pd.DataFrame, measure: str, size: str, palette: Palette
 ) -> Drawing:
     measured, stopped = _measured_and_stopped(points, "size", measure)
     everything = pd.concat([measured, stopped])
     laws = {
-        fit.solver: f" (n^{fit.slope:.2f})" if fit.law == "power" else " (exp.)"
+        fit.solver: f" (size^{fit.slope:.2f})" if fit.law == "power" else " (exp.)"
         for fit in words.records(fits)
     }
     drawn = points.loc[points["solver"].isin(everything["solver"]), "solver"]
@@ -170,7 +172,7 @@ def _against_size(
         rivals.crosses(stopped),
     ]
     what, label = _MEASURES[measure]
-    x = log_axis(everything["size"], "size n", axes.count_label)
+    x = log_axis(everything["size"], size, axes.count_label)
     y = log_axis(everything[measure], None, label)
     notes = "Pale bands are fits." * (not curves.empty), "× is a timeout." * (not stopped.empty)
     title = titled(f"{what} against size", points["series"].iloc[0])
@@ -235,13 +237,13 @@ def _profile(cases: pd.DataFrame, palette: Palette) -> Drawings:
         yield framed("Performance profile", legend, [steps, tops], x=x, y=axes.share_axis("share"))
 
 
-def _success_by_size(points: pd.DataFrame, palette: Palette) -> Drawings:
+def _success_by_size(points: pd.DataFrame, size: str, palette: Palette) -> Drawings:
     for name, own in _richest(points[points.groupby("series")["success"].transform("min") < 1]):
         # All or nothing at each size is plain from the chart of times.
         if own["success"].between(0, 1, "neither").any() or own["stopped"].isna().all():
             shown = own[["solver", "size", "success"]].sort_values("size")
             layers = Rivals(own["solver"], palette).joined(shown)
-            x, y = log_axis(own["size"], "size", axes.count_label), axes.share_axis("success")
+            x, y = log_axis(own["size"], size, axes.count_label), axes.share_axis("success")
             title = titled("Success against size", name)
             yield framed(title, "The share of tries answered.", layers, x=x, y=y)
 
@@ -300,26 +302,34 @@ def ratio_lines(
     return framed(title, subtitle, rivals.joined(points[["solver", "step", "ratio"]]), x=x, y=y)
 
 
-def race(title: str, field: pd.DataFrame, palette: Palette) -> Drawing:
-    """A bar for each solver that has a ratio to the leader, or to the baseline."""
-    reference = field["shown_against"].iloc[0]
-    bars = field.assign(ratio=field["shown_ratio"]).dropna(subset="ratio")
-    bars = bars[bars["shown_against"] == reference]
-    labels = Rivals(bars["solver"], palette).labels
-    failures = [f", answers {words.percent(s)}" * (s < 1) for s in bars["success"]]
-    points = bars[["solver", "ratio"]].assign(label=bars["ratio"].map(words.times) + failures)
-    reach = bars["ratio"].max() * (2.2 if any(failures) else 1.3)
-    points["ratio"] = points["ratio"].clip(lower=reach / 150)  # so that no bar vanishes
-    points = points.assign(
-        solver=bars["solver"].map(labels), hue=bars["solver"].map(palette.colour)
-    )
+def verdict(title: str, cases: pd.DataFrame, field: pd.DataFrame, palette: Palette) -> Drawing:
+    """Bars of what the best few are ranked by, or of a lone solver's times."""
+    top, reference = field.head(MAX_BARS), field["shown_against"].iloc[0]
+    spell: Callable[[float], str]
+    if len(field) == 1:
+        top = cases[cases["solver"] == top["solver"].iloc[0]].dropna(subset="success")
+        top = top.sort_values("size", kind="stable").tail(MAX_BARS)
+        values, spell, legend = top["seconds"], duration, "The time of one solve."
+    elif top["wins"].notna().any():
+        values = top["wins"] / top[OUTCOMES].sum(axis=1)
+        spell, legend = words.percent, "Games won. Longer is better."
+    elif top["cost"].notna().any():
+        values, spell, legend = top["cost"], words.cost, "Mean cost. Lower is better."
+    else:
+        values = top["shown_ratio"].where(top["shown_against"] == reference)
+        spell, legend = words.times, f"Time ÷ {clipped(reference, 26)}'s. Shorter is better."
+    names = distinct(top["solver" if len(field) > 1 else "instance"].map(clipped).to_dict())
+    failures = [f", answers {words.percent(s)}" * (s < 1) for s in top["success"]]
+    longest = values.abs().max() if values.abs().max() > 0 else 1
+    length = values.abs().clip(lower=longest / 120).fillna(0)  # so that no bar vanishes
+    points = pd.DataFrame({"name": names, "length": length / longest})
+    points["label"] = (values.map(spell) + failures).str.removeprefix(f"{words.NOTHING}, ")
+    points["hue"] = top["solver"].map(palette.colour)
+    text = {"text": channel("label", "nominal")}
     layers = [
         marks("bar", points, {"color": channel("hue", "nominal", scale=None)}, height=13),
-        marks(
-            "text", points, {"text": channel("label", "nominal")}, align="left", dx=5, color=svg.INK
-        ),
+        marks("text", points, text, align="left", dx=5, color=svg.INK),
     ]
-    x = channel("ratio", axis=None, scale={"domain": [0, reach]})
-    y = named_axis("solver", labels.values(), labelColor=svg.INK, minExtent=125, labelLimit=119)
-    legend = f"Time as a factor of {clipped(reference, 30)}'s."
+    x = channel("length", axis=None, scale={"domain": [0, 2.2 if any(failures) else 1.35]})
+    y = named_axis("name", names.values(), labelColor=svg.INK, minExtent=125, labelLimit=119)
     return framed(clipped(title, 140), legend, layers, 200, 20 * len(points), x=x, y=y)

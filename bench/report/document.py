@@ -103,6 +103,11 @@ class Notice:
     title: str
     lines: list[str]
     note: str = ""
+    grave: bool = False
+
+    def first(self, count: int) -> list[str]:
+        rest = len(self.lines) - count
+        return [*self.lines[:count], f"and {rest:,} more"] if rest > 1 else self.lines
 
 
 @dataclass
@@ -121,8 +126,10 @@ class Section:
     subtitle: str = ""
     about: str = ""  # the task's line
     solvers: list[tuple[Cell, str]] = field(default_factory=list)  # each with its line
+    twins: str = ""  # their ratios
     replay: str = ""  # an address
     finding: list[str] = field(default_factory=list)
+    chart: Drawing | None = None  # of the finding
     tables: list[Table] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
     drawings: list[Drawing] = field(default_factory=list)
@@ -134,9 +141,8 @@ class Report:
     subtitle: str
     alerts: list[Notice] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    races: list[Section] = field(default_factory=list)
+    verdicts: list[Section] = field(default_factory=list)  # the sections that it opens on
     sections: list[Section] = field(default_factory=list)
     runs: Table = field(default_factory=lambda: Table("", []))
-    race_drawings: list[Drawing] = field(default_factory=list)  # Markdown's tables hold no bars
     method: str = ""  # in place of the text on how solvers are ranked
     colour: Callable[[str], str] = str  # of a solver

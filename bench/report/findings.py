@@ -8,40 +8,47 @@ import pandas as pd
 
 from ..analysis.comparison import LEAST_LEAD
 from ..analysis.ranking import crossing, head_to_head, twins
-from ..text import counted, duration
+from ..analysis.scopes import Analysis, Scope
+from ..text import counted, duration, rounded
 from . import words
 from .words import clipped, listed, percent, ratio_range, records, times
 
 _MAX_FIELDS = 3
 _MAX_TWINS = 8
 _NOTABLE = 1.1
+_CLOSE = 1.25  # a tie whose interval reaches further is only a lack of samples
 _MAX_CHALLENGERS = 8  # how many rivals are tried for a change of lead
 
 
+def headlines(analysis: Analysis) -> list[Scope]:
+    """What gets a verdict: each race, and each task that has none. Real contests come first."""
+    raced = {(race.machine, race.task) for race in analysis.races}
+    others = [task for task in analysis.tasks if (task.machine, task.task) not in raced]
+    return sorted([*analysis.races, *others], key=lambda scope: not is_contest(scope))
+
+
+def is_contest(scope: Scope) -> bool:
+    return scope.race is not None or scope.rows["solver"].nunique() > 1
+
+
 def finding(cases: pd.DataFrame, fields: list[pd.DataFrame]) -> list[str]:
-    """Sentences, with the verdict first. `fields` are the cases' standings."""
-    doubted = [clipped(name) for name in cases.loc[cases["unverified"], "solver"].unique()]
-    counted_cases = cases[cases["counts"]]
-    if doubted and not counted_cases["success"].any():
-        return [f"Nobody wins: nothing confirms what {listed(doubted)} answered."]
+    """A verdict of one or two sentences for each of the `fields`, the cases' standings."""
+    doubted = listed([clipped(name) for name in cases.loc[cases["unverified"], "solver"].unique()])
+    sound = cases[cases["counts"]]
+    if doubted and not sound["success"].any():
+        return [f"Nobody wins: nothing confirms what {doubted} answered."]
     if not fields:
         cause = "remembers its answers or " * bool(cases["remembers"].any())
         return [f"No result: every solver {cause}was skipped."]
-    sentences = _verdicts(counted_cases, fields)
-    if doubted:
-        where = counted(cases.loc[cases["unverified"], "instance"].nunique(), "case")
-        sentences.append(f"Unverified answers of {listed(doubted)} on {where} do not count.")
-    return sentences
-
-
-def _verdicts(cases: pd.DataFrame, fields: list[pd.DataFrame]) -> list[str]:
-    contests = [field for field in fields if len(field) > 1]
-    sentences = [each for field in contests[:_MAX_FIELDS] for each in _contest(cases, field)]
-    sentences += _same_algorithm(cases, contests)
+    verdicts = [_contest(sound, field) for field in fields[:_MAX_FIELDS] if len(field) > 1]
     lone = [field["solver"].iloc[0] for field in fields if len(field) == 1]
-    if len(lone) > _MAX_FIELDS:
-        return [*sentences, f"{listed([clipped(name) for name in lone])} had no rivals."]
-    return sentences + [_alone(cases[cases["solver"] == name]) for name in lone]
+    if len(lone) > (0 if verdicts else 2):
+        verdicts.append([f"{listed([clipped(name) for name in lone])} had no rival."])
+    else:
+        verdicts += [[_alone(sound[sound["solver"] == name])] for name in lone]
+    if doubted:
+        verdicts.append([f"The unverified answers of {doubted} do not count."])
+    return verdicts[0] if len(verdicts) == 1 else [verdict[0] for verdict in verdicts]
 
 
 def history_finding(points: pd.DataFrame) -> list[str]:
@@ -57,16 +64,14 @@ def history_finding(points: pd.DataFrame) -> list[str]:
     return sentences or [f"No solver's time moved by more than {_NOTABLE - 1:.0%}."]
 
 
-def _same_algorithm(cases: pd.DataFrame, contests: list[pd.DataFrame]) -> list[str]:
-    """The ratios between twins, but for one that a verdict has given already."""
-    told = [set(field["solver"].head(2)) for field in contests]
+def same_algorithm(cases: pd.DataFrame) -> str:
+    """The ratios between twins, whoever leads."""
     parts = [
         f"{clipped(slower)} takes {times(ratio)} as long as {clipped(faster)} "
         f"({ratio_range(low, high)})"
         for slower, faster, (low, ratio, high) in itertools.islice(twins(cases), _MAX_TWINS)
-        if {slower, faster} not in told
     ]
-    return [f"With the same algorithm, {listed(parts, _MAX_TWINS)}."] if parts else []
+    return f"With the same algorithm, {listed(parts, _MAX_TWINS)}." * bool(parts)
 
 
 def _alone(own: pd.DataFrame) -> str:
@@ -75,14 +80,10 @@ def _alone(own: pd.DataFrame) -> str:
     timed = records(own.dropna(subset="seconds").sort_values("size", kind="stable"))
     if not timed:
         return f"{opening}, and gave no timed answer."
-    first, last = timed[0], timed[-1]
-    took = f"took {duration(first.seconds)} on {clipped(first.instance)}"
-    if len(timed) > 1:
-        ratio = times(last.seconds / first.seconds)
-        took += f", and {ratio} as long ({duration(last.seconds)}) on {clipped(last.instance)}"
-    if (success := own["success"].mean()) < 1:
-        return f"{opening}; it answered {percent(success)} of its cases. It {took}."
-    return f"{opening}; it {took}."
+    ends = [f"{duration(c.seconds)} on {clipped(c.instance)}" for c in timed[:1] + timed[1:][-1:]]
+    success = own["success"].mean()
+    answered = f"answered {percent(success)} of its cases, and " * bool(success < 1)
+    return f"{opening}; it {answered}took {listed(ends)}."
 
 
 def _contest(cases: pd.DataFrame, field: pd.DataFrame) -> list[str]:
@@ -115,16 +116,17 @@ def _contest(cases: pd.DataFrame, field: pd.DataFrame) -> list[str]:
     if pd.notna(leader.wins) and pd.notna(second.wins):
         return _by_score(leader, second)
     change = _lead_change(cases, leader, met)
+    overall, ratio = " overall" * bool(change), f": {_takes(second)}" if second.timed else ""
+    if second.rank == 1 and max(second.high, 1 / second.low) > _CLOSE and not change:
+        return [f"There are too few samples to rank {tied}{ratio}."]
     if second.rank == 1:
-        ratio = f": {_takes(second)}" if second.timed else ""
-        close = f"{tied} are too close to call{' overall' * bool(change)}{ratio}."
-        return [*change, close]
+        return [f"{tied} are too close to call{overall}{ratio}.", *change]
+    same_cost = " at equal cost" * bool(second.shared_cost == second.their_cost)
     verdict = (
-        f"{clipped(leader.solver)} wins{' overall' * bool(change)}: {times(second.ratio)} as fast "
-        f"as {clipped(second.solver)}{_scope(leader, second)} ({_evidence(second)})."
+        f"{clipped(leader.solver)} wins{overall}: {times(second.ratio)} as fast as "
+        f"{clipped(second.solver)}{same_cost}{_scope(leader, second)} ({_evidence(second)})."
     )
-    same_cost = ["Their costs are equal."] * bool(second.shared_cost == second.their_cost)
-    return [verdict, *same_cost, *(change or _why(cases, leader.solver, second.solver))]
+    return [verdict, *(change or _why(cases, leader.solver, second.solver))]
 
 
 def _evidence(line: Any) -> str:
@@ -237,52 +239,39 @@ def _lead_change(cases: pd.DataFrame, leader: Any, met: list[Any]) -> list[str]:
 
 
 def _why(cases: pd.DataFrame, winner: str, loser: str) -> list[str]:
-    """The ratio of times as its two factors: nodes, and time a node."""
+    """What the rows hold that explains a gain in time."""
+    slow = cases[(cases["solver"] == loser) & cases["seconds"].notna()]
+    what = "start-up" if slow["startup"].notna().any() else "the call"
+    brief = [f"The time of {clipped(loser)} is mostly {what}."] * bool(slow["brief"].all())
     duel = head_to_head(cases, winner, loser)
-    if duel.empty:
-        return []
-    brief = _overhead(cases[cases["solver"].isin([winner, loser]) & cases["seconds"].notna()])
-    if duel["node_ratio"].isna().any():
+    if brief or duel.empty or duel["node_ratio"].isna().any():
         return brief
     ours, theirs = (cases.loc[cases["solver"] == name, "unit"].iloc[-1] for name in (winner, loser))
     if ours and theirs and ours != theirs:
-        return brief or [
-            f"Their nodes do not compare: {clipped(winner)} counts each {clipped(ours)}, "
-            f"and {clipped(loser)} each {clipped(theirs)}."
+        last = duel.iloc[-1]
+        memory = f", and {times(last['memory_ratio'])} the memory"
+        return [
+            f"On {clipped(str(last.name))}, {clipped(loser)} takes {rounded(last['node_ratio'])} "
+            f"steps ({clipped(theirs)}) for each of {clipped(winner)}'s ({clipped(ours)})"
+            f"{memory * bool(last['memory_ratio'] > _CLOSE)}."
         ]
     one_solver = winner.partition("(")[0] == loser.partition("(")[0]  # with other parameters
-    if not ((ours and theirs) or one_solver or duel["node_ratio"].eq(1).all()):
-        return brief  # nothing says that they count the same thing
-    if duel["brief"].all():
-        nodes = statistics.geometric_mean(duel["node_ratio"])
-        differ = not 1 / LEAST_LEAD < nodes < LEAST_LEAD
-        return [*brief, *[f"{clipped(loser)} visits {_search(nodes)}."] * differ]
-    long = duel[~duel["brief"]]
-    where = f" on the {counted(len(long), 'case')} long enough to tell" * (len(long) < len(duel))
-    return [_factors(long, clipped(loser), where)]
+    one_unit = (ours and theirs) or one_solver or duel["node_ratio"].eq(1).all()
+    return [_factors(duel, clipped(loser))] if one_unit else []
 
 
-def _overhead(cases: pd.DataFrame) -> list[str]:
-    what = "start-up" if cases["startup"].notna().any() else "the call"
-    return [f"These times are so short that they are mostly {what}."] * bool(cases["brief"].all())
-
-
-def _search(nodes: float) -> str:
-    return f"{times(nodes)} as many nodes" if nodes >= 1 else f"{times(1 / nodes)} fewer nodes"
-
-
-def _factors(duel: pd.DataFrame, loser: str, where: str) -> str:
-    ratio = statistics.geometric_mean(duel["ratio"])
-    if ratio < LEAST_LEAD:
-        return "The gain is on cases so short that their times are mostly overhead."
+def _factors(duel: pd.DataFrame, loser: str) -> str:
+    """The ratio of times as its two factors: nodes, and time a node."""
     if duel["node_ratio"].between(1 / LEAST_LEAD, LEAST_LEAD).all():
         about = "about " * bool((duel["node_ratio"] != 1).any())
         return f"Both visit {about}the same number of nodes, so the gain comes from faster code."
     nodes = statistics.geometric_mean(duel["node_ratio"])
-    each = ratio / nodes
+    each = statistics.geometric_mean(duel["ratio"]) / nodes
     cause = "less search" if nodes > each else "faster code"
+    search = f"{times(nodes)} as many nodes" if nodes >= 1 else f"{times(1 / nodes)} fewer nodes"
     pace = f"takes {times(each)} as long" if each >= 1 else f"is {times(1 / each)} as fast"
-    return (
-        f"The gain comes {'mostly ' * (min(nodes, each) > 1.05)}from {cause}{where}: {loser} "
-        f"visits {_search(nodes)}, {'and' if min(nodes, each) >= 1 else 'but'} {pace} on each."
-    )
+    # One case cannot tell dear nodes from a fixed cost that few nodes share.
+    is_split = duel["pace_ratio"].notna().all() and (len(duel) > 1 or min(nodes, each) >= 1)
+    rest = f", {'and' if min(nodes, each) >= 1 else 'but'} {pace} on each" * bool(is_split)
+    mostly = "mostly " * (min(nodes, each) > 1.05)
+    return f"The gain comes {mostly}from {cause}: {loser} visits {search}{rest}."

@@ -27,18 +27,15 @@ _MARKED = {  # a title and a note for the solvers with each mark
 }
 
 
-def alerts(rows: pd.DataFrame, limit: int) -> list[Notice]:
-    """The worst first, each with at most `limit` lines."""
+def alerts(rows: pd.DataFrame) -> list[Notice]:
+    """The worst first."""
     faults = runs.incidents(rows[rows["status"].isin(_FAULTS)], "status")
-    found = [Notice("Wrong answers and crashes", [*map(_fault, records(faults))])]
+    found = [Notice("Wrong answers and crashes", [*map(_fault, records(faults))], grave=True)]
     for mark, (title, note) in _MARKED.items():
         marked = records(runs.incidents(rows[rows[mark]]).assign(seed=None))
         lines = [_who(row) + _where(row) * (mark == "unverified") for row in marked]
         found.append(Notice(title, lines, note))
     found.append(Notice("Skipped", _skipped(rows[rows["status"] == "unsupported"])))
-    for notice in found:
-        if len(notice.lines) > limit:
-            notice.lines[limit - 1 :] = [f"and {len(notice.lines) - limit + 1:,} more"]
     return [notice for notice in found if notice.lines]
 
 

@@ -23,14 +23,16 @@ from .build import build
 def checked_name(out_path: StrPath) -> Path:
     """Where a report may go. The suffix chooses its format."""
     out = Path(out_path)
-    if out.suffix.lower() not in (*formats.PAGES, ".csv"):
-        raise InputError(f"a report's name must end in .csv, .html or .md, and {out} does not")
+    if out.suffix.lower() not in (*formats.PAGES, ".tex", ".csv"):
+        raise InputError(
+            f"a report's name must end in .csv, .html, .md or .tex, and {out} does not"
+        )
     outputs.check(out, standings.HEADER, makes_folder=True)
     return out
 
 
 class Report:
-    """A report, which draws itself in a notebook and prints as `bench`'s summary does."""
+    """A report, which draws itself in a notebook and prints what `bench --verbose` does."""
 
     def __init__(self, results: Results, baseline: str | None = None) -> None:
         self.results = results
@@ -47,7 +49,7 @@ class Report:
         return standings.standings(self.analysis)
 
     def save(self, path: StrPath) -> Path:
-        """Write it as `.html` or `.md`, or its standings as `.csv`."""
+        """Write it as `.html`, `.md` or `.tex`, or its standings as `.csv`."""
         out = checked_name(path)
         if self.results.frame.empty:
             raise InputError("the results have no rows, so there is nothing to report")
@@ -57,12 +59,13 @@ class Report:
             formats.write(build(self.results, self.analysis, formats.is_markdown(out)), out)
         return out
 
-    def print(self, console: Console) -> None:
-        terminal.print_analysis(self.analysis, console)
+    def print(self, console: Console, verbose: bool = False) -> None:
+        terminal.print_analysis(self.analysis, console, verbose)
 
     def __repr__(self) -> str:
         text = io.StringIO()
-        self.print(Console(file=text, width=88, force_jupyter=False, color_system=None))
+        console = Console(file=text, width=88, force_jupyter=False, color_system=None)
+        self.print(console, verbose=True)
         return "\n".join(line.rstrip() for line in text.getvalue().strip("\n").splitlines())
 
     def _repr_html_(self) -> str | None:
@@ -82,7 +85,7 @@ def report(
 ) -> Report:
     """The report on a frame from `run` or `load`, on results files, or on the newest run.
 
-    `out` also saves it, as `.html`, `.md` or `.csv`. With `baseline`, ratios are to that solver.
+    `out` also saves it, as `Report.save` does. With `baseline`, ratios are to that solver.
     """
     if isinstance(source, pd.DataFrame):
         results = from_frame(source)

@@ -21,6 +21,7 @@ DARK_STYLE = (
     f'[stroke="{INK}"]{{stroke:#e6edf3}}}}'
 )
 FONT = "Helvetica, Arial, sans-serif"
+SMALL_PRINT = {"color": SOFT_INK, "fontSize": 11, "fontWeight": "normal", "offset": 4}
 WIDTH = 345  # fits a phone
 
 _TEXT = {"labelColor": SOFT_INK, "titleColor": SOFT_INK, "labelFontSize": 11, "titleFontSize": 11}

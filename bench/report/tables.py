@@ -1,5 +1,6 @@
 """The tables. Each takes frames from bench.analysis and only spells them."""
 
+import itertools
 import json
 import math
 from collections.abc import Callable
@@ -27,6 +28,15 @@ def _solver(name: str, *asides: str) -> Cell:
     return Cell(clipped(name), ", ".join(filter(None, asides)), solver=name)
 
 
+def _instance(case: Any) -> Cell:
+    """With the key of each value that stands bare in the name: `30x30 dfs (carver dfs)`."""
+    keys = json.loads(case.keys)
+    values = {str(value) for value in keys.values()}
+    later = list(itertools.takewhile(lambda word: word in values, case.instance.split()[1:]))
+    bare = [f"{k} {v}" for k, v in keys.items() if str(v) in later and k not in case.instance]
+    return Cell(clipped(case.instance), clipped(", ".join(bare)))
+
+
 def _known(spell: Callable[[float], str], value: float) -> str:
     return "" if pd.isna(value) else spell(value)
 
@@ -34,11 +44,12 @@ def _known(spell: Callable[[float], str], value: float) -> str:
 def _by_instance(title: str, cases: pd.DataFrame, line: Callable[[Any], Line], limit: int) -> Table:
     """A `line` for each case. An instance is named once, where its group of lines starts."""
     shown = cases.head(limit).reset_index(drop=True)
-    starts = shown["instance"].where(shown["instance"] != shown["instance"].shift(), "")
-    rows = [
-        {"instance": clipped(s), **line(c)} for s, c in zip(starts, records(shown), strict=True)
+    starts = shown["instance"] != shown["instance"].shift()
+    rows: list[Line] = [
+        {"instance": _instance(case) if start else "", **line(case)}
+        for start, case in zip(starts, records(shown), strict=True)
     ]
-    breaks = frozenset(starts.index[starts != ""][1:])
+    breaks = frozenset(starts.index[starts][1:])
     return Table(title, rows, note=left_out(len(cases), limit), breaks=breaks)
 
 
@@ -184,7 +195,7 @@ def figures(cases: pd.DataFrame, own: pd.DataFrame) -> Table:
     """The task's `own` figures: all where they are few, else on the most telling instances."""
 
     def line(case: Any) -> Line:
-        values = own.iloc[own.index.get_loc((case.instance, case.solver)), :MAX_FIGURE_COLUMNS]
+        values = own.iloc[own.index.get_loc((case.instance, case.solver))].head(MAX_FIGURE_COLUMNS)
         # The space keeps a figure called `solver` apart from our own column.
         spelt = {f"{words.figure_name(name)} ": words.figure(name, v) for name, v in values.items()}
         return {"solver": _solver(case.solver), **spelt}

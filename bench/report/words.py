@@ -12,12 +12,12 @@ from ..text import counted, duration, factor, one_line, rounded
 NOTHING = "–"
 OVERHEAD_MARK = "†"
 OVERHEAD_NOTE = f"{OVERHEAD_MARK} Under {OVERHEAD_SECONDS * 1e6:g} µs, a time is mostly the call."
-SAME_ALGORITHM = "same algorithm"
 
 
 def records(frame: pd.DataFrame) -> list[Any]:
     """A frame's lines, with the columns as attributes."""
-    return [SimpleNamespace(**line) for line in frame.rename(columns=str).to_dict("records")]
+    lines: list[Any] = frame.to_dict("records")
+    return [SimpleNamespace(**line) for line in lines]
 
 
 def clipped(text: str, limit: int = 60) -> str:
@@ -29,7 +29,7 @@ def listed(names: Sequence[str], limit: int = 4) -> str:
     """`a, b and c`, or `a, b, c and 9 more`."""
     if len(names) > limit:
         names = [*names[: limit - 1], f"{len(names) - limit + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def sentences(*parts: str) -> str:
@@ -82,11 +82,16 @@ def interval(case: Any) -> str:
     return f"×/÷ {width:.1f}" if width < 100 else "very wide"
 
 
+def algorithm(solver: str) -> str:
+    """A peer is named `library:algorithm`. This alone decides whether two are the same one."""
+    return solver.split(":", 1)[-1]
+
+
 def kinship(a: str, b: str) -> str:
-    """Whether a ratio to a peer, named `library:algorithm`, is one between equals."""
+    """Whether a ratio to a peer is one between equals."""
     if a == b or ":" not in a + b:
         return ""
-    return SAME_ALGORITHM if a.split(":", 1)[-1] == b.split(":", 1)[-1] else "another algorithm"
+    return "same algorithm" if algorithm(a) == algorithm(b) else "another algorithm"
 
 
 def outcomes(line: Any) -> dict[str, str]:

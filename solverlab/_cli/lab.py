@@ -43,6 +43,7 @@ def bench(
     cluster: str | None = None,
     baseline: str | None = None,
     dry_run: bool = False,
+    verbose: bool = False,
     json: output.Json = False,
 ) -> int:
     """Race solvers, check every answer, and write a CSV and a report.
@@ -66,6 +67,8 @@ def bench(
         Take ratios to this solver, not to the leader.
     dry_run
         List what would run, and build and measure nothing.
+    verbose
+        Print each task's table too.
     """
     from solverlab.bench.run import runner
     from solverlab.bench.run.plan import Plan
@@ -99,7 +102,7 @@ def bench(
             for csv in started:
                 output.note(f"the finished rows are in {csv}; --resume adds the rest")
             raise
-    return _conclude(done.csv, done.rows, baseline, json)
+    return _conclude(done.csv, done.rows, baseline, json, verbose)
 
 
 def _list_cases(plan: "Plan", json: bool) -> int:
@@ -124,13 +127,13 @@ def _list_cases(plan: "Plan", json: bool) -> int:
     return 0
 
 
-def _conclude(csv: Path, rows: int, baseline: str | None, json: bool) -> int:
+def _conclude(csv: Path, rows: int, baseline: str | None, json: bool, verbose: bool) -> int:
     from solverlab.bench.report.summary import Report
     from solverlab.bench.store.reader import read
 
     summary = Report(read(csv), baseline=baseline)
     if not json:
-        summary.print(output.out)
+        summary.print(output.out, verbose)
         output.say()
         output.say(f"Results: {one_line(str(csv))} ({counted(rows, 'row')})")
     page = summary.save(outputs.derived(csv.with_suffix(".html")))

@@ -21,7 +21,7 @@ def report(
     out: Annotated[
         Path | None,
         Output(csv=True, makes_folder=True),
-        Parameter(help="A .html or .md file, or a .csv of the standings. Default: HTML."),
+        Parameter(help="A .html, .md or .tex file, or a .csv of the standings. Default: HTML."),
     ] = None,
     baseline: Annotated[str | None, Parameter(help="Take ratios to this solver.")] = None,
     json: output.Json = False,

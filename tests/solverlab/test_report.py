@@ -1,4 +1,5 @@
 import dataclasses
+import json
 import re
 import sys
 import tomllib
@@ -18,6 +19,7 @@ from tests.made_up import failed, save, timed
 from tests.support import ROOT, cli, python
 
 ODD_NAMES = ["<script>alert(1)</script>", 'a,"b"', "a|b", "=1+1", "constructor", "![x](y)"]
+UNFOLD = "document.querySelectorAll('details').forEach(each => each.open = true)"
 PICTURE = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><script>alert(1)</script></svg>'
 )
@@ -64,6 +66,9 @@ def test_every_chart_draws_offline(browser, page_path, scheme, width):
     view = {"color_scheme": scheme, "viewport": {"width": width, "height": 800}}
     with open_page(page_path.as_uri(), browser=browser, **view) as visit:
         page = visit.page
+        assert page.locator("table:visible").count() == 0
+        assert page.locator(".verdicts svg:visible").count() == 1
+        page.evaluate(UNFOLD)
         charts = page.locator(".chart > svg").all()
         titles = " ".join(chart.get_attribute("aria-label") for chart in charts)
         for kind in ("Time against", "memory against", "per node", "profile", "Success by start"):
@@ -75,7 +80,6 @@ def test_every_chart_draws_offline(browser, page_path, scheme, width):
         ink = page.locator("svg text").last.evaluate("text => getComputedStyle(text).fill")
         assert (int(re.findall(r"\d+", ink)[0]) > 128) == (scheme == "dark")
         assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True]
-        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert page.locator("script").count() == 0
         assert all(name in page.inner_text("main") for name in ODD_NAMES)
@@ -109,7 +113,7 @@ def test_markdown_keeps_text_as_text_and_its_pictures_beside_it(tmp_path):
     assert not re.search(r"<script|<img|<b>|!\[x\]", text)
     for table in re.findall(r"(?:^\|.*\n)+", text, re.MULTILINE):
         assert len({len(re.findall(r"(?<!\\)\|", line)) for line in table.splitlines()}) == 1
-    names = ["races", "sort", "sort.answers", "walk"]
+    names = ["verdicts", "sort", "sort.answers", "walk"]
     assert re.findall(r"\]\(my%20report-(\S+)\.svg\)", text) == names
     for name in names:
         sheet = ET.parse(out.with_name(f"my report-{name}.svg"))
@@ -148,7 +152,7 @@ def test_a_race_gives_each_cases_ratio_and_outlasts_a_later_commit(tmp_path):
         rows += timed("a", 1, instance, **facts) + timed("b", seconds, instance, **facts)
     rows += timed("b", 5, "x", race="Second", run="r2", commit="later", started="2026-02-01")
     text = markdown(tmp_path, rows)
-    first = text.partition("### First")[2].partition("### Second")[0]
+    first = text.partition("## First")[2].partition("## Second")[0]
     assert "| b | 1.07 s | ±0.0% | 1.07× |" in first
     assert "| b | 12,000 s | ±0.0% | 12,000× |" in first
     assert "missing" not in text
@@ -162,6 +166,15 @@ def test_a_stranger_is_told_the_task_the_solvers_and_their_units(tmp_path):
     assert "- dfs: Depth first. A node is one cell visited." in text
     assert "(http://127.0.0.1:8642/#/classic?race=DFS+against+Kruskal)" in text
     assert "(start-up 1.20 ms)" in text
+
+
+def test_sizes_and_bare_values_get_their_words(tmp_path):
+    rows = []
+    for n in (3, 9):
+        keys = {"width": n, "height": n, "carver": "dfs"}
+        rows += timed("a", n, f"{n}x{n} dfs", keys=keys, size=n * n)
+    assert "| 3x3 dfs (carver dfs) |" in markdown(tmp_path, rows)
+    assert "cells (width × height)" in (tmp_path / "r-sort.svg").read_text(encoding="utf-8")
 
 
 def test_the_races_with_a_replay_are_the_default_suites():
@@ -184,6 +197,7 @@ def test_only_a_table_that_scrolls_says_so(browser, page_path):
     with open_page(
         page_path.as_uri(), browser=browser, viewport={"width": 360, "height": 800}
     ) as visit:
+        visit.page.evaluate(UNFOLD)
         visit.page.evaluate(
             "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
         )
@@ -292,9 +306,10 @@ ANY_ROW = st.fixed_dictionaries(
 def test_any_rows_give_a_report_and_a_comparison(tmp_path, changes):
     [sample] = timed("a", 1, samples=1)
     csv = save(tmp_path / "any.csv", [dataclasses.replace(sample, **each) for each in changes])
-    assert cli("report", csv, "--out", tmp_path / "any.md", "--json").json["standings"]
-    assert cli("report", csv, "--out", tmp_path / "sheet.csv").status == 0
-    assert repr(report(csv))
+    made = report(csv, out=tmp_path / "any.md")
+    assert json.dumps(made.standings_json(), allow_nan=False) != "[]"
+    assert made.save(tmp_path / "sheet.csv").stat().st_size
+    assert repr(made)
     assert not re.search(r"\bnan\b|\binf\b|NA\b", (tmp_path / "any.md").read_text(encoding="utf-8"))
     assert {c["verdict"] for c in cli("compare", csv, csv, "--json").json["cases"]} <= {
         "same",

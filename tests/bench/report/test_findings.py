@@ -2,7 +2,7 @@ import pytest
 
 from solverlab.bench.analysis.cases import cases
 from solverlab.bench.analysis.ranking import standings
-from solverlab.bench.report.findings import finding
+from solverlab.bench.report.findings import finding, same_algorithm
 from tests.made_up import failed, rows_of, timed
 
 
@@ -12,9 +12,36 @@ def said(rows):
 
 
 def test_the_winner_the_factor_and_the_cause():
-    text = said(timed("a", 1, nodes=10, noise=0) + timed("b", 50, nodes=1000, noise=0))
+    rows = []
+    for n in (1, 3):
+        rows += timed("a", n, f"n={n}", nodes=10 * n, noise=0)
+        rows += timed("b", 50 * n, f"n={n}", nodes=1000 * n, noise=0)
+    text = said(rows)
     assert text.startswith("a wins: 50.0× as fast as b")
     assert "from less search: b visits 100× as many nodes, but is 2.00× as fast on each" in text
+
+
+@pytest.mark.parametrize("fixed", [14e-6, 2e-3])
+@pytest.mark.parametrize("sizes", [(25, 36, 64), (64,)])
+def test_a_fixed_cost_is_not_divided_among_the_nodes(fixed, sizes):
+    rows = [
+        row
+        for n in sizes
+        for name, nodes in (("greedy", n), ("search", n**4))
+        for row in timed(name, fixed + 18e-9 * nodes, f"n={n}", nodes=nodes, noise=0)
+    ]
+    text = said(rows)
+    assert "less search" in text
+    assert text.endswith("as many nodes.")
+
+
+def test_other_units_are_counted_against_each_other():
+    rows = timed("dfs", 1, nodes=100, unit="cell carved", peak_bytes=10**6)
+    rows += timed("kruskal", 3, nodes=200, unit="wall tried", peak_bytes=2_600_000)
+    assert said(rows).endswith(
+        "On small, kruskal takes 2.00 steps (wall tried) for each of dfs's (cell carved), "
+        "and 2.60× the memory."
+    )
 
 
 def test_equal_nodes_mean_faster_code():
@@ -22,8 +49,13 @@ def test_equal_nodes_mean_faster_code():
 
 
 def test_too_close_to_call():
-    assert "too close to call" in said(timed("a", 1, noise=0.2) + timed("b", 1.05, noise=0.2))
+    assert "too close to call" in said(timed("a", 1, noise=0.05) + timed("b", 1.01, noise=0.05))
     assert "too close to call" in said(timed("a", 1, noise=0) + timed("b", 1.01, noise=0))
+
+
+def test_a_wide_gap_on_few_samples_is_not_called_close():
+    rows = timed("jps", 1, samples=2, noise=0.5) + timed("astar", 15, samples=2, noise=1.5)
+    assert said(rows).startswith("There are too few samples to rank jps and astar: astar takes")
 
 
 def test_a_gulf_is_called_on_one_sample_each():
@@ -61,7 +93,8 @@ def test_without_a_contest():
 
 def test_twins_get_their_ratio_whoever_leads():
     times = {"best": 1, "bfs": 107, "c:bfs": 100, "python:bfs": 107 * 12_000}
-    text = said([row for name, seconds in times.items() for row in timed(name, seconds, noise=0)])
+    rows = [row for name, seconds in times.items() for row in timed(name, seconds, noise=0)]
+    text = same_algorithm(cases(rows_of(rows)))
     assert "bfs takes 1.07× as long as c:bfs" in text
     assert "python:bfs takes 12,000× as long as bfs" in text
 
@@ -82,7 +115,7 @@ def test_one_stray_instance_does_not_hide_where_the_lead_changes():
 
 def test_a_lone_solver_is_held_against_itself():
     rows = timed("a", 1, "x", size=1, noise=0) + timed("a", 3, "y", size=2, noise=0)
-    assert said(rows).endswith("took 1.00 s on x, and 3.00× as long (3.00 s) on y.")
+    assert said(rows).endswith("took 1.00 s on x and 3.00 s on y.")
 
 
 def test_nearly_equal_nodes_are_no_cause():
@@ -94,7 +127,7 @@ def test_nodes_explain_nothing_unless_both_count_the_same_thing(ours, theirs):
     text = said(timed("a", 1, nodes=10, unit=ours) + timed("b", 5, nodes=99, unit=theirs))
     assert "search" not in text
     assert "code" not in text
-    assert ("a counts each cell, and b each wall" in text) == bool(theirs)
+    assert ("9.90 steps (wall) for each of a's (cell)." in text) == bool(theirs)
 
 
 @pytest.mark.parametrize("brief", [{"seconds": 2e-6}, {"seconds": 0.1, "startup_seconds": 0.09}])
@@ -117,9 +150,9 @@ def test_nobody_wins_on_an_unverified_answer():
 
 def test_no_win_is_claimed_over_a_rival_that_only_a_third_has_beaten():
     rows = timed("a", 1, "x", samples=1) + timed("b", 1.2, "x", samples=1)
-    assert said(rows + timed("c", 1, "y") + timed("b", 9, "y")).startswith("a and b are too close")
+    assert said(rows + timed("c", 1, "y") + timed("b", 9, "y")).startswith("There are too few")
 
 
 def test_programs_that_mostly_start_are_said_to():
     rows = timed("c", 0.005, startup_seconds=0.004) + timed("java", 0.2, startup_seconds=0.19)
-    assert said(rows).endswith("they are mostly start-up.")
+    assert said(rows).endswith("The time of java is mostly start-up.")
