@@ -8,6 +8,8 @@ imports numba and teaches it a type, so import it only where a wide kernel is ab
 from collections.abc import Mapping
 from typing import Annotated, Any
 
+from llvmlite import ir
+
 from . import bits, rng
 from .compiler.uint128 import WORDS, Word, uint128, widened
 from .jit import intrinsic, jit
@@ -22,12 +24,12 @@ ZERO, ONE, ALL = Word(0), Word(1), Word(2**128 - 1)
 
 @intrinsic
 def popcount(builder: Any, word: Wide) -> int:
-    return builder.trunc(builder.ctpop(word), type(word.type)(64))
+    return builder.trunc(builder.ctpop(word), ir.IntType(64))
 
 
 @intrinsic
 def lsb(builder: Any, word: Wide) -> int:
-    return builder.trunc(builder.cttz(word, type(word.type)(1)(0)), type(word.type)(64))
+    return builder.trunc(builder.cttz(word, ir.IntType(1)(0)), ir.IntType(64))
 
 
 @jit

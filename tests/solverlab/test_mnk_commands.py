@@ -84,3 +84,11 @@ def test_threads_and_the_table_size():
 
 def test_a_position_with_two_readings_is_refused():
     assert cli("game", "--position", "X O\nO X\nX O").refused("could be 3x2")
+
+
+def test_the_levels_play_on_a_wide_board():
+    position = ["." * 11] * 9 + ["ooo.......o", "......xxxx."]
+    ran = cli("move", "--k", 5, "--position", "/".join(position), "--json")
+    assert ran.json["move"] in (115, 120)
+    ran = cli("solve", "match", "board=9x9", "k=3", "games=2", "--seed", 1)
+    assert "wins_first: 1" in ran.out
