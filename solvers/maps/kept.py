@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ..core.bits import ALL
 from ..core.jit import jit
 from ..core.stop import Flag
-from ..core.types import I32s
+from ..core.types import I32s, U64s
 from ..errors import InputError
 from ..io import parse
 from ..io.files import StrPath
@@ -15,9 +16,14 @@ from ..upward import upward
 from .formats.reading import map_of
 from .formats.values import moves_of
 from .pathfind.buckets import Ring, new_ring, search_buckets, too_spread
+from .pathfind.jps import Memo, Tables, find_stops, new_memo, search, set_tile
+from .problems import Pathfind
 from .scenario import Costs, Sheet, Tile, Walls, misplaced, prices_of
-from .search.board import ROW, Point
-from .search.heap import new_heap
+from .search.batch import reverse
+from .search.board import ROW, STEPS, Board, Point, bend, heading_towards
+from .search.heap import is_full, new_heap
+from .search.tree import NO_NODE, Tree, new_tree, parent_of, point_in
+from .search.views import Numbering, Views, new_views, numbered
 from .search.wave import (
     FOUND,
     NO_GOAL,
@@ -62,7 +68,12 @@ class Map:
         self._height, self._width = walls.shape
         self._lock = threading.Lock()  # searches share their tables, and release the GIL
         parts = [walls] if water is None else [walls | water, walls | ~water]
-        self._layers = [_Layer(part, costs, self._moves) for part in parts]
+        self._layers = [
+            _EvenLayer(part, self._moves)
+            if costs is None
+            else _CostedLayer(part, costs, self._moves)
+            for part in parts
+        ]
 
     def path(self, start: object, goal: object) -> list[Tile] | None:
         """Every tile of a cheapest path, or None if there is none or an end is a wall."""
@@ -107,7 +118,7 @@ class Map:
             raise misplaced(name, (x, y), f"outside the {self._width}x{self._height} map")
         return x, y
 
-    def _layer_of(self, tile: Tile) -> "_Layer":
+    def _layer_of(self, tile: Tile) -> "_EvenLayer | _CostedLayer":
         water = self._sheet.water
         return self._layers[water is not None and water.item(tile[::-1])]
 
@@ -135,11 +146,70 @@ def _point(tile: Tile) -> Point:
     return tile[1] * ROW + tile[0]
 
 
-class _Layer:
-    """The land or the water, with the tables that its searches use."""
+# A layer is the land or the water, with the tables that its searches use. Its paths are points.
 
-    def __init__(self, walls: Walls, costs: Costs | None, moves: int) -> None:
-        prices = prices_of(np.where(walls, np.inf, 1.0 if costs is None else costs))
+
+class _EvenLayer:
+    """With no costs, paths come from jump point search. Any tile may become a jump point."""
+
+    def __init__(self, walls: Walls, moves: int) -> None:
+        problem = Pathfind(walls, queries=[(0, 0, 0, 0)], moves=moves)  # only its map matters
+        board, self._views = new_views(problem)
+        self._walls, self._moves = walls.copy(), moves
+        self._dull = find_stops(self._views)
+        numbering, tiles = numbered(np.full_like(board.opens[0], ALL))
+        memo = new_memo(problem, tiles)
+        self._tables = board, self._views, self._dull, numbering, memo
+        self._tree = new_tree(memo.nodes, new_heap(8 * sum(walls.shape)))
+        self._path = np.empty(walls.size, np.int32)
+
+    def set_cost(self, x: int, y: int, cost: float) -> None:
+        self._walls[y, x] = is_wall = cost == np.inf
+        set_tile(self._views, self._dull, _point((x, y)), not is_wall)
+
+    def path(self, start: Point, goal: Point) -> Any:
+        while True:
+            size = _jump(*self._tables, self._tree, start, goal, self._path, _NEVER_RAISED)
+            if size != _NEEDS_ROOM:
+                return self._path[:size]
+            self._tree = self._tree._replace(heap=new_heap(len(self._tree.heap)))
+
+    def distances(self, start: Point) -> Costs:
+        return _CostedLayer(self._walls, 1.0, self._moves).distances(start)
+
+
+@jit
+def _jump(
+    board: Board,
+    views: Views,
+    dull: U64s,
+    numbering: Numbering,
+    memo: Memo,
+    tree: Tree,
+    start: Point,
+    goal: Point,
+    path: I32s,
+    flag: Flag,
+) -> int:
+    """Write every tile of a shortest path, and count them."""
+    tables = Tables(board, views, dull, numbering)
+    node = search(tables, memo, tree, start, goal, flag)
+    if node == NO_NODE:
+        return _NEEDS_ROOM if is_full(tree.heap) else 0
+    path[0], point, size = goal, goal, 1
+    while parent_of(tree, node) != node:
+        node = parent_of(tree, node)
+        for end in (bend(point_in(node), point, board.moves), point_in(node)):
+            while point != end:
+                point += STEPS[heading_towards(point, end)]
+                path[size], size = point, size + 1
+    reverse(path, size)
+    return size
+
+
+class _CostedLayer:
+    def __init__(self, walls: Walls, costs: Costs | float, moves: int) -> None:
+        prices = prices_of(np.where(walls, np.inf, costs))
         self._costs, self._ground = prices.padded[1:, 1:], new_ground(prices, moves)
         self._wave, self._ring = new_wave(self._ground), new_ring()
         self._path = np.empty(walls.size, np.int32)
@@ -155,7 +225,7 @@ class _Layer:
         ground, ring, path = self._ground, self._ring, self._path
         by_heap = bool(too_spread(ground.least, ground.most))
         while True:
-            size = _find(ground, self._wave, ring, by_heap, start, goal, path, _NEVER_RAISED)
+            size = _spread(ground, self._wave, ring, by_heap, start, goal, path, _NEVER_RAISED)
             if size != _NEEDS_ROOM:
                 return path[:size]
             self._wave = self._wave._replace(heap=new_heap(len(self._wave.heap)))
@@ -171,7 +241,7 @@ class _Layer:
 
 
 @jit
-def _find(
+def _spread(
     ground: Ground,
     wave: Wave,
     ring: Ring,

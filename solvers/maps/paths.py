@@ -29,8 +29,10 @@ class Paths(Sequence[list[Tile] | None]):
         """`sizes` are those of the queries that were posed."""
         self.scenario = scenario
         self.waypoints = waypoints  # x, y of all paths, one after another
-        self.sizes = np.zeros(len(scenario.ends), np.int64)  # how many of them each path has
-        self.sizes[scenario.is_posed] = sizes
+        self.sizes = sizes  # how many of them each path has
+        if len(sizes) < len(scenario.ends):
+            self.sizes = np.zeros(len(scenario.ends), np.int64)
+            self.sizes[scenario.is_posed] = sizes
 
     @functools.cached_property
     def lengths(self) -> list[float | None]:

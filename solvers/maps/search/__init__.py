@@ -1,1 +1,1 @@
-"""What the rivals share: points, the map as bits, the open list and the search tree."""
+"""What the rivals share: points, the map as bits, the open lists and the search tree."""

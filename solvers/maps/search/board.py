@@ -104,7 +104,7 @@ class Board(NamedTuple):
 def word_counts(problem: Pathfind) -> tuple[int, int, int]:
     """The words in a row, in a column, and in each margin."""
     down, across = (side // 64 + 1 for side in scenario_of(problem).walls.shape)
-    return across, down, max(across, down) + 1
+    return across, down, 2 * max(across, down) + 3
 
 
 def new_board(problem: Pathfind, copies: int = 1) -> Board:

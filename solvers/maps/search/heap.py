@@ -80,11 +80,18 @@ def push(heap: Heap, key: int, item: int) -> None:
 
 
 @jit
-def pop(heap: Heap) -> int:
-    """Remove the item with the least key."""
+def least_key(heap: Heap) -> int:
+    """Of a heap that is not empty. It leaves the top filled."""
     if heap[_TOP_ITEM] == _VACANT:
         last = heap[_SIZE]
         heap[_SIZE] = last - 1
         _sink(heap, heap[2 * last], heap[2 * last + 1])
+    return heap[_TOP_ITEM - 1]
+
+
+@jit
+def pop(heap: Heap) -> int:
+    """Remove the item with the least key."""
+    least_key(heap)
     least, heap[_TOP_ITEM] = heap[_TOP_ITEM], _VACANT
     return least

@@ -21,8 +21,9 @@ Node = int
 NO_NODE: Node = -1
 FAR: Cost = 1 << 42  # more than any path costs on the largest map
 RECORD_BYTES = 16
+CLOSED: Cost = -1  # no way to a node beats this
 
-_CLOSED: Cost = -1  # no way to a node beats this
+_LOWEST_FLOOR: Cost = -(2**62)
 _FLOOR, _EXPANDED = range(2)
 
 
@@ -64,7 +65,11 @@ def point_in(node: Node) -> Point:
 
 @jit
 def restart(tree: Tree) -> None:
-    """Forget the last search, in constant time."""
+    """Forget the last search, in constant time but for once in a million."""
+    if tree.counters[_FLOOR] == _LOWEST_FLOOR:
+        for number in range(tree.size):
+            tree.records[2 * number] = 0
+        tree.counters[_FLOOR] = 0
     tree.counters[_FLOOR] -= FAR
     clear(tree.heap)
 
@@ -86,29 +91,40 @@ def set_cost(tree: Tree, node: Node, cost: Cost) -> None:
     tree.records[2 * number_in(node)] = cost + tree.counters[_FLOOR]
 
 
+@jit
+def record(tree: Tree, node: Node, parent: Node, cost: Cost) -> None:
+    """Note a better way to a node."""
+    set_cost(tree, node, cost)
+    tree.records[2 * number_in(node) + 1] = parent
+
+
 @jit(inline=True)
 def reach(tree: Tree, node: Node, parent: Node, cost: Cost, estimate: Cost) -> None:
     """Record a better way to a node, and open it. Of equal totals the nearer to the goal wins."""
-    set_cost(tree, node, cost)
-    tree.records[2 * number_in(node) + 1] = parent
+    record(tree, node, parent, cost)
     push(tree.heap, (cost + estimate) << 20 | estimate >> 18, node)
 
 
 @jit(inline=True)
-def close_best(tree: Tree) -> tuple[Node, Cost]:
-    """Take the best open node, with its cost. NO_NODE ends the search.
+def close(tree: Tree, node: Node) -> Cost:
+    """Close a node, and return its cost: CLOSED if it was reached twice, and this is the worse."""
+    cost = cost_of(tree, number_in(node))
+    if cost != CLOSED:
+        set_cost(tree, node, CLOSED)
+        tree.counters[_EXPANDED] += 1
+        if parent_of(tree, node) == node:
+            note("node", point_in(node))
+        else:
+            note("node", point_in(node), point_in(parent_of(tree, node)))
+    return cost
 
-    A node that was reached twice is in the heap twice, and is skipped the second time.
-    """
+
+@jit(inline=True)
+def close_best(tree: Tree) -> tuple[Node, Cost]:
+    """Take the best open node, with its cost. NO_NODE ends the search."""
     while not (is_empty(tree.heap) or is_full(tree.heap)):
         node = pop(tree.heap)
-        cost = cost_of(tree, number_in(node))
-        if cost != _CLOSED:
-            set_cost(tree, node, _CLOSED)
-            tree.counters[_EXPANDED] += 1
-            if parent_of(tree, node) == node:
-                note("node", point_in(node))
-            else:
-                note("node", point_in(node), point_in(parent_of(tree, node)))
+        cost = close(tree, node)
+        if cost != CLOSED:
             return node, cost
     return NO_NODE, FAR

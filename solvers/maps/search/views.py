@@ -47,7 +47,7 @@ def new_views(problem: Pathfind) -> tuple[Board, Views]:
     opens, words = board.opens, board.opens.shape[1]
     _turn(opens, words, across, down, margin)
     axes = _axes(64 * words, board.origin, 64 * across, 64 * down)
-    return board, Views(opens, np.full_like(opens, ALL), axes)
+    return board, Views(opens, np.full(opens.shape, ALL), axes)
 
 
 def each_view(problem: Pathfind, views: Views) -> Iterator[tuple[Plane, Plane, int]]:
@@ -160,7 +160,7 @@ class Numbering(NamedTuple):
 
 
 def corners_of(view: Plane, row_words: int) -> Plane:
-    corners = np.zeros_like(view)
+    corners = np.zeros(len(view), np.uint64)
     _find_corners(view, len(view), row_words, corners)
     return corners
 

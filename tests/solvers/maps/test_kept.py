@@ -101,6 +101,14 @@ def test_a_search_that_runs_out_of_room_gets_more(monkeypatch, costs):
     assert np.array_equal(town.distances((0, 0)), expected)
 
 
+def test_it_outlasts_a_million_queries():
+    town = Map(["...", ".#.", "..."], moves=4)
+    floor = town._layers[0]._tree.counters
+    floor[0] = -(2**62) + 2**43
+    assert [len(town.path((0, 0), (2, 2))) for _ in range(4)] == [5] * 4
+    assert floor[0] == -(2**43)
+
+
 def test_threads_may_share_it():
     town = Map(costs=np.random.default_rng(1).integers(1, 9, (99, 99)))
     goals = [(98, y) for y in range(0, 99, 3)]

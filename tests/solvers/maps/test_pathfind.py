@@ -1,5 +1,6 @@
 """Every solver finds the shortest paths, on maps of every shape."""
 
+import heapq
 import json
 import pickle
 import sys
@@ -9,7 +10,7 @@ import pytest
 
 from solverlab import Budget, InputError, Pathfind, load, solve
 from solverlab.solvers.judge import judge
-from solverlab.solvers.maps.search import batch, heap, wave
+from solverlab.solvers.maps.search import batch, calendar, heap, wave
 from solverlab.solvers.registry import solver_named, task_named
 from tests.solvers.maps.reference import distances, random_maps, walked
 from tests.support import DATA, built_in, needs_data, python
@@ -40,8 +41,9 @@ def test_paths_are_those_of_a_plain_search(name, moves):
 @every_solver
 @both_moves
 def test_rows_and_columns_may_end_anywhere_in_a_word(name, moves):
-    for grid, queries in random_maps(40, [1, 3, 62, 63, 64, 65, 127, 128, 130]):
-        result = solve(Pathfind(grid, queries=queries, moves=moves), name)
+    for index, (grid, queries) in enumerate(random_maps(40, [1, 3, 62, 63, 64, 65, 127, 128, 130])):
+        some = queries[: 15 if index % 2 else 20]  # for more than 15, jps keeps a memo
+        result = solve(Pathfind(grid, queries=some, moves=moves), name)
         assert result.verified == "certificate", result.message
 
 
@@ -112,6 +114,34 @@ def test_jps_outlasts_its_pauses_on_a_wide_plain(moves):
     result = solve(Pathfind(grid, (0, 700), (0, 800), moves=moves), "jps")
     assert result.verified == "certificate", result.message
     assert result.nodes > 4096
+
+
+def test_what_jps_remembers_of_other_queries_changes_no_length():
+    grid = np.random.default_rng(1).random((400, 400)) < 0.001
+    grid[::80, 9:-9] = True
+    result = solve(Pathfind(grid, queries=300), "jps", seed=1, check=False)
+    indexed = solve(Pathfind(grid, queries=300), "hierarchy", seed=1, check=False)
+    assert result.answer.lengths == pytest.approx(indexed.answer.lengths)
+
+
+def test_a_calendar_gives_the_least_key_wherever_it_waits():
+    random, queue, spare, waiting = (
+        np.random.default_rng(1),
+        calendar.new_calendar(),
+        heap.new_heap(10**5),
+        [],
+    )
+    calendar.clear(queue, spare, 0)
+    least = 0
+    for step in range(2000):
+        count = 20_000 if step == 1500 else 2  # more than it has entries
+        for key in (least + random.integers(4 ** random.integers(13), size=count)).tolist():
+            calendar.push(queue, spare, key, key)
+            heapq.heappush(waiting, key)
+        for _ in range(len(waiting) if step % 50 == 49 else 1):
+            least = calendar.pop(queue, spare)
+            assert least == heapq.heappop(waiting)
+    assert calendar.pop(queue, spare) == calendar.NOTHING
 
 
 def test_each_rival_expands_fewer_nodes_than_the_last():
