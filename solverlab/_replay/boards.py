@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solverlab.bench.text import counted
+from solverlab.solvers.maps.formats.pictures import shades_of
 from solverlab.solvers.registry import task_of
 
 MAX_DRAWN_CELLS = 2048 * 2048
@@ -49,6 +50,8 @@ def board_of(problem: Any) -> dict[str, Any]:
     if task == "pathfind":
         queries = [_cells(problem, query) for query in problem.queries]
         walls = deflated(_walls_of_tiles(problem.grid))
+        if problem.costs is not None:
+            board["costs"] = deflated(shades_of(problem.costs, 256))
         return board | {"view": "route", "tiles": True, "walls": walls, "queries": queries}
     maze = problem.blank() if task == "carve" else problem.maze
     board |= {"walls": deflated(np.array(maze.rows(), np.uint8))}
@@ -79,7 +82,7 @@ def paths_of(problem: Any, answer: Any) -> list[list[int]]:
         steps = {"N": -problem.width, "E": 1, "S": problem.width, "W": -1}
         return [np.cumsum([*_cells(problem, [problem.entry]), *map(steps.get, answer)]).tolist()]
     if task.name == "pathfind":
-        return [_cells(problem, path) for path in task.plain(answer) if path]
+        return [_cells(problem, turns) for turns in answer.as_solved()]
     return []
 
 

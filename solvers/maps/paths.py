@@ -58,6 +58,11 @@ class Paths(Sequence[list[Tile] | None]):
         keep[1:-1] = (steps[1:] != steps[:-1]).any(axis=1)
         return points[keep] + (self.scenario.asked.ends[query, 0] - self.scenario.ends[query, 0])
 
+    def as_solved(self) -> list[NDArray[np.int64]]:
+        """The turns of each path that there is, on the grid that the solver saw."""
+        paths = ((query, self.turns(query)) for query in np.flatnonzero(self.sizes).tolist())
+        return [turns - turns[0] + self.scenario.ends[query, 0] for query, turns in paths]
+
     def __len__(self) -> int:
         return len(self.sizes)
 

@@ -90,7 +90,8 @@ def new_scenario(sheet: Sheet, asked: Queries) -> Scenario:
         costs = np.where(walls, np.inf, costs)
         costs.flags.writeable = False
     plane, prices = from_grid((~walls).view(np.uint8)), None if costs is None else prices_of(costs)
-    is_posed, short = ~walls[ends[..., 1], ends[..., 0]].any(axis=1), ends.astype(np.int16, "C")
+    on_wall, short = walls[ends[..., 1], ends[..., 0]], ends.astype(np.int16, "C")
+    is_posed = ~(on_wall[:, 0] | on_wall[:, 1])
     return Scenario(sheet, asked, walls, plane, costs, prices, short, is_posed, short[is_posed])
 
 

@@ -5,6 +5,7 @@ words and the grid's size may stand above or below. A line that could be a row i
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -85,7 +86,7 @@ def _unboxed(row: Any) -> Any:
     return row[0] if isinstance(row, list) and len(row) == 1 and isinstance(row[0], str) else row
 
 
-def _joined(row: int, cells: list[Any]) -> str:
+def _joined(row: int, cells: Sequence[Any]) -> str:
     signs = [str(int(cell)) if cell in (0, 1) else str(cell).upper() or " " for cell in cells]
     for sign in (sign for sign in signs if len(sign) > 1):
         raise InputError(f"row {row}: {shown(sign)} is not a tile")

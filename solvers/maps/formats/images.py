@@ -86,11 +86,11 @@ def parse_ros_picture(data: bytes, ros: RosMap) -> MapFile:
 
 def _pixels(data: bytes, mode: str) -> tuple[Shades, Shades]:
     """Each pixel's grey and opacity. The grey is its brightness (L), or its colours' mean (RGB)."""
-    from PIL import Image
+    from PIL import Image, UnidentifiedImageError
 
     try:
         with warnings.catch_warnings(action="ignore"):  # of a size that is refused just below
-            image = Image.open(io.BytesIO(data), formats=_FORMATS)
+            image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
         check_size(*image.size)
         if image.mode.startswith("I"):  # 16 bits, which Pillow would clip and not scale
             image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
@@ -99,7 +99,7 @@ def _pixels(data: bytes, mode: str) -> tuple[Shades, Shades]:
         raise InputError(f"the picture is past the limit of {MAX_TILES:,} tiles") from None
     except InputError:
         raise
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise InputError(f"it is no PNG, PGM or like picture: {shown(data[:8])}") from None
     except (OSError, ValueError, SyntaxError) as error:
         raise InputError(f"the picture is damaged: {error}") from None

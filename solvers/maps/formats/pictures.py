@@ -100,7 +100,7 @@ def _bitmap(sheet: Sheet) -> "Image":
     colours[walls] = SHADES + 1
     floor, dearest, *others = map(ImageColor.getrgb, (FLOOR, DEAREST, WATER, WALL))
     image = Image.fromarray(colours)
-    image.putpalette(np.uint8([*np.linspace(floor, dearest, SHADES), *others]).tobytes())
+    image.putpalette(np.array([*np.linspace(floor, dearest, SHADES), *others], np.uint8).tobytes())
     return image
 
 

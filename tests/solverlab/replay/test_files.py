@@ -131,6 +131,14 @@ def test_the_page_of_a_sweep_shows_its_frontier(tmp_path, browser):
     assert visit.problems == []
 
 
+def test_the_page_of_a_tile_map_shows_its_costs(tmp_path, browser):
+    keys = ("terrain=rough", "width=16", "queries=1", "--seed", 1, "--solver", "astar")
+    assert cli("solve", "pathfind", *keys, "--trace", tmp_path / "a.html").status == 0
+    with open_page((tmp_path / "a.html").as_uri(), browser=browser) as visit:
+        expect(visit.page.locator(".legend")).to_contain_text("cheap to dear")
+    assert visit.problems == []
+
+
 def test_a_users_task_gets_the_plain_view(tmp_path, browser):
     student(tmp_path, "solve", "root", name="a.html")
     address = (tmp_path / "a.html").as_uri()

@@ -1,7 +1,7 @@
 // A search for a way through a maze or a map of tiles: its frontier spreads.
 
 import { counted } from "../words.js";
-import { aspectOf, pixel, shades } from "./paint.js";
+import { aspectOf, Bitmap, pixel, shades } from "./paint.js";
 import { ALL_WALLS, EAST, MazePicture, NORTH, SOUTH, WEST } from "./walls.js";
 
 const SHADES = 32;
@@ -17,6 +17,10 @@ export class RouteView {
     this.order = new Int32Array(board.size); // when a cell was expanded, from 1; or FRONTIER
     this.parent = new Int32Array(board.size);
     this.steps = [[NORTH, -board.cols], [EAST, 1], [SOUTH, board.cols], [WEST, -1]];
+    if (board.costs) {
+      this.legend = { ...this.legend, "cheap to dear": "well faint" };
+      this.veil = new Bitmap(board.cols, board.rows);
+    }
     // Queries can be told apart where each search begins at a query's start, as an index's do not.
     const starts = new Set(board.queries.map(([start]) => start));
     this.isByQuery = starts.size > 1 && trace.ticks.every((event) => trace.to(event) !== null || starts.has(trace.at(event)));
@@ -70,6 +74,7 @@ export class RouteView {
     const [isLong, ink] = [way.length > LONGEST_LINE && !this.jumps.length, pixel(colours.now)];
     if (isLong) for (const cell of way) this.picture.floor[cell] = ink;
     const cells = this.picture.draw(paper, this.board.walls);
+    if (this.veil) cells.cover(this.#veilOfCosts(colours));
     cells.lines(this.jumps.slice(-MOST_DRAWN_JUMPS), colours.accent, 0.1, 1);
     if (isFinished) {
       cells.lines(this.trace.paths, colours.answer, 0.34, 2);
@@ -82,6 +87,14 @@ export class RouteView {
       cells.dot(start, colours.good, 0.32, 4);
       for (const goal of goals) cells.dot(goal, colours.bad, 0.32, 4);
     }
+  }
+
+  /** The dearer a tile, the more it looks like a wall. */
+  #veilOfCosts(colours) {
+    const wall = pixel(colours.faint) & 0xffffff;
+    if (wall !== this.veiledWith) this.board.costs.forEach((cost, cell) => (this.veil.pixels[cell] = wall | ((cost * 0.55) << 24)));
+    this.veiledWith = wall;
+    return this.veil;
   }
 
   #colourFloor(colours) {

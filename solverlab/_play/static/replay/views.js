@@ -21,9 +21,10 @@ const VIEWS = { tour: KnightView, carve: CarveView, route: RouteView, game: Game
 
 export const viewFor = (board) => VIEWS[board.view];
 
-/** `walls` has a byte for each cell, whose bits are its closed sides. */
+/** `walls` has a byte for each cell, whose bits are its closed sides; `costs` one from cheap to dear. */
 export async function readBoard(board) {
   const size = board.rows * board.cols;
   const holds = (cell) => Number.isInteger(cell) && cell >= 0 && cell < size;
-  return { ...board, size, holds, walls: board.walls && new Uint8Array(await inflate(board.walls)) };
+  const bytes = async (text) => text && new Uint8Array(await inflate(text));
+  return { ...board, size, holds, walls: await bytes(board.walls), costs: await bytes(board.costs) };
 }
