@@ -68,6 +68,7 @@ def solve_and_bench(folder: Path) -> None:
     success = {line["solver"]: line["success"] for line in standings}
     assert [success[name] for name in ("mine", "program", "hangs", "greedy")] == [1, 1, 0, 0]
     assert ",greedy,0,0,memory," in (folder / "run.csv").read_text(encoding="utf-8")
+    assert solverlab(folder, "race hostname hostname")["standings"][0]["verified"]
 
 
 def check(folder: Path) -> None:

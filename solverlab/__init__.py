@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.3.0"
 
 _HOMES = {
-    "solverlab._api": ("run",),
+    "solverlab._api": ("race", "run"),
     "solverlab.bench.store.reader": ("load",),
     "solverlab.bench.report.summary": ("report",),
     "solverlab.solvers.runtime.budget": ("Budget",),
@@ -46,6 +46,7 @@ __all__ = [
     "WrongAnswer",
     "load",
     "note",
+    "race",
     "report",
     "run",
     "solve",
@@ -55,7 +56,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from solverlab._api import run
+    from solverlab._api import race, run
     from solverlab.bench.report.summary import report
     from solverlab.bench.store.reader import load
     from solverlab.solvers.core.stop import stopped

@@ -2,12 +2,14 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from solverlab.bench.run import runner
+from solverlab.bench.report.summary import Report
+from solverlab.bench.run import one_line, runner
 from solverlab.bench.run.plan import Plan
 from solverlab.bench.store.reader import load
 from solverlab.bench.suite_file import SuiteName
@@ -44,3 +46,18 @@ def run(
     frame = load(finished.csv)
     frame.attrs["csv"] = str(finished.csv)
     return frame
+
+
+def race(
+    *functions: Callable[..., Any],
+    args: Sequence[Any] = (),
+    check: bool = True,
+    time_limit: float = 60,
+    out: StrPath | None = None,
+) -> Report:
+    """Time functions in turns, in fresh processes, and compare what they return.
+
+    Each call gets its own copy of `args`, off the clock. If the outputs differ nobody wins, unless
+    `check` is False. `time_limit` is for one call. `out` is a results CSV or a report to write.
+    """
+    return one_line.race(one_line.functions(functions, args), check, time_limit, out)

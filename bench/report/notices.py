@@ -33,7 +33,7 @@ def alerts(rows: pd.DataFrame) -> list[Notice]:
     found = [Notice("Wrong answers and crashes", [*map(_fault, records(faults))], grave=True)]
     for mark, (title, note) in _MARKED.items():
         marked = records(runs.incidents(rows[rows[mark]]).assign(seed=None))
-        lines = [_who(row) + _where(row) * (mark == "unverified") for row in marked]
+        lines = [_doubt(row) if mark == "unverified" else _who(row) for row in marked]
         found.append(Notice(title, lines, note))
     found.append(Notice("Skipped", _skipped(rows[rows["status"] == "unsupported"])))
     return [notice for notice in found if notice.lines]
@@ -46,6 +46,10 @@ def _who(row: Any) -> str:
 def _where(row: Any) -> str:
     more = f" and {row.instances - 1:,} more" if row.instances > 1 else ""
     return f" on {failing_input(row)}{more}"
+
+
+def _doubt(row: Any) -> str:
+    return _who(row) + _where(row) + f": {clipped(row.message, 300)}" * bool(row.message)
 
 
 def _fault(row: Any) -> str:

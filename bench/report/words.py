@@ -1,5 +1,6 @@
 """Values as the terminal and the reports both spell them."""
 
+import re
 from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any
@@ -21,8 +22,9 @@ def records(frame: pd.DataFrame) -> list[Any]:
 
 
 def clipped(text: str, limit: int = 60) -> str:
-    line = one_line(text[: 4 * limit])
-    return line if len(line) <= limit else line[: limit - 1] + "…"
+    """Cut in the middle, since long names, such as commands, may differ only at the end."""
+    line, tail = one_line(text[: 4 * limit]), one_line(text[-4 * limit :])[-(limit // 3) :]
+    return line if len(line) <= limit else f"{line[: limit - len(tail) - 1]}…{tail}"
 
 
 def listed(names: Sequence[str], limit: int = 4) -> str:
@@ -89,7 +91,7 @@ def algorithm(solver: str) -> str:
 
 def kinship(a: str, b: str) -> str:
     """Whether a ratio to a peer is one between equals."""
-    if a == b or ":" not in a + b:
+    if a == b or not any(re.match(r"[\w.-]+:\w", name) for name in (a, b)):
         return ""
     return "same algorithm" if algorithm(a) == algorithm(b) else "another algorithm"
 

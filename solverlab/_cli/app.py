@@ -14,7 +14,7 @@ from solverlab.solvers.io.files import reason
 # Each module lists its commands in COMMANDS, a mapping from name to function.
 _MODULES = {
     "Solve": ("solve", "knight", "maze", "maps", "mnk"),
-    "Measure": ("lab", "report", "gate"),
+    "Measure": ("race", "lab", "report", "gate"),
     "Explore": ("listing", "play"),
 }
 

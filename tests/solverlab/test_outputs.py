@@ -25,6 +25,7 @@ SUITE = '[[case]]\nsamples = 1\ntask = "tour"\nboard = "5x5"\nsolvers = ["warnsd
 
 # For each command with an output: a quick command line, and a suffix for each flag that writes.
 LINES = {
+    "race": ("race --shell 'cat g.json'", {"out": ".html"}),
     "solve": ("solve tour board=5x5", {"trace": ".json"}),
     "tour": ("tour 5x5", {"out": ".csv", "trace": ".json"}),
     "count": ("count 3x4", {"trace": ".json"}),
