@@ -142,6 +142,7 @@ def _rivals(stage: Solved) -> list[Solver]:
     solvers = solvers_for(stage.solver.task)
     named = [solvers[name] for name in boards.PAIRS.get(stage.solver.task, ())]
     named += [solver for solver in solvers.values() if solver.plugin]
+    named.sort(key=lambda solver: solver.built_in == stage.solver.built_in)  # ours against theirs
     return [
         solver
         for solver in named

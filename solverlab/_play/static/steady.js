@@ -14,7 +14,7 @@ export function holdControlsStill() {
   addEventListener("pointerdown", touch, true);
   addEventListener("keydown", touch, true);
   addEventListener("popstate", letGo);
-  addEventListener("scroll", () => (top = measure()));
+  for (const moved of ["scroll", "resize"]) addEventListener(moved, () => (top = measure()));
   // Pressing a control ends the typing in a field, whose change comes before the click.
   addEventListener("change", restore);
   new ResizeObserver(restore).observe(document.querySelector("main"));

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 from unittest import mock
 
@@ -156,3 +157,9 @@ def test_a_cut_trace_still_has_its_outcome():
     with mock.patch.object(files, "_record", return_value=stopped):
         found = files._again(None, stage, Budget(1))
     assert (found.status, found.summary, len(found.paths[0])) == ("solved", "a tour", 25)
+
+
+def test_a_built_in_solver_is_shown_against_the_users_own(tmp_path):
+    student(tmp_path, "solve", "carve", "width=3", "--solver", "dfs", name="a.html")
+    solvers = re.findall(r'"solver":"(.*?)"', (tmp_path / "a.html").read_text())
+    assert solvers == ["dfs", "comb", "kruskal"]
