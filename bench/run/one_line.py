@@ -110,8 +110,10 @@ def functions(rivals: Sequence[Any], args: Sequence[Any]) -> Field:
             )
     own = [getattr(rival, "func", rival) for rival in rivals]  # of a `partial`
     names = [one_line(str(getattr(each, "__name__", type(each).__name__))) for each in own]
-    homes = {getattr(each, "__module__", None) or "" for each in own}
-    with _by_value(homes):
+    homes = [getattr(each, "__module__", None) or "" for each in own]
+    bearers = Counter(name for name, _ in set(zip(names, homes, strict=True)))
+    names = [f"{n} ({h})" if bearers[n] > 1 and h else n for n, h in zip(names, homes, strict=True)]
+    with _by_value({*homes}):
         sent = [_packed(name, f, tuple(args)) for name, f in zip(names, rivals, strict=True)]
     return Field("functions", names, sent, f"solverlab.race({', '.join(names)}, ...)")
 

@@ -40,13 +40,16 @@ def race(
         report = racing.race(
             field, not no_check, time_limit, out, lambda _, n: show(f"set {n + 1}", n, None)
         )
+    rows = report.analysis.rows
     if json:
+        for rival, message in dict(zip(rows["solver"], rows["message"], strict=True)).items():
+            if message:
+                output.note(f"{rival}: {message}")
         output.print_json({"standings": report.standings_json()})
     else:
         report.print(output.out)
         if out:
             output.say(f"Saved: {one_line(str(out))}")
-    rows = report.analysis.rows
     if rows["unverified"].any():
         output.note("to race them whatever they print, add --no-check")
     if (rows["status"] == "timeout").any():

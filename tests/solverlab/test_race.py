@@ -1,4 +1,5 @@
 import functools
+import math
 import os
 import re
 import sys
@@ -134,6 +135,11 @@ def test_a_function_that_remembers_is_not_ranked():
 
     marks = firsts(solverlab.race(remembers, lambda: 4499998500000))["remembers"]
     assert marks.to_dict() == {"remembers": True, "<lambda>": False}
+
+
+def test_namesakes_are_told_apart_by_their_modules():
+    names = one_line.functions([math.pow, pow, abs], (2, 3)).names
+    assert names == ["pow (math)", "pow (builtins)", "abs"]
 
 
 def test_a_rival_cannot_start_races_without_end():
