@@ -6,21 +6,31 @@ from pathlib import Path
 
 from solverlab.solvers.errors import InputError
 
+# Git tells a hook where its repository is, and these would mislead it in any other.
+HOOK_VARIABLES = (
+    *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"),
+    "GIT_OBJECT_DIRECTORY",
+)
+# A partial clone would fetch what it lacks. Older versions of git know only the second.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 
-def git(folder: Path, *arguments: str, **environment: str) -> str:
+
+def git(folder: Path, *arguments: str, online: bool = False, **environment: str) -> str:
     """A git command's output. Raises InputError, in git's words, when it fails."""
+    inherited = {name: value for name, value in os.environ.items() if name not in HOOK_VARIABLES}
+    environment |= {"GIT_OPTIONAL_LOCKS": "0"} | ({} if online else _OFFLINE)
     try:
         done = subprocess.run(
             ["git", "-C", str(folder), *arguments],
             capture_output=True,
             stdin=subprocess.DEVNULL,
-            env=os.environ | {"GIT_OPTIONAL_LOCKS": "0"} | environment,
+            env=inherited | environment,
             check=False,
         )
     except FileNotFoundError:
         raise InputError("git is not installed") from None
     if done.returncode:
-        raise InputError(f"git {arguments[0]} failed: {os.fsdecode(done.stderr).strip()}")
+        raise InputError(f"git failed: {os.fsdecode(done.stderr).strip()}")
     return os.fsdecode(done.stdout).removesuffix("\n")
 
 

@@ -20,7 +20,8 @@ ROOT = Path(__file__).parent.parent
 DATA = ROOT.parent / "shared" / "data"
 COMMAND = [sys.executable, "-m", "solverlab"]
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT), "COLUMNS": "160"}
-ENVIRONMENT.pop("GITHUB_STEP_SUMMARY", None)
+for name in ("GITHUB_STEP_SUMMARY", "GITHUB_BASE_REF", "GITHUB_EVENT_PATH"):
+    ENVIRONMENT.pop(name, None)
 
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="no reference data in ../shared/data")
 

@@ -37,7 +37,8 @@ def require() -> None:
 def wrapped(source: Source, dumps: Path) -> Source:
     """It counts nothing until it is asked, so that importing and compiling stay quick."""
     command = (
-        *("valgrind", "--quiet", "--tool=callgrind", "--instr-atstart=no", "--fair-sched=yes"),
+        *("valgrind", "--command-line-only=yes"),  # no .valgrindrc, and no VALGRIND_OPTS
+        *("--quiet", "--tool=callgrind", "--instr-atstart=no", "--fair-sched=yes"),
         *("--dump-line=no", "--vgdb=no", f"--callgrind-out-file={dumps}/dump-%p"),
     )
     return replace(source, wrapper=command, slowdown=SLOWDOWN)

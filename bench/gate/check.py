@@ -1,7 +1,7 @@
 """The whole check, from a suite and a ref to the findings."""
 
 from ..run.rivals import matches
-from . import copying, differences, repository
+from . import copying, repository, unrun
 from .finding import Checked
 from .options import Options
 from .pairing import compare
@@ -12,23 +12,22 @@ from .workspace import workspace
 def check(options: Options, against: str | None = None) -> Checked:
     """Compare the working tree with a commit."""
     repo = repository.top_of(options.here)
-    commit = repository.commit_of(repo, against)
+    commit, branch = (
+        repository.merge_base(repo)
+        if against is None
+        else (repository.commit_of(repo, against), "")
+    )
     with workspace(repo, options) as space:
         old, new = space.commit_side(commit, "old"), space.working_side()
         changed = copying.changed(old.tree, new.tree)
-        unbuilt = space.unbuilt(changed)
-        notes = space.notes + [
-            f"{name} differs from {old.name}, but both sides ran on the packages installed now"
-            for name in differences.changed_pins(old.tree, new.tree)
-        ]
-        is_code = (n.suffix in (".py", ".toml") or differences.is_native(n) for n in changed)
+        notes = space.notes
+        is_code = (n.suffix in (".py", ".toml") or unrun.is_native(n) for n in changed)
         if not any(is_code) and not any((old.tree / name).exists() for name in changed):
             notes.append(
                 f"the working tree is the same as {old.name}, so it was compared with itself; "
                 "--against names another commit"
             )
-        for side in (old, new):
-            space.build(side)
+        old, new = space.build(old), space.build(new)
         findings = compare(old, new, options, notes)
         findings = with_skipped(findings, new, options) if new.python else findings
     for finding in (each for each in findings if each.verdict in ("slower", "unsure")):
@@ -38,5 +37,7 @@ def check(options: Options, against: str | None = None) -> Checked:
             for pattern in options.accept
             for name in (finding.name, finding.title)
         )
-    notes += [unbuilt] if unbuilt else []
-    return Checked(commit, options.threshold, findings, notes, bool(unbuilt), options.instructions)
+    notes += (unbuilt := unrun.warnings(old, new))
+    return Checked(
+        commit, options.threshold, findings, notes, bool(unbuilt), options.instructions, branch
+    )

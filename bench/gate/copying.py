@@ -1,4 +1,4 @@
-"""Copies of the working tree and of a commit, made with no download and no change to either."""
+"""Copies of the working tree and of a commit, made with no change to either."""
 
 import contextlib
 import filecmp
@@ -6,7 +6,7 @@ import hashlib
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from solverlab.solvers.errors import InputError
@@ -20,7 +20,8 @@ _LARGEST_UNTRACKED_BYTES = 2**28
 _LARGEST_TEXT_BYTES = 2**26
 _SUBMODULE = re.compile(r"(?:^|\0)160000 commit (\w+)\t([^\0]*)")
 _PLAIN_CHECKOUT = (
-    *("core.sparseCheckout=false", "core.splitIndex=false"),
+    *("index.sparse=false", "core.splitIndex=false", "core.fsmonitor=false"),
+    "sparse.expectFilesOutsideOfPatterns=true",
     *("filter.lfs.smudge=", "filter.lfs.process=", "filter.lfs.required=false"),
 )
 _LFS_POINTER = re.compile(
@@ -64,22 +65,47 @@ def untracked(repo: Path, *options: str) -> list[str]:
     return git(repo, "ls-files", "-z", "--others", *options, *where).split("\0")[:-1]
 
 
-def export(repo: Path, commit: str, tree: Path) -> None:
-    """Write out a commit's files and its submodules', through an index of its own."""
-    _check_out(repo, commit, tree, tree.with_suffix(".index"))
+def export(repo: Path, commit: str, tree: Path, announce: Callable[[], None]) -> None:
+    """Write out a commit's files and its submodules', through an index of its own.
+
+    Of a sparse checkout, that is the same part. `announce` is called before a download.
+    """
+    _check_out(repo, commit, tree, tree.with_suffix(".index"), announce)
     _relink(tree, repo)
 
 
-def _check_out(repo: Path, commit: str, target: Path, index: Path) -> None:
+def _check_out(
+    repo: Path, commit: str, target: Path, index: Path, announce: Callable[[], None]
+) -> None:
     target.mkdir(parents=True, exist_ok=True)
     plain = [word for setting in _PLAIN_CHECKOUT for word in ("-c", setting)]
-    for command in (("read-tree", commit), ("checkout-index", "-a", f"--prefix={target}/")):
-        git(repo, *plain, *command, GIT_INDEX_FILE=str(index))
-    index.unlink()
+
+    def there(*command: str, online: bool) -> str:
+        where = f"--work-tree={target}"
+        return git(repo, *plain, where, *command, online=online, GIT_INDEX_FILE=str(index))
+
+    def write(online: bool) -> None:
+        index.unlink(missing_ok=True)
+        there("read-tree", "--reset", "-u", "--no-recurse-submodules", commit, online=online)
+        entries = there("ls-files", "-t", "-z", online=online).split("\0")
+        for name in (entry[2:] for entry in entries if entry.startswith("S ")):
+            if (repo / name).is_file():  # outside the sparse patterns, and yet there
+                there("update-index", "--no-skip-worktree", "--", name, online=online)
+                there("checkout-index", "-f", "--", name, online=online)
+
+    try:
+        write(online=False)
+    except InputError:
+        if not try_git(repo, "config", "--get-regexp", r"\.(promisor|partialclone)$"):
+            raise
+        announce()
+        write(online=True)
     for pinned, name in _submodules(repo, commit):
         folder = repo / name
+        if not (target / name).is_dir():
+            continue  # outside the sparse patterns
         if (folder / ".git").exists() and try_git(folder, "cat-file", "-e", pinned) is not None:
-            _check_out(folder, pinned, target / name, index)
+            _check_out(folder, pinned, target / name, index, announce)
         elif (folder / ".git").exists() or (pinned, name) not in _submodules(repo, "HEAD"):
             raise InputError(
                 f"commit {commit[:10]} needs the submodule {name} at {pinned[:10]}, which is not "
@@ -92,7 +118,8 @@ def _submodules(repo: Path, commit: str) -> list[tuple[str, str]]:
 
 
 def empty_submodules(repo: Path) -> list[str]:
-    return [name for _, name in _submodules(repo, "HEAD") if not (repo / name / ".git").exists()]
+    names = [name for _, name in _submodules(repo, "HEAD") if (repo / name).is_dir()]
+    return [name for name in names if not (repo / name / ".git").exists()]
 
 
 def overlay(source: Path, tree: Path, names: Iterable[Path]) -> None:

@@ -93,6 +93,7 @@ class Checked:
     notes: list[str]
     unbuilt: bool = False  # native sources changed, and nothing built them
     instructions: bool = False
+    branch: str = ""  # the default one, if the commit is its merge base
 
     def count(self, *verdicts: str) -> int:
         """Of the cases that are not accepted."""

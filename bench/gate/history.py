@@ -12,12 +12,12 @@ from solverlab.solvers.errors import InputError
 from .. import pytests
 from ..sampling.pool import WorkerPool
 from ..sampling.sessions import Sessions
-from . import differences, repository
+from . import repository, unrun
 from .finding import Finding, identity_of
 from .options import Options
 from .pairing import compare, listings
 from .side import Side
-from .workspace import Workspace, workspace
+from .workspace import workspace
 
 SUSPICION = 0.6  # of the threshold: a smaller move since the last commit is not looked into
 _CHANGES = ("slower", "faster", "larger")
@@ -30,6 +30,7 @@ class Commit:
     findings: list[Finding] = field(default_factory=list)  # against the first commit
     steps: list[Finding] = field(default_factory=list)  # against the last one that was measured
     note: str = ""
+    is_unrun: bool = False  # it needs --install or --build
 
 
 @dataclass
@@ -53,23 +54,22 @@ def history(options: Options, span: str) -> History:
     start, ids = repository.commits_in(repo, span)
     commits = [Commit(each, repository.subject_of(repo, each)) for each in (start, *ids)]
     with workspace(repo, options) as space:
-        first = space.commit_side(start, "0" * 6, keep_suite=True)
-        sources = differences.native_sources(first.tree)
-        space.build(first)
+        first = space.build(space.commit_side(start, "0" * 6, keep_suite=True))
         seen = _start(first)
-        kept = {first}
+        kept = {first.tree}
         for number, commit in enumerate(commits[1:], 1):
 
             def show(doing: str, *_: object, done: int = number - 1) -> None:
                 options.show(f"{ids[done][:10]}: {doing}", done, len(ids))
 
             try:
-                kept.add(side := space.commit_side(commit.id, f"{number:06}", keep_suite=True))
-                own = replace(options, show=show)
-                _measure(commit, space, (first, side), sources, seen, own)
+                side = space.commit_side(commit.id, f"{number:06}", keep_suite=True)
+                kept.add(side.tree)
+                _measure(commit, first, space.build(side), seen, replace(options, show=show))
             except InputError as error:
                 commit.findings, commit.steps, commit.note = [], [], f"skipped: {error}"
-            for unused in kept - {first, *(each.side for each in seen.values())}:
+                commit.is_unrun = isinstance(error, unrun.NotRun)
+            for unused in kept - {first.tree, *(each.side.tree for each in seen.values())}:
                 space.discard(unused)
                 kept.remove(unused)
     if not any(commit.findings for commit in commits):
@@ -92,17 +92,9 @@ def _start(first: Side) -> dict[str, _Seen]:
 
 
 def _measure(
-    commit: Commit,
-    space: Workspace,
-    sides: tuple[Side, Side],
-    sources: set[tuple[Path, int]],
-    seen: dict[str, _Seen],
-    options: Options,
+    commit: Commit, first: Side, side: Side, seen: dict[str, _Seen], options: Options
 ) -> None:
-    first, side = sides
-    unbuilt = space.unbuilt({name for name, _ in sources ^ differences.native_sources(side.tree)})
-    notes = [unbuilt] if unbuilt else []
-    space.build(side)
+    notes = unrun.warnings(first, side)
     commit.findings = [f for f in compare(first, side, options, notes, confirm=False) if f.verdict]
     commit.note = "; ".join(notes)
     running = [f for f in commit.findings if f.ratio is not None or f.verdict == "added"]

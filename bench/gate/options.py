@@ -22,11 +22,13 @@ class Options:
     python: str | None = None
     arguments: tuple[str, ...] = ()  # for pytest
     build: str | None = None
+    install: bool = False
     threshold: float = DEFAULT_THRESHOLD
     memory_threshold: float | None = None
     instructions: bool = False
     accept: tuple[str, ...] = ()
     show: Show = lambda *_: None
+    tell: Callable[[str], None] = lambda _: None  # what the user must hear at once
 
     def command(self, name: str, commits: list[str], only: str) -> str:
         """The command line that measures one case again."""
@@ -36,5 +38,5 @@ class Options:
         flags += [("python", self.python or ""), ("build", self.build or "")]
         words = ["solverlab", name, self.suite, *commits]
         words += [word for flag, value in flags if value for word in (f"--{flag}", value)]
-        words += ["--instructions"] * self.instructions
+        words += ["--install"] * self.install + ["--instructions"] * self.instructions
         return shlex.join(words + ["--", *self.arguments] * bool(self.arguments))

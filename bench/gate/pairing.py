@@ -13,6 +13,7 @@ from ..sampling.pool import WorkerPool
 from ..sampling.sampler import Sampler
 from ..sampling.sessions import Sessions, request_for
 from ..sampling.source import Source
+from . import unrun
 from .duel import GONE, Duel
 from .finding import Finding, identity_of, name_of
 from .options import Options
@@ -31,7 +32,8 @@ def compare(
     run have no verdict."""
 
     def inspect(source: Source, worker: Worker) -> None:
-        (old if source.cwd == old.source.cwd else new).refuse_foreign(worker)
+        side = old if source.cwd == old.source.cwd else new
+        unrun.refuse(old, new, side, side.refuse_foreign(worker))
 
     def show(duel: Duel, number: int) -> None:
         options.show(f"set {number + 1}: {duel.doing} {duel.finding.title}", 0, None)

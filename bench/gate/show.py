@@ -64,7 +64,8 @@ def headline(checked: Checked, strict: bool) -> str:
     outcome = checked.failure(strict) or verdict_table.tally(checked.findings)
     if accepted := sum(finding.accepted for finding in checked.findings):
         outcome += f"; {text.counted(accepted, 'case')} accepted"
-    return f"{opening} against {checked.commit[:10]} at a threshold of {threshold}: {outcome}"
+    commit = checked.commit[:10] + f" ({checked.branch})" * bool(checked.branch)
+    return f"{opening} against {commit} at a threshold of {threshold}: {outcome}"
 
 
 def print_table(checked: Checked, strict: bool, console: Console) -> None:

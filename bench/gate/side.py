@@ -19,11 +19,13 @@ from ..sampling.outcome import Message
 from ..sampling.source import Source
 from . import callgrind
 from .copying import COMPILED, inside
+from .packages import Packages
+from .pins import Pin
 
 _SEARCH_PATHS = ("PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Side:
     name: str  # as messages call it
     repo: Path
@@ -35,7 +37,16 @@ class Side:
     arguments: tuple[str, ...]  # for pytest
     own_lab: bool  # does the tree bring its own solverlab, or use the installed one?
     for_counting: bool  # is numba to compile what valgrind can run?
+    commit: str  # that it is, or that the working tree rests on
+    packages: Packages  # of its interpreter
+    pins: tuple[Pin, ...]
+    native: frozenset[tuple[Path, int]]  # each native source, and a hash of its contents
+    built: tuple[Path, ...]  # folders whose native sources something builds
     edited: tuple[Path, ...] = ()  # its Python files that differ in the working tree
+    # Under --install:
+    environment: Path | None = None  # its own
+    borrowed: tuple[str, ...] = ()  # the user's, in which other packages are found
+    folders: tuple[Path, ...] = ()  # of the tree, that hold the packages of its project
 
     def beside(self, kind: str) -> Path:
         """A folder of this side's own, outside its tree."""
@@ -47,15 +58,16 @@ class Side:
         files = [*self.plugins, *([self.suite] if self.python else [])]
         projects = [folder for file in files for folder in plugins.project_folders(Path(file, "_"))]
         inner = [folder for folder in projects if folder.is_relative_to(self.tree)]
+        folders = [*self.folders, self.tree / "src", self.tree, *inner]
         return Source(
             plugins=() if self.python else self.plugins,
             tests=self.suite if self.python else "",
             arguments=self.arguments,
             top=str(self.tree),
-            python=self.python,
+            python=self.packages.python,
             root=str(self.tree) if self.own_lab else "",
             cwd=str(self.folder),
-            folders=tuple(map(str, dict.fromkeys([self.tree / "src", self.tree, *inner]))),
+            folders=tuple(map(str, dict.fromkeys(folders))),
             environment=tuple(self._variables().items()),
         )
 
@@ -75,6 +87,9 @@ class Side:
             # library loaded from there is refused by name, where a missing one might go unseen.
             both = (path for entry in _entries(name) for path in (self._placed(entry), entry))
             variables[name] = os.pathsep.join(dict.fromkeys(both))
+        if self.environment:
+            search = [os.path.dirname(self.packages.python), variables.get("PATH", os.defpath)]
+            variables |= {"VIRTUAL_ENV": str(self.environment), "PATH": os.pathsep.join(search)}
         # Aligned loops keep a moved kernel's time steady: see solvers/core/alignment.py.
         return variables | (
             callgrind.VARIABLES if self.for_counting else {"SOLVERLAB_ALIGNED": "1"}
@@ -91,18 +106,27 @@ class Side:
     def fault(self, message: str) -> str:
         """Why something failed here, with the likely remedy where a file is missing."""
         is_missing = re.search("No module named|No such file|cannot open shared", message)
-        hint = "; what git ignores is not copied: see --keep and --build" if is_missing else ""
+        hint = (
+            "; what git ignores is not copied: see --keep, --build and --install"
+            if is_missing
+            else ""
+        )
         return self.tidied(message) + hint
 
-    def refuse_foreign(self, worker: Worker) -> None:
-        """A worker that runs the checkout's code would always tie with the other side's."""
+    def refuse_foreign(self, worker: Worker) -> list[str]:
+        """A worker that runs the checkout's code would always tie with the other side's.
+        Gives the files of its modules."""
         loaded = worker.ask({"do": "modules"})
         self._refuse_checkout([*loaded["files"], *_libraries(worker)], loaded)
-        self._refuse_installed(set(map(Path, loaded["files"])), loaded["installed"])
+        sites = self.borrowed if self.environment else loaded["installed"]
+        self._refuse_installed(set(map(Path, loaded["files"])), sites)
+        return loaded["files"]
 
     def _refuse_checkout(self, files: list[str], loaded: Message) -> None:
         # An environment may lie inside the repository.
-        tops = [top for top in loaded["tops"] if not self.repo.is_relative_to(top)]
+        tops = [
+            top for top in (*loaded["tops"], *self.borrowed) if not self.repo.is_relative_to(top)
+        ]
         environment, lab = _starts(loaded["installed"] + tops), _starts([FRONT, BENCH, SOLVERS])
         ours, checkout = _starts([self.tree]), _starts([self.repo])
         for file in files:
@@ -112,7 +136,7 @@ class Side:
                 ours
             ):
                 remedy = (
-                    "give --build the command that makes it, and load it by a relative path"
+                    "make it with --install or --build, and load it by a relative path"
                     if COMPILED.search(file)
                     else "import it relative to the plug-in or the repository's top, or name its "
                     "folder in PYTHONPATH"
@@ -122,7 +146,7 @@ class Side:
                     f"the same code; {remedy}"
                 )
 
-    def _refuse_installed(self, modules: set[Path], sites: list[str]) -> None:
+    def _refuse_installed(self, modules: set[Path], sites: Iterable[str]) -> None:
         """The project may be installed too, from a folder of its own that is not on the path."""
         for name in self.edited:
             top = next(
@@ -135,7 +159,7 @@ class Side:
                 raise InputError(
                     f"{self.name} loaded the installed {twins.pop()}, so the change to "
                     f"{name.as_posix()} would not be measured; name {top.as_posix()} in "
-                    "PYTHONPATH, or install each side with --build"
+                    "PYTHONPATH, or give --install"
                 )
 
 

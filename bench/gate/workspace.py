@@ -3,6 +3,7 @@
 import contextlib
 import glob
 import shutil
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,11 +11,13 @@ from pathlib import Path
 from solverlab.solvers.errors import InputError
 
 from .. import plugins, pytests, suite_file, text
+from ..git import git
 from ..programs.process import built
 from ..scratch import own_folder, scratch_folder
 from ..suite_file import Document
-from . import callgrind, copying, differences
+from . import callgrind, copying, differences, installing, pins, unrun
 from .options import Options
+from .packages import Packages
 from .side import Side
 
 BUILD_SECONDS = 3600
@@ -39,10 +42,18 @@ class Workspace:
         self._is_pytest = pytests.is_suite(options.suite, here)
         self._python = ""
         if self._is_pytest:
-            self._python = pytests.interpreter(here / options.suite, options.python)
-            self.notes.append(f"the benchmarks ran in {self._python}")
+            try:
+                self._python = pytests.interpreter(here / options.suite, options.python)
+            except InputError:
+                if options.python or not options.install:
+                    raise
+                self._python = sys.executable
+            how = "environments of their own, on top of " * options.install
+            self.notes.append(f"the benchmarks ran in {how}{self._python}")
         else:
             pytests.refuse_options(options.python, options.arguments)
+        self._packages = Packages(self._python or sys.executable)
+        self._first: Side | None = None
         is_file = self._is_pytest or Path(options.suite).suffix or (here / options.suite).is_file()
         self._suite = here / options.suite if is_file else None
         is_toml = self._suite and not self._is_pytest
@@ -57,6 +68,8 @@ class Workspace:
         needed = [source for file in self._named + self._listed for source in plugins.sources(file)]
         named = [name for path in (*needed, self._suite) if path and (name := self._name(path))]
         self._homes = {name.parent for name in named}
+        inner = [*named, self._name(here) or Path()]
+        self._above = {up for name in inner for up in (name, *name.parents)}
         self._own_homes(self.working)
         ignored = [n for n in named if (repo / n).exists() and not (self.working / n).exists()]
         copying.overlay(repo, self.working, ignored + self._kept)
@@ -65,6 +78,13 @@ class Workspace:
         if empty := copying.empty_submodules(repo):
             self.notes.append(
                 f"the submodule {text.some(empty)} is empty: `git submodule update --init`"
+            )
+        self._built = self._built_folders()
+        left = not options.install and unrun.left_behind(repo, [*self._kept, *self._built])
+        if left:
+            self.notes.append(
+                f"neither side has {text.some(left)}, which is not in git; if your code uses it, "
+                "see --install and --build"
             )
 
     def _own_homes(self, tree: Path) -> None:
@@ -99,12 +119,13 @@ class Workspace:
         return self.options.build or self._document.build
 
     def working_side(self) -> Side:
-        return self._side("the working tree", self.working, {})
+        return self._side("the working tree", git(self.repo, "rev-parse", "HEAD"), self.working, {})
 
     def commit_side(self, commit: str, folder: str, keep_suite: bool = False) -> Side:
         """Ask for it before the working tree's copy is built or run in."""
         name, tree = f"commit {commit[:10]}", self.working.with_name(folder)
-        copying.export(self.repo, commit, tree)
+        news = f"downloading the files of {name}, which this partial clone lacks"
+        copying.export(self.repo, commit, tree, lambda: self.options.tell(news))
         if self._own_lab and not self._is_pytest and not (tree / _ENTRY_POINT).is_file():
             raise InputError(
                 f"{name} has no {_ENTRY_POINT}, which runs its solvers; name a later one"
@@ -115,10 +136,10 @@ class Workspace:
         copying.fill_lfs(self.repo, tree, self.working)
         copying.match_line_ends(tree, self.working)
         changed = copying.changed(tree, self.working)
-        side = self._side(name, tree, differences.former_names(tree, self.working, changed))
+        side = self._side(name, commit, tree, differences.former_names(tree, self.working, changed))
         return replace(side, edited=tuple(name for name in changed if name.suffix == ".py"))
 
-    def _side(self, name: str, tree: Path, former: dict[Path, Path]) -> Side:
+    def _side(self, name: str, commit: str, tree: Path, former: dict[Path, Path]) -> Side:
         def placed(path: Path) -> Path:
             now = self._name(path)
             return path if now is None else tree / former.get(now, now)
@@ -149,37 +170,40 @@ class Workspace:
             arguments=self.options.arguments,
             own_lab=self._own_lab,
             for_counting=self.options.instructions,
+            commit=commit,
+            packages=self._packages,
+            pins=pins.pins_of(tree, self._above, self._packages.markers),
+            native=unrun.native_sources(tree),
+            built=self._built,
         )
 
-    def build(self, side: Side) -> None:
+    def build(self, side: Side) -> Side:
         """The flag's command runs in the user's folder, and a suite's at the repository's top."""
-        if not self.build_command:
-            return
-        self.options.show(f"building {side.name}", 0, None)
-        folder = str(side.folder if self.options.build else side.tree)
-        variables = side.source.variables() | {"PWD": folder}
-        if failure := built(self.build_command, folder, BUILD_SECONDS, variables):
-            raise InputError(f"the build of {side.name} {side.tidied(failure)}")
 
-    def unbuilt(self, changed: set[Path]) -> str | None:
-        """A warning, if native sources changed and nothing builds them. It may be a refusal."""
+        def run(command: str | list[str], folder: Path) -> None:
+            variables = side.source.variables() | {"PWD": str(folder), "UV_NO_WRAP": "1"}
+            if failure := built(command, str(folder), BUILD_SECONDS, variables):
+                raise InputError(f"the build of {side.name} {side.tidied(failure)}")
+
+        self._first = self._first or side
+        if self.options.install:
+            self.options.show(f"installing {side.name}", 0, None)
+            side = installing.install(side, self._above, self._first, run)
         if self.build_command:
-            return None
+            self.options.show(f"building {side.name}", 0, None)
+            run(self.build_command, side.folder if self.options.build else side.tree)
+        return side
+
+    def _built_folders(self) -> tuple[Path, ...]:
+        if self.build_command:
+            return (Path(),)
         made = [*(_BUILT_BY_THE_LAB if self._own_lab else ())]
         for table in self._document.programs:
             home, pattern = table.file.parent, str(table.values.get("folder", "."))
             folders = glob.glob(pattern, root_dir=home) if table.values.get("build") else []
             made += filter(None, (self._name(home / folder) for folder in folders))
-        sources = [name for name in changed if differences.is_native(name)]
-        sources = [name for name in sources if not any(map(name.is_relative_to, made))]
-        libraries = differences.left_behind(self.repo, [*self._kept, *made])
-        if sources:
-            return differences.unbuilt(sources, libraries)
-        note = libraries and f"neither side has {text.some(libraries)}, which is not in git"
-        if note and (note := f"{note}; if your code uses it, see --build") not in self.notes:
-            self.notes.append(note)
-        return None
+        return tuple(made)
 
-    def discard(self, side: Side) -> None:
-        for folder in (side.tree, *side.tree.parent.glob(f"{side.tree.name}.*")):
+    def discard(self, tree: Path) -> None:
+        for folder in (tree, *tree.parent.glob(f"{tree.name}.*")):
             shutil.rmtree(folder, ignore_errors=True)

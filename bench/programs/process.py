@@ -20,7 +20,7 @@ from .table import Program
 
 MAX_OUTPUT_BYTES = 64 * 2**20
 _POLL_SECONDS = 0.01
-_CAUSE = re.compile(r"(?im)^.{,200}?(?:error|exception|panic)(?:.*:\n)?.*")
+_CAUSE = re.compile(r"(?im)^.{,200}?(?:error|exception|panic)(?:.*:\n)?.*(?:\n +cause.*)?")
 
 # Around the life of a process. It gives the function by which to wait for the end.
 Timed = contextlib.AbstractContextManager[Callable[["subprocess.Popen[bytes]"], object]]
@@ -128,12 +128,12 @@ def build(programs: Iterable[Program]) -> dict[Program, str]:
 
 
 def built(
-    command: str,
+    command: str | Sequence[str],
     folder: str,
     seconds: float = BUILD_SECONDS,
     variables: dict[str, str] | None = None,
 ) -> str:
-    """Why a shell command failed; empty if it did not."""
+    """Why a command failed; empty if it did not."""
     ends_at = time.monotonic() + seconds
     with tempfile.TemporaryDirectory(prefix="solverlab-", ignore_cleanup_errors=True) as scratch:
         run = Run(Path(scratch), environment=variables)

@@ -9,6 +9,7 @@ from solverlab.solvers.interface import Solver
 from solverlab.solvers.registry import task_named
 
 from .. import peers, plugins
+from ..git import HOOK_VARIABLES
 from ..layout import BENCH, ROOT
 from .outcome import Message
 
@@ -62,7 +63,8 @@ class Source:
 
     def variables(self) -> dict[str, str]:
         """This process's, made the same wherever a worker runs."""
-        kept = {name: value for name, value in os.environ.items() if name not in _UNSET}
+        unset = _UNSET + HOOK_VARIABLES
+        kept = {name: value for name, value in os.environ.items() if name not in unset}
         return kept | {"PYTHONHASHSEED": str(self.hash_seed)} | dict(self.environment)
 
     def loading(self) -> Message:

@@ -35,6 +35,8 @@ class Flags:
         Count instructions with valgrind instead of timing.
     build
         A shell command to run first in each side's copy of the repository.
+    install
+        Give each side an environment of its own, with its project built and its own pins.
     keep
         A file or folder that both sides take from the working tree. May be repeated.
     strict
@@ -48,6 +50,7 @@ class Flags:
     memory_threshold: str | None = None
     instructions: bool = False
     build: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None
+    install: bool = False
     keep: list[Path] | None = None
     strict: bool = False
     json: output.Json = False
@@ -75,10 +78,12 @@ def _options(suite: str, arguments: tuple[str, ...], flags: Flags) -> Iterator["
                 python=flags.python,
                 arguments=arguments,
                 build=flags.build,
+                install=flags.install,
                 threshold=threshold,
                 memory_threshold=share,
                 instructions=flags.instructions,
                 show=show,
+                tell=output.note,
             )
     finally:
         signal.signal(signal.SIGTERM, before)
@@ -175,6 +180,9 @@ def history(
         output.print_json(history_report.as_json(found) | {"report": str(out)})
     else:
         output.say(f"Report: {out}")
+    for commit in (each for each in found.commits if each.is_unrun):
+        output.error(f"commit {commit.id[:10]} was {commit.note}")
+        return 2
     return 0
 
 

@@ -1,12 +1,15 @@
 """Small git repositories for the check to work in."""
 
+import contextlib
 import math
 import subprocess
+from pathlib import Path
 
 from solverlab.bench.analysis.statistics import Interval
 from solverlab.bench.gate import duel
 from solverlab.bench.gate.check import check
 from solverlab.bench.gate.options import Options
+from solverlab.bench.gate.workspace import workspace
 from tests.bench.runs import write
 
 
@@ -23,6 +26,13 @@ def commit(repo, files=None):
     git(repo, "add", "-A")
     git(repo, "commit", "-q", "-m", "A step")
     return git(repo, "rev-parse", "HEAD")
+
+
+@contextlib.contextmanager
+def sides(repo, plugin="mine.py", against="HEAD", **options):
+    """A workspace and its two copies, in which nothing has run."""
+    with workspace(repo, Options(repo, plugins=(Path(plugin),), **options)) as space:
+        yield space, space.commit_side(git(repo, "rev-parse", against), "old"), space.working_side()
 
 
 def untimed(monkeypatch):

@@ -64,7 +64,7 @@ def test_each_kind_of_regression_in_a_helper_is_found(repo, tmp_path):
         NODES={"wordy": 200},
         ANSWERS={"liar": 17},
     )
-    write(repo / "requirements.txt", "numpy==2.0")
+    write(repo / "requirements.txt", "ruff==0.1")
     before, summary = state(repo), write(tmp_path / "summary.md", "earlier\n")
     ran = check(repo, "--json", "--threshold", "60%", GITHUB_STEP_SUMMARY=summary)
     cases = {case["solver"]: case for case in ran.json["cases"]}
@@ -79,7 +79,6 @@ def test_each_kind_of_regression_in_a_helper_is_found(repo, tmp_path):
         "gone": "removed",
     }
     assert 1 < cases["slow"]["low"] <= cases["slow"]["ratio"] <= cases["slow"]["high"]
-    assert "requirements.txt differs" in ran.err
     assert ran.status == 1
     assert summary.read_text().startswith("earlier\n### ")
     assert re.search(r"wordy .*\| 2\.00× \|.* slower \|", summary.read_text())
@@ -95,7 +94,7 @@ def test_a_gain_on_a_branch_passes_against_the_merge_base(repo):
     commit(repo)
     ran = check(repo)
     assert ran.status == 0
-    assert f"Passed against {base[:10]} at a threshold of 2%: 1 faster, 1 added" in ran.out
+    assert f"Passed against {base[:10]} (main) at a threshold of 2%: 1 faster, 1 added" in ran.out
 
 
 def test_it_never_passes_by_comparing_nothing(repo, tmp_path):
@@ -103,8 +102,6 @@ def test_it_never_passes_by_comparing_nothing(repo, tmp_path):
     assert check(repo, "--only", "tour/*").refused("matches no case")
     assert spawn("check", "suite.toml", cwd=repo).refused("--plugin")
     assert spawn("check", cwd=tmp_path).refused("git repository")
-    git(tmp_path, "clone", "-q", "--depth", "1", repo.as_uri(), "shallow")
-    assert check(tmp_path / "shallow").refused("shallow", "--unshallow")
 
 
 def test_code_loaded_from_the_other_side_is_refused(repo):

@@ -35,6 +35,8 @@ def test_one_per_cent_more_work_is_seen_and_equal_work_is_not(tmp_path, monkeypa
     untimed(monkeypatch)
     commit(tmp_path, {"test_speed.py": TESTS, "version.py": "STEPS = 20_000"})
     write(tmp_path / "version.py", "STEPS = 20_200")
+    write(tmp_path / ".valgrindrc", "--leak-check=full")  # which callgrind does not know
+    monkeypatch.setenv("VALGRIND_OPTS", "--track-origins=yes")
     _, found = checked(tmp_path, "test_speed.py", instructions=True, threshold=0.005)
     assert verdicts(found) == {
         "test_steady": "same",

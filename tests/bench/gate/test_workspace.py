@@ -1,6 +1,5 @@
 """What each side's copy holds. No worker starts here."""
 
-import contextlib
 import hashlib
 import os
 import subprocess
@@ -12,10 +11,8 @@ import pytest
 
 from solverlab import InputError
 from solverlab.bench.gate import copying, repository
-from solverlab.bench.gate.options import Options
-from solverlab.bench.gate.workspace import workspace
 from solverlab.bench.scratch import scratch_folder
-from tests.bench.gate.repos import commit, git
+from tests.bench.gate.repos import commit, git, sides
 from tests.bench.runs import write
 from tests.support import ENVIRONMENT, spawn
 
@@ -27,12 +24,6 @@ PLUGIN = "".join(f"line_{number} = {number}\n" for number in range(20))
 def repo(tmp_path):
     commit(folder := tmp_path.resolve() / "repo", {"mine.py": PLUGIN, ".gitignore": "*.so\n"})
     return folder
-
-
-@contextlib.contextmanager
-def sides(repo, plugin="mine.py", **options):
-    with workspace(repo, Options(repo, plugins=(Path(plugin),), **options)) as space:
-        yield space, space.commit_side(git(repo, "rev-parse", "HEAD"), "old"), space.working_side()
 
 
 def texts(name, *both):
@@ -119,18 +110,6 @@ def test_line_ends_make_no_difference(repo, setting, end):
     commit(repo)
     with sides(repo) as (_, old, new):
         assert not copying.changed(old.tree, new.tree)
-
-
-def test_native_sources_that_nothing_builds(repo):
-    changed = {Path("fast.c"), Path("mine.py")}
-    with sides(repo) as (space, _, _):
-        assert space.unbuilt({Path("mine.py")}) is None
-        assert "fast.c changed, but nothing builds it" in space.unbuilt(changed)
-        write(repo / "build/libfast.so", "")
-        with pytest.raises(InputError, match=r"build/libfast\.so is not in git"):
-            space.unbuilt(changed)
-    with sides(repo, build="true") as (space, _, _):
-        assert space.unbuilt(changed) is None
 
 
 @posix_only
