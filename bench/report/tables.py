@@ -195,12 +195,12 @@ def figures(cases: pd.DataFrame, own: pd.DataFrame) -> Table:
     """The task's `own` figures: all where they are few, else on the most telling instances."""
 
     def line(case: Any) -> Line:
-        values = own.iloc[own.index.get_loc((case.instance, case.solver))].head(MAX_FIGURE_COLUMNS)
+        values: Any = own.iloc[own.index.get_loc((case.instance, case.solver))]
         # The space keeps a figure called `solver` apart from our own column.
         spelt = {f"{words.figure_name(name)} ": words.figure(name, v) for name, v in values.items()}
         return {"solver": _solver(case.solver), **spelt}
 
-    telling = showcases(cases)
+    own, telling = own.iloc[:, :MAX_FIGURE_COLUMNS], showcases(cases)
     telling = telling[telling.set_index(["instance", "solver"]).index.isin(own.index)]
     chosen = best_first(telling.head(MAX_CARD_ROWS).sort_index())
     note = sentences("Means over the seeds.", left_out(len(telling), len(chosen)))
