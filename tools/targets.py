@@ -16,6 +16,7 @@ from solverlab.bench.store.reader import load
 from solverlab.solvers.io.files import StrPath
 
 BETTER, IN_PYTHON = "a better one", "A is Python"
+BUCKETS = "B has buckets where A has a heap"
 _OUR_OWN = ("c", "python", "solverlab")
 _MOST_OF_C = 1.1
 
@@ -80,7 +81,7 @@ ON_REAL_MAPS = [
 ]
 WITH_COSTS = [
     Target(
-        "pathfind", f"1000x1000 rough, costs 1 to 10, {asked}, 4-way moves", slow, ours, BETTER, 2
+        "pathfind", f"1000x1000 rough, costs 1 to 10, {asked}, 4-way moves", slow, ours, BUCKETS, 2
     )
     for asked, slow, ours in [
         ("from 0,0 to 999,999, 1 query", "pyastar2d:astar", "buckets"),
