@@ -38,7 +38,7 @@ def install(side: Side, homes: set[Path], first: Side, run: Run) -> Side:
     from uv import find_uv_bin
 
     def uv(*words: str | Path, folder: Path = side.tree) -> None:
-        run([find_uv_bin(), "--quiet", *map(str, words)], folder)
+        run([find_uv_bin(), *map(str, words)], folder)
 
     base, place = side.packages, side.beside("env")
     uv("venv", "--no-project", "--python", base.python, place)
@@ -52,7 +52,7 @@ def install(side: Side, homes: set[Path], first: Side, run: Run) -> Side:
             )
     names: set[str] = {canonicalize_name(wheel.name.partition("-")[0]) for wheel in built.values()}
     asked = [*map(str, built.values()), *_asked(side, names), *(f"-r{file}" for file in declaring)]
-    uv("pip", "install", "--python", python, *asked)
+    uv("pip", "install", "--quiet", "--python", python, *asked)
 
     own = Packages(str(python))
     site = next(Path(entry) for entry in own.path if Path(entry).is_relative_to(place))

@@ -20,7 +20,9 @@ from .table import Program
 
 MAX_OUTPUT_BYTES = 64 * 2**20
 _POLL_SECONDS = 0.01
-_CAUSE = re.compile(r"(?im)^.{,200}?(?:error|exception|panic)(?:.*:\n)?.*(?:\n +cause.*)?")
+_CAUSE = re.compile(
+    r"(?im)^.{,200}?(?:(?<!-W)(?<!-Wno-)error|exception|panic)(?:.*:\n)?.*(?:\n +cause.*)?"
+)
 
 # Around the life of a process. It gives the function by which to wait for the end.
 Timed = contextlib.AbstractContextManager[Callable[["subprocess.Popen[bytes]"], object]]

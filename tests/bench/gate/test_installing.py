@@ -1,5 +1,6 @@
 """`--install`, with no registry: the packages are wheels made here."""
 
+import subprocess
 import zipfile
 
 import pytest
@@ -61,6 +62,7 @@ def _wheels(tmp_path, monkeypatch):
     exec(WHEEL, space := {"zipfile": zipfile})
     for version in ("1", "2", "3"):
         space["wheel"](tmp_path, "some_dep", version, {"dep.py": f"VERSION = {version}"})
+    space["wheel"](tmp_path, "pyyaml", "1", {"yaml.py": ""})
     for name in ("UV_CACHE_DIR", "SOLVERLAB_CACHE", "BUILDS", "SEEN"):
         monkeypatch.setenv(name, str(tmp_path / name))
     monkeypatch.setenv("UV_OFFLINE", "1")
@@ -85,7 +87,23 @@ def test_each_side_has_its_own_build_version_and_pins(tmp_path, monkeypatch):
     assert git(repo, "status", "--porcelain", "--ignored").count("\n") == 1
 
 
+def test_a_failed_build_gives_the_compilers_words(tmp_path):
+    backend = "def build_wheel(*_, **__): print('cc -Werror a.c'); exit('a.c:1: error: no')"
+    files = {"mine.py": "", "pyproject.toml": PROJECT, "backend.py": backend}
+    commit(repo := tmp_path.resolve() / "repo", files)
+    with sides(repo, install=True) as (space, old, _), pytest.raises(InputError, match="c:1: err"):
+        space.build(old)
+
+
 def test_a_pin_that_cannot_be_had_is_named(tmp_path):
     commit(repo := tmp_path.resolve() / "repo", {"mine.py": "", "requirements.txt": "some-dep==9"})
     with sides(repo, install=True) as (space, old, _), pytest.raises(InputError, match="dep==9"):
         space.build(old)
+
+
+def test_a_dependency_that_was_dropped_is_not_borrowed_back(tmp_path):
+    commit(repo := tmp_path.resolve() / "repo", {"mine.py": "", "requirements.txt": "PyYAML"})
+    write(repo / "requirements.txt", "")
+    with sides(repo, install=True) as (space, *both):
+        commands = ([space.build(side).source.python, "-c", "import psutil, yaml"] for side in both)
+        assert [subprocess.run(command).returncode for command in commands] == [0, 1]
