@@ -26,7 +26,7 @@ from solverlab.solvers.runtime.trace import TRACED
 
 from .worker.main import reach
 
-_NOT_SUBMISSIONS = (".toml", ".csv", ".html", ".json", ".pictures", ".pyc")  # suites and results
+_NOT_SUBMISSIONS = (".toml", ".csv", ".html", ".json", ".pictures", ".answers", ".pyc")
 _NOT_SOURCES = ("venv", "site-packages", "node_modules")
 _REGISTERS = re.compile(rb"\bsolver\s*\(|\bsolver\s+as\b")
 _PROJECT_MARKS = (".git", "pyproject.toml", "setup.py")

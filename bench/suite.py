@@ -59,6 +59,7 @@ class Case:
     random: bool
     task_description: str = ""
     file_keys: tuple[str, ...] = ()
+    has_cost: bool = False
 
 
 @dataclass(frozen=True)
@@ -84,17 +85,22 @@ def load(name: SuiteName) -> Suite:
     cases: list[Case] = []
     for table in document.cases:
         with _located(table, "case"):
-            settings = _settings(table.values)
-            task = task_named(settings.task)
-            for keys in _sweep(table.values, task, table.file.parent, MAX_CASES - len(cases)):
-                cases.append(_case(len(cases) + 1, settings, task, keys))
+            limits = table.values.get("time_limit", DEFAULT_TIME_LIMIT)
+            if not (limits := limits if isinstance(limits, list) else [limits]):
+                raise InputError("`time_limit` is an empty list")
+            under = dict.fromkeys(_settings(table.values, limit) for limit in limits)
+            task, room = task_named(next(iter(under)).task), (MAX_CASES - len(cases)) // len(under)
+            for keys in _sweep(table.values, task, table.file.parent, room):
+                for settings in under:
+                    cases.append(_case(len(cases) + 1, settings, task, keys))
     if not cases:
         raise InputError(f"{document.path.name} has no [[case]]")
     programs: dict[tuple[str, str], Program] = {}
     unclaimed: list[Path] = []
+    swept = dict.fromkeys(name for case in cases for name, _ in case.settings.params)
     for table in document.programs:
         with _located(table, "program"):
-            its_programs, matched = programs_of(table.values, table.file.parent)
+            its_programs, matched = programs_of(table.values, table.file.parent, swept)
             unclaimed += matched
             for program in its_programs:
                 first = programs.setdefault((program.task, program.name), program)
@@ -126,10 +132,11 @@ def _case(number: int, settings: Settings, task: Task[Any, Any], keys: Keys) -> 
         task.is_random(problem),
         task.description,
         tuple(key for key in task.file_keys if key in keys),
+        task.has_cost,
     )
 
 
-def _settings(table: dict[str, Any]) -> Settings:
+def _settings(table: dict[str, Any], time_limit: object) -> Settings:
     if "task" not in table:
         for key in table:
             if "'task'" in str(slip := unknown("key", key, ["task"])):
@@ -151,7 +158,7 @@ def _settings(table: dict[str, Any]) -> Settings:
         race=race,
         task=task,
         solvers=solvers,
-        time_limit=parse.seconds("time_limit", table.get("time_limit", DEFAULT_TIME_LIMIT)),
+        time_limit=parse.seconds("time_limit", time_limit),
         memory_bytes=parse.byte_size(
             "memory_limit", table.get("memory_limit", DEFAULT_MEMORY_BYTES)
         ),

@@ -59,3 +59,8 @@ def counted(number: int, noun: str) -> str:
 def some(names: Iterable[str]) -> str:
     first, *others = sorted(names)
     return f"{first} (and {len(others):,} more)" if others else first
+
+
+def under_limit(name: str, seconds: float) -> str:
+    """For what is run under several time limits."""
+    return f"{name} in {seconds:g} s"

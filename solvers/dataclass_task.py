@@ -36,6 +36,7 @@ class DataclassTask(Task[Any, Any]):
             key for key, hint in self._types.items() if hint in (Path, Path | None)
         )
         self.program_names = tuple(field.name for field in dataclasses.fields(kind))
+        self.has_cost = self._has("cost")
         self._check_methods()
 
     def _key_types(self) -> Iterator[tuple[str, Any]]:
@@ -225,6 +226,10 @@ class DataclassTask(Task[Any, Any]):
         if self._has("cost"):
             with self._of_a_checked_answer("cost"):
                 figures["cost"] = problem.cost(answer)
+            with self._blamed("best_known"):
+                known = getattr(problem, "best_known", None)
+                if (known := known() if callable(known) else known) is not None:
+                    figures["best_known"] = known
         for name, value in figures.items():
             if not isinstance(value, numbers.Real) or not math.isfinite(value):
                 raise self._fault(f"its {name} must be a finite number, not {shown(value)}")

@@ -5,6 +5,8 @@ import functools
 import hashlib
 import inspect
 import json
+import math
+import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -15,8 +17,9 @@ from . import parameters
 from .errors import InputError, WrongAnswer, shown, unknown
 from .io.plain import plain
 from .runtime import clock, with_numba
-from .runtime.budget import Budget
+from .runtime.budget import Budget, offers_of
 from .runtime.lazy import worked_out
+from .runtime.offers import Offer, last_moment, queued_seconds
 from .upward import upward
 
 with_numba.follow()
@@ -43,13 +46,23 @@ CASE_KEYS = (
 )
 
 
-class _OfProblem:
-    __slots__ = ("_problem",)  # no field of a result, since only a drawing needs it
+@dataclass
+class Course:
+    """How a solve went on its way to an answer with a cost."""
+
+    offers: list[Offer] = field(default_factory=list)
+    at_limit: bool = False  # it searched until it was stopped
+    curve: list[tuple[float, float]] = field(default_factory=list)  # seconds and cost, once judged
+
+
+class _Unlisted:
+    __slots__ = ("_course", "_problem")  # no fields of a result, since only the lab needs them
+    _course: Course
     _problem: object
 
 
 @dataclass(slots=True)
-class Result(_OfProblem):
+class Result(_Unlisted):
     """What a solve came to. A solver fills in the first five fields at most."""
 
     status: Status = "solved"
@@ -69,13 +82,29 @@ class Result(_OfProblem):
         return upward(Result).html(self)
 
 
-def draw_with(result: _OfProblem, problem: object) -> None:
+def draw_with(result: _Unlisted, problem: object) -> None:
     """Let a checked result draw its answer."""
     result._problem = problem
 
 
 def problem_of(result: Result) -> object:
     return getattr(result, "_problem", None)
+
+
+def with_offers(result: Result, offers: list[Offer], at_limit: bool) -> Result:
+    """Where it has no answer, its last offer stands in. The judge then picks the best."""
+    if offers and result.status in ("timeout", "memory", "gave-up"):
+        result.status, result.answer = "solved", pickle.loads(offers[-1][1])
+        result.message = result.message and f"{result.message}; its best offer stands"
+    course = course_of(result)
+    course.offers, course.at_limit = offers, at_limit
+    return result
+
+
+def course_of(result: _Unlisted) -> Course:
+    if not hasattr(result, "_course"):
+        result._course = Course()
+    return result._course
 
 
 SolveFunction = Callable[..., Any]  # (problem, budget, seed, *, its parameters)
@@ -96,6 +125,7 @@ class Solver:
     unit: str = ""  # what it counts as one node, such as "wall tried"
     own_copy: Callable[[Any], Any] | None = None  # see `Task.own_copy`
     params: Keys = field(default_factory=dict, compare=False)
+    has_cost: bool = False  # see `Task.has_cost`
 
     @property
     def label(self) -> str:
@@ -123,6 +153,28 @@ class Solver:
             return Result("unsupported", message=refusal, solver=self.label, seed=seed)
         if self.own_copy:
             problem = self.own_copy(problem)
+        if self.has_cost:
+            return self._best_in_time(problem, budget, seed)
+        result = self._call(problem, budget, seed, budget)
+        # A stopped kernel returns whatever it had, so nothing counts once the flag is up.
+        if budget.expired or (budget.seconds is not None and result.seconds > budget.seconds):
+            return _timed_out(result)
+        return result
+
+    def _best_in_time(self, problem: Any, budget: Budget, seed: int) -> Result:
+        """Its offers count, and so does an answer that comes just after the limit."""
+        limit, offers, queued = budget.seconds, offers_of(budget), queued_seconds()
+        with Budget(limit and last_moment(limit, 1), budget.memory_bytes) as overtime:
+            offers.begin(clock.current().now, limit)
+            result = self._call(problem, budget, seed, overtime)
+        at_limit = budget.expired or result.seconds > (limit or math.inf)
+        if at_limit:
+            waiting = (queued_seconds() - queued) / max(result.seconds, 1e-9)
+            is_late = overtime.expired or result.seconds > last_moment(limit or math.inf, waiting)
+            result = _timed_out(result) if is_late or result.status != "solved" else result
+        return with_offers(result, offers.kept(), at_limit)
+
+    def _call(self, problem: Any, budget: Budget, seed: int, lazy_budget: Budget) -> Result:
         now = clock.current().now
         with budget:
             started = now()
@@ -130,19 +182,20 @@ class Solver:
                 result = self.function(problem, budget, seed, **self.params)
                 seconds = now() - started
                 if not self.built_in:  # ours return arrays, and looking would cost microseconds
-                    result, lazy_seconds = worked_out(result, budget)
+                    result, lazy_seconds = worked_out(result, lazy_budget)
                     seconds += lazy_seconds
             except MemoryError as error:
                 result = Result("memory", message=str(error) or "out of memory")
                 seconds = now() - started
         if not isinstance(result, Result):
             result = Result("gave-up" if result is None else "solved", result)
-        # A stopped kernel returns whatever it had, so nothing counts once the flag is up.
-        if budget.expired or (budget.seconds is not None and seconds > budget.seconds):
-            message = result.message if result.status == "timeout" else ""
-            result = Result("timeout", nodes=result.nodes, message=message)
         result.solver, result.seed, result.seconds = self.label, seed, seconds
         return result
+
+
+def _timed_out(result: Result) -> Result:
+    message = result.message if result.status == "timeout" else ""
+    return replace(result, status="timeout", answer=None, figures={}, message=message)
 
 
 P = TypeVar("P")
@@ -160,6 +213,7 @@ class Task(ABC, Generic[P, A]):
     file_keys: tuple[str, ...] = ()  # these name files, relative to the suite
     plugin: Path | None = None  # the user's file that defines it
     reference: str | None = None  # the solver whose answers are right where no check can tell
+    has_cost = False  # do its `figures` have one? Then the best answer at the time limit counts.
     built_in = True
 
     # Problems
@@ -249,7 +303,7 @@ class Task(ABC, Generic[P, A]):
 
     def figures(self, problem: P, answer: A) -> Figures:
         """The task's own measures of an answer, such as dead ends. Rivals rank by one named
-        `cost`, the lower the better."""
+        `cost`, the lower the better, and reports give its gap to one named `best_known`."""
         return {}
 
     def picture(self, problem: P, answer: A) -> str | None:

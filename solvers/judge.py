@@ -1,12 +1,16 @@
 """Holding a result to its task's checker."""
 
 import numbers
+import pickle
+import time
 import typing
 from collections.abc import Mapping
 
 from .errors import TaskError, WrongAnswer, shown
-from .interface import ANSWERED, Figures, Result, Status
+from .interface import ANSWERED, Figures, Result, Status, Task, course_of
 from .registry import task_of
+
+OFFERS_SECONDS = 5.0  # for checking them; the earliest are dropped if that is too little
 
 
 def judge(problem: object, result: Result) -> Result:
@@ -18,9 +22,9 @@ def judge(problem: object, result: Result) -> Result:
     try:
         _check_form(result)
         if result.status == "solved":
-            result.answer = task.accept(problem, result.answer)
-            result.verified = task.check(problem, result.answer)
-            result.figures |= task.figures(problem, result.answer)
+            _check_answer(task, problem, result)
+            if task.has_cost:
+                _take_the_best(task, problem, result)
         elif result.status == "impossible":
             result.verified = task.check_impossible(problem)
         if result.status in ANSWERED and (remarks := getattr(task, "remarks", None)):
@@ -31,6 +35,32 @@ def judge(problem: object, result: Result) -> Result:
         result.message, result.verified = str(fault), "none"
         result.answer, result.nodes, result.figures = None, None, {}
     return result
+
+
+def _check_answer(task: Task[typing.Any, typing.Any], problem: object, result: Result) -> None:
+    result.answer = task.accept(problem, result.answer)
+    result.verified = task.check(problem, result.answer)
+    result.figures |= task.figures(problem, result.answer)
+
+
+def _take_the_best(task: Task[typing.Any, typing.Any], problem: object, result: Result) -> None:
+    """Of its answer and its offers, which make its curve. One wrong offer makes it wrong."""
+    course, ends_at = course_of(result), time.monotonic() + OFFERS_SECONDS
+    points = [(result.seconds, result.figures["cost"])]
+    while course.offers and (len(points) == 1 or time.monotonic() < ends_at):
+        seconds, pickled = course.offers.pop()
+        try:
+            _check_answer(task, problem, offer := Result(answer=pickle.loads(pickled)))
+        except WrongAnswer as fault:
+            raise WrongAnswer(f"it offered a wrong answer after {seconds:.3g} s: {fault}") from None
+        points.append((seconds, offer.figures["cost"]))
+        if offer.figures["cost"] < result.figures["cost"]:
+            result.answer = offer.answer
+            result.figures |= offer.figures
+    course.offers, course.curve = [], []
+    for seconds, cost in reversed(points):
+        if not course.curve or cost < course.curve[-1][1]:
+            course.curve.append((seconds, cost))
 
 
 def _check_form(result: Result) -> None:

@@ -109,7 +109,9 @@ def add(new: Solver | Task[Any, Any]) -> None:
     if isinstance(new, Task):
         _tasks[new.name] = new
     elif (its_task := _tasks.get(new.task)) and not its_task.built_in:
-        _solvers[new.task, new.name] = dataclasses.replace(new, own_copy=its_task.own_copy)
+        _solvers[new.task, new.name] = dataclasses.replace(
+            new, own_copy=its_task.own_copy, has_cost=its_task.has_cost
+        )
     else:
         _solvers[new.task, new.name] = new
 

@@ -56,7 +56,7 @@ PROBLEM = "task; name; size; "
 BOARD = PROBLEM + "width; height; pattern; "
 MEMBERS = {
     "Result": "status; answer; nodes; figures; message; solver; seed; seconds; verified",
-    "Budget": "expired; seconds; memory_bytes; flag; stop(); reserve(needed_bytes)",
+    "Budget": "expired; seconds; memory_bytes; flag; stop(); offer(answer); reserve(needed_bytes)",
     "Tour": PROBLEM + "rows; cols; start; closed; played",
     "Count": PROBLEM + "rows; cols; start; closed; threads",
     "Carve": BOARD + "blank()",
@@ -167,6 +167,7 @@ ADDED = (
     ",params,plugin,submission,calls_lab,worker,round,startup_seconds,unit,description,"
     "task_description,random,suite_digest,code_digest"
 )
+LATEST = ",varies,curve"
 
 
 @pytest.fixture
@@ -287,7 +288,7 @@ def test_the_json_keys_of_the_examiner_and_a_trace(folder):
 
 
 def test_the_columns():
-    assert ",".join(COLUMNS) == HEADER + ADDED
+    assert ",".join(COLUMNS) == HEADER + ADDED + LATEST
 
 
 def test_a_stored_results_file_loads():
@@ -331,7 +332,7 @@ def test_a_stored_suite_still_means_the_same_cases(folder):
         "bench", "suite.toml", "--only", "count/*", "--out", "new.csv", "--json", cwd=folder
     )
     assert keys(ran.json) == set(BENCH_KEYS.split())
-    assert (folder / "new.csv").read_text(encoding="utf-8").splitlines()[0] == HEADER + ADDED
+    assert (folder / "new.csv").read_text(encoding="utf-8").splitlines()[0] == ",".join(COLUMNS)
     assert pd.read_csv("new.csv")["answer"].tolist() == [16, 16, 104, 104]
 
 

@@ -1,5 +1,6 @@
 """The examples and the pages that teach by one work as they say."""
 
+import json
 import re
 import shlex
 import shutil
@@ -57,7 +58,8 @@ def test_the_task_page_leads_to_a_report(tmp_path):
 
 def worked(name, folder, only):
     shutil.copytree(EXAMPLES / name, folder, dirs_exist_ok=True)
-    suite = (folder / "suite.toml").read_text().replace("seeds = 5", "seeds = 1")
+    suite = (folder / "suite.toml").read_text().replace("samples = 2\n", "")
+    suite = re.sub("seeds = .|samples = 1", "seeds = 1", suite)
     ran, rows = bench(folder, suite + "samples = 2", "--only", only)
     assert (ran.status, set(rows.verified)) == (0, {"certificate"}), ran.out + ran.err
     return rows
@@ -70,9 +72,15 @@ def test_the_three_queens_solvers_find_one_answer(tmp_path):
     assert set(rows.answer) == {"[0,4,7,5,2,6,1,3]"}
 
 
-def test_a_wide_beam_finds_the_salesman_a_shorter_trip(tmp_path):
+@pytest.mark.skipif(not shutil.which("cc"), reason="no C compiler")
+def test_more_time_or_a_wider_beam_finds_the_salesman_a_shorter_trip(tmp_path):
     worked("salesman", tmp_path, "*")
     rows = solverlab.load(tmp_path / "out.csv")
+    grid = rows[rows.best_known == 10_000]
+    assert len(grid.groupby(["solver", "time_limit"])) == 6
+    assert grid.cost.min() >= 10_000
+    assert [json.loads(curve)[-1][1] for curve in grid.curve] == grid.cost.tolist()
+    assert len([*tmp_path.glob("out.answers/*.json")]) == rows.solver.nunique()
     cost = rows.groupby("solver").cost.first()
     assert cost["beam(width=256)"] < cost["beam(width=1)"] < cost["as-listed"]
     assert set(rows.width.dropna()) == {1, 4, 16, 64, 256}

@@ -8,7 +8,7 @@ import pandas as pd
 from solverlab.solvers.interface import ANSWERED
 
 from ..store.reader import numbers_in
-from . import comparison, statistics, turns
+from . import comparison, luck, statistics, turns
 from .runs import in_order
 from .statistics import margin
 
@@ -25,7 +25,7 @@ _DESCRIBED = [
 ]
 _MEASURED = [
     *("sample", "worker", "round", "seconds", "startup_seconds", "nodes", "peak_bytes"),
-    *("answer", "verified", "unverified", "figures"),
+    *("answer", "verified", "unverified", "figures", "varies"),
 ]
 
 
@@ -82,6 +82,7 @@ def cases(rows: pd.DataFrame, by_race: bool = False, baseline: str | None = None
 
     `success` is the share of seeds answered, and `status`, `seed` and `message` are those of the
     worst. `seconds`, `low` and `high` are the median over the answered seeds and its interval.
+    Its `cost` is the mean over the seeds, and `varies` if luck has a part in it.
     A line `counts` in rankings unless its solver remembers, or its answer is `unverified`.
     With `by_race`, an instance that is in several races has lines for each.
     """
@@ -99,7 +100,9 @@ def cases(rows: pd.DataFrame, by_race: bool = False, baseline: str | None = None
     table["counts"] = table["success"].notna() & ~table["remembers"] & ~doubtful
 
     answered = tried[tried["answered"]]
-    answered = answered.join(_ranking_figures(answered))
+    scored = samples.loc[samples["answered"], ["line", "attempt", "varies", "figures"]]
+    scored = scored.join(_ranking_figures(scored))
+    answered = answered.join(scored.groupby("attempt")[["cost", *OUTCOMES]].mean())
     lines = answered.groupby("line")
     table = table.join(_over_seeds(answered))
     half_width = margin(table["error"], table["degrees"])
@@ -115,7 +118,11 @@ def cases(rows: pd.DataFrame, by_race: bool = False, baseline: str | None = None
     table[OUTCOMES] = lines[OUTCOMES].sum(min_count=1)
     table["checked"] = table.index.isin(answered.loc[answered["verified"] != "none", "line"])
     table["turns"] = pd.Series(turns.of_times(samples, len(table)), dtype=object)
-    table["costs"] = pd.Series(turns.of_costs(answered, len(table)), dtype=object)
+    table["costs"] = pd.Series(_costs_by_seed(answered, len(table)), dtype=object)
+    costs = scored.groupby("line")["cost"]
+    differs = costs.max() - costs.min() > luck.EQUAL * costs.max().abs()
+    differs |= scored.groupby("line")["varies"].any()
+    table["varies"] = table["random"] | differs.reindex(table.index, fill_value=False)
     table = table.reset_index(drop=True)
     contest = table.groupby([name for name in case if name != "solver"], sort=False).ngroup()
     return table.join(_ratios(table, contest, baseline))
@@ -129,6 +136,15 @@ def _node_seconds(table: pd.DataFrame) -> "pd.Series[float]":
     spare = (table["seconds"] - table["nodes"] * pace.groupby(solver).transform("min"))[smallest]
     fixed = np.fmax(solver.map(spare.groupby(solver).min()), table["startup"])
     return pace.where(table["seconds"] > 5 * np.fmax(fixed, 2 * OVERHEAD_SECONDS))
+
+
+def _costs_by_seed(answered: pd.DataFrame, lines: int) -> list[dict[str, float]]:
+    """Whenever it was found, a cost pairs with the rivals' on its seed."""
+    costed = answered[answered["cost"].notna()]
+    found: list[dict[str, float]] = [{} for _ in range(lines)]
+    for line, seed, cost in zip(costed["line"], costed["seed"], costed["cost"], strict=True):
+        found[line][str(seed)] = cost
+    return found
 
 
 def _ratios(table: pd.DataFrame, contest: "pd.Series[int]", baseline: str | None) -> pd.DataFrame:
@@ -182,7 +198,7 @@ def _over_seeds(answered: pd.DataFrame) -> pd.DataFrame:
 
 
 def _ranking_figures(answered: pd.DataFrame) -> pd.DataFrame:
-    """Each attempt's cost, and its wins, draws and losses."""
+    """Each sample's cost, and its wins, draws and losses."""
     codes, spellings = pd.factorize(answered["figures"])
     parsed = [
         numbers_in(each) if '"cost"' in each or '"wins"' in each else {} for each in spellings

@@ -20,7 +20,7 @@ def compare(old_frame: pd.DataFrame, new_frame: pd.DataFrame) -> pd.DataFrame:
     `ratio`, `low` and `high` are new time over old, and empty unless both ran on a like machine.
     `more_nodes` and the verdict `broken` are exact; `note` says what they rest on.
     """
-    old, new = (runs.current(runs.labelled(frame)) for frame in (old_frame, new_frame))
+    old, new = (runs.named_by_limit(runs.current(runs.labelled(f))) for f in (old_frame, new_frame))
     before, after = _one_machine(old, new), _one_machine(new, old)
     old_cases, new_cases = cases(before).set_index(KEY), cases(after).set_index(KEY)
     if old_cases.index.intersection(new_cases.index).empty:

@@ -123,18 +123,11 @@ def _estimate_of(gaps: Array, seed: Array, worker: Array, round_: Array) -> Esti
 
 
 def estimate(
-    gaps: Array,
-    duel: Array,
-    instance: Array,
-    seed: Array,
-    worker: Array,
-    round_: Array,
-    noisy: bool = True,
+    gaps: Array, duel: Array, instance: Array, seed: Array, worker: Array, round_: Array
 ) -> Estimate:
     """Many duels at once, from the gap between the two rivals in each round.
 
-    `duel` numbers them from 0, and leaves no number out. Gaps that are not `noisy`, as those
-    between costs, vary by the seed alone.
+    `duel` numbers them from 0, and leaves no number out.
     """
     line = _codes(duel, instance)
     duel_of = _each(line, duel)
@@ -145,13 +138,13 @@ def estimate(
     cells = trimmed(gaps, cell).median
 
     readings = _means(cells, _each(cell, reading))
-    trim = np.where(one_set, ROUND_TRIM, WORKER_TRIM) * noisy
+    trim = np.where(one_set, ROUND_TRIM, WORKER_TRIM)
     noise = trimmed(readings, _each(reading, line), trim)
     tried = _codes(line, seed)
     luck = trimmed(trimmed(cells, _each(cell, tried)).median, _each(tried, line), trim=0)
     widening = np.where(one_set, 1, LOOKS)
     variance, doubt = statistics.variances(noise.error * widening, np.fmax(noise.degrees, 1))
-    lone = np.where(noise.degrees == 0, 2 * noisy, 1)  # each rival's one sample has its error
+    lone = np.where(noise.degrees == 0, 2, 1)  # each rival's one sample has its error
     variance, doubt = variance * lone, doubt * lone
     excess = np.fmax(luck.error**2 - variance, 0)
 

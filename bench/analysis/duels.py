@@ -2,7 +2,8 @@
 
 The one that answered more of them is ahead. If they are level, the better score is ahead where
 games were played, then the lower cost, then the lower geometric mean of times. A lead that luck
-could explain is not `clear`, unless a later measure is clearly on the same side.
+could explain is not `clear`, unless a later measure is clearly on the same side. Time
+backs a lead in cost only over enough seeds, and by a wide margin.
 """
 
 from dataclasses import dataclass
@@ -11,13 +12,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from . import comparison, turns
+from . import comparison, luck, turns
 from .cases import OUTCOMES, variances
 from .statistics import Array, margin_of_sum
 
 MAX_MEETINGS = 2_000_000  # past this, a field is paired with its fastest few, and through them
 CLEAR_SUCCESS = 2.1  # standard errors; with few tries, 1.96 errs more often than once in 20
-_EQUAL = 1e-9  # costs that differ by less were only summed in another order
+WIDE_LEAD = 1.25
 
 
 @dataclass
@@ -34,6 +35,7 @@ class Duels:
     ahead: Array  # positive where a is ahead
     clear: Array  # is the lead more than chance?
     basis: Array  # "success", "score", "cost" or "time"
+    few_seeds: Array  # too few to allow for the luck in their costs
 
 
 def duels(cases: pd.DataFrame, baseline: str | None = None) -> Duels:
@@ -42,11 +44,12 @@ def duels(cases: pd.DataFrame, baseline: str | None = None) -> Duels:
     shared = field.sums(1, entered)
     success = field.sums(cases["success"], entered) / np.maximum(shared, 1)
     timed, log_ratio, half_width = field.times()
-    cost, cost_lead, clear_cost = field.costs()
+    cost, by_cost = field.costs()
+    is_wide = ~by_cost.few & (abs(log_ratio) - half_width > np.log(WIDE_LEAD))
     measures = {
         "success": (success - success.T, field.clear_success()),
         "score": field.scores(),
-        "cost": (cost_lead, clear_cost),
+        "cost": (-by_cost.gap, by_cost.clear),
         "time": (
             -log_ratio,
             abs(log_ratio) > np.maximum(half_width, np.log(comparison.LEAST_LEAD)),
@@ -55,14 +58,14 @@ def duels(cases: pd.DataFrame, baseline: str | None = None) -> Duels:
     ahead, clear = np.zeros_like(shared), np.zeros_like(shared, bool)
     basis = np.full(shared.shape, "time", object)
     for name, (lead, sure) in measures.items():
-        differs = abs(lead) > _EQUAL
+        differs = abs(lead) > luck.EQUAL
         first = differs & (ahead == 0)
         backs = differs & sure & ~clear & (ahead * lead > 0) & (basis != "score")
+        backs &= (basis != "cost") | is_wide
         basis[first | backs] = name
         ahead, clear = np.where(first, lead, ahead), clear | (first & sure) | backs
-    return Duels(
-        field.solvers, shared, success, timed, cost, log_ratio, half_width, ahead, clear, basis
-    )
+    measured = shared, success, timed, cost, log_ratio, half_width
+    return Duels(field.solvers, *measured, ahead, clear, basis, by_cost.few)
 
 
 class _Field:
@@ -121,21 +124,31 @@ class _Field:
             self.cases["centre"], terms["variance"], terms["doubt"]
         )
         apart = centre - centre.T, (variance + variance.T) / count, (doubt + doubt.T) / count**3
-        gap, variance, doubt = self._paired("turns", "centre", count, np.array(apart))
+        gap, variance, doubt = self._paired(count, np.array(apart))
         return np.nan_to_num(count), gap, margin_of_sum(variance, doubt)
 
-    def costs(self) -> tuple[Array, Array, Array]:
+    def costs(self) -> tuple[Array, luck.Leads]:
         """Instances weigh alike, since a cost is taken as a share of the best one there. It is
-        exact, unless one of the two solvers is random."""
+        exact, unless that of one of the two solvers varies."""
         cost, by_instance = self.cases["cost"], self.cases["cost"].groupby(self.instance)
         best = by_instance.transform("min").abs()
         scale = best.where(best > 0, by_instance.transform("max").abs()).replace(0, 1)
-        count, (mean, share) = self._means(cost, cost / scale)
-        exact = np.array([share - share.T, count * 0, count * 0])
-        gap, variance, doubt = self._paired("costs", "cost", count, exact, scale.to_numpy())
-        random = self.ever(self.cases["random"])
-        certain = ~(random[:, None] | random)
-        return mean, -gap, certain | (abs(gap) > margin_of_sum(variance, doubt))
+        _, (mean, share) = self._means(cost, cost / scale)
+        varies = self.ever(self.cases["varies"] & cost.notna())
+        certain = ~(varies[:, None] | varies)
+        if certain.all():
+            return mean, luck.Leads(share - share.T, certain, ~certain)
+        seeds = self.cases["costs"].tolist()
+        line = np.repeat(np.arange(len(seeds)), [*map(len, seeds)])
+        seed = pd.factorize(np.array([name for own in seeds for name in own]))[0]
+        costed, instance = np.unique(self.instance[line], return_inverse=True)
+        draws, draw = np.unique([instance, seed], axis=1, return_inverse=True)
+        table = np.full((draws.shape[1], len(self.solvers)), np.nan)
+        drawn = np.array([each for own in seeds for each in own.values()])
+        table[draw, self.solver[line]] = drawn / scale.to_numpy()[line]
+        found = luck.leads(table, draws[0], draws[1], self.grid(self.cases["varies"])[costed] > 0)
+        gap = np.where(certain | np.isnan(found.gap), share - share.T, found.gap)
+        return mean, luck.Leads(gap, certain | found.clear, found.few)
 
     def _means(self, *columns: "pd.Series[float]") -> tuple[Array, list[Array]]:
         """Over the instances where both have the first column. A figure from only the lucky
@@ -149,26 +162,24 @@ class _Field:
         count = np.where(count > 0, count, np.nan)
         return count, [total / count for total in totals]
 
-    def _paired(
-        self, samples: str, measure: str, count: Array, apart: Array, scale: Array | None = None
-    ) -> Array:
+    def _paired(self, count: Array, apart: Array) -> Array:
         """The gap, its variance and its doubt: from turns taken together; else, as for batches,
         through a rival with which both took turns; else from `apart`."""
         if np.isnan(count).all():
             return apart
-        full = self.full & self.cases[measure].notna().to_numpy()
-        anchors = self._anchors(samples, measure)
-        met = turns.meetings(self.cases[samples], np.isin(self.solver, anchors))
+        full = self.full & self.cases["centre"].notna().to_numpy()
+        anchors = self._anchors()
+        met = turns.meetings(self.cases["turns"], np.isin(self.solver, anchors))
         a, b = self.solver[met["a"]], self.solver[met["b"]]
         counts = (full[met["a"]] & full[met["b"]]) | (self.sums(1, full) == 0)[a, b]
         if not counts.any():
             return apart
         met, a, b = {name: each[counts] for name, each in met.items()}, a[counts], b[counts]
-        gaps = met["gap"] * np.sign(b - a) / (1 if scale is None else scale[met["a"]])
+        gaps = met["gap"] * np.sign(b - a)
         size = len(self.solvers)
         pairs, duel = np.unique(np.minimum(a, b) * size + np.maximum(a, b), return_inverse=True)
         place = self.instance[met["a"]], met["seed"], met["worker"], met["round"]
-        found = comparison.estimate(gaps, duel, *place, noisy=scale is None)
+        found = comparison.estimate(gaps, duel, *place)
 
         first, second = np.divmod(pairs, size)
         direct = np.full(apart.shape, np.nan)
@@ -180,10 +191,10 @@ class _Field:
         through[:, np.eye(size, dtype=bool)] = np.nan
         return np.where(np.isnan(direct), np.where(np.isnan(through), apart, through), direct)
 
-    def _anchors(self, samples: str, measure: str) -> Array:
+    def _anchors(self) -> Array:
         """The solvers that every other is paired with. The first has taken the most turns."""
-        taken = np.bincount(self.solver, turns.counts(self.cases[samples]))
-        values = self.cases[measure].groupby(self.instance).rank(pct=True).fillna(2)
+        taken = np.bincount(self.solver, turns.counts(self.cases["turns"]))
+        values = self.cases["centre"].groupby(self.instance).rank(pct=True).fillna(2)
         best = np.argsort(np.bincount(self.solver, values) / np.bincount(self.solver))
         named = [n for n, name in enumerate(self.solvers) if name == self.baseline]
         room = max(1, int(MAX_MEETINGS / max(taken.sum(), 1)))

@@ -102,6 +102,7 @@ def _lines(pairs: Duels, order: Array, baseline: str | None) -> Iterator[dict[st
             "basis": pairs.basis[a, b],
             "ahead": pairs.ahead[a, b] > 0,  # only where solvers beat each other in a circle
             "clear": pairs.clear[a, b],
+            "few_seeds": pairs.few_seeds[a, b],
             "shared": int(pairs.shared[a, b]),
             "shared_success": pairs.success[a, b],
             "their_success": pairs.success[b, a],

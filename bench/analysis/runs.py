@@ -6,7 +6,7 @@ import pandas as pd
 from solverlab.solvers.interface import ANSWERED
 
 from ..store.row import COLUMNS
-from ..text import counted
+from ..text import counted, under_limit
 
 MAX_RUNS = 30  # in a history
 MACHINE = ["cpu", "cores", "system", "jobs"]
@@ -71,12 +71,12 @@ def _machine(cpu: str, cores: object, system: str, jobs: int) -> str:
 
 
 def latest(rows: pd.DataFrame) -> pd.DataFrame:
-    """For each machine, race, solver and instance, the last run. What this leaves out is history.
+    """For each machine, race, solver, instance and time limit, the last run. The rest is history.
 
     `remembers` and `calls_lab` spread to all of a solver's rows. It is `chancy` if it says that it
     is random, or if it answered a case on some seeds and not on others.
     """
-    case = rows.groupby([*_CASE, "race"], sort=False).ngroup()
+    case = rows.groupby([*_CASE, "race", "time_limit"], sort=False, dropna=False).ngroup()
     rows = rows[rows["order"] == rows["order"].groupby(case).transform("max")]
     answered, missed = (
         rows["status"].isin(statuses).groupby(case).transform("any")
@@ -93,6 +93,19 @@ def current(rows: pd.DataFrame) -> pd.DataFrame:
         return latest(rows)
     commit = rows.sort_values("order", kind="stable").groupby(_CASE)["commit"].transform("last")
     return latest(rows[rows["commit"] == commit.reindex(rows.index)])
+
+
+def parting_limit(rows: pd.DataFrame, *within: str) -> "pd.Series[float]":
+    """The time limit of each row whose instance was run under several; else NaN."""
+    limits = rows.groupby(["machine", "task", "instance", *within])["time_limit"]
+    return rows["time_limit"].where(limits.transform("nunique") > 1)
+
+
+def named_by_limit(rows: pd.DataFrame, *within: str) -> pd.DataFrame:
+    """With such an instance under a name of its own for each limit."""
+    limit = parting_limit(rows, *within).dropna()
+    names = pd.Series([*map(under_limit, rows["instance"][limit.index], limit)], limit.index, "str")
+    return rows.assign(instance=names.reindex(rows.index).fillna(rows["instance"]))
 
 
 def incidents(rows: pd.DataFrame, *apart: str) -> pd.DataFrame:
@@ -122,7 +135,7 @@ def history(rows: pd.DataFrame) -> pd.DataFrame:
     before it, and the steps are multiplied. A run that shares none is left out, and so is an
     instance with a failure. `rows` are one machine's.
     """
-    rows = rows[rows["order"].isin(np.unique(rows["order"])[-MAX_RUNS:])]
+    rows = named_by_limit(rows[rows["order"].isin(np.unique(rows["order"])[-MAX_RUNS:])], "order")
     line = ["task", "solver", "order", "instance"]
     answered = rows["status"].isin(ANSWERED).groupby([rows[name] for name in line]).transform("all")
     timed = rows[answered & (rows["seconds"] > 0)]

@@ -1,11 +1,12 @@
 """Results divided into what is ranked together. Each part is worked out once, when it is wanted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import pandas as pd
 
 from ..store.row import PLUGIN_TASK
+from ..text import under_limit
 from . import runs
 from .baseline import resolved
 from .cases import cases
@@ -21,6 +22,10 @@ class Scope:
     machine: str
     task: str
     race: str | None = None
+    time_limit: float | None = None  # where its instances were run under others too
+
+    def titled(self, name: str) -> str:
+        return name if self.time_limit is None else under_limit(name, self.time_limit)
 
     @cached_property
     def cases(self) -> pd.DataFrame:
@@ -49,5 +54,12 @@ class Analysis:
         return self._scopes(self.ran, ["machine", "task"])
 
     def _scopes(self, rows: pd.DataFrame, by: list[str]) -> list[Scope]:
-        groups = rows.groupby(by, sort=False)
-        return [Scope(own, self.baseline, *map(str, names)) for names, own in groups]
+        scopes = []
+        for names, own in rows.groupby(by, sort=False):
+            machine, task, *race = map(str, names)
+            whole = Scope(own, self.baseline, machine, task, race[0] if race else None)
+            scopes += [
+                replace(whole, rows=part, time_limit=None if pd.isna(limit) else float(str(limit)))
+                for limit, part in own.groupby(runs.parting_limit(own), dropna=False)
+            ]
+        return scopes

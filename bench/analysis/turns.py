@@ -18,19 +18,9 @@ def of_times(rows: pd.DataFrame, lines: int) -> list[Array]:
         worker=pd.factorize(rows["worker"])[0].clip(NO_WORKER),
         round=pd.factorize(rows["round"].fillna(rows["sample"]))[0],
     )
-    return _packed(rows, ["order", "case", "race"], lines)
-
-
-def of_costs(tried: pd.DataFrame, lines: int) -> list[Array]:
-    """A cost depends on the seed alone, whenever it was found."""
-    tried = tried.drop_duplicates(["line", "seed"])
-    return _packed(tried.assign(worker=NO_WORKER, round=0, value=tried["cost"]), [], lines)
-
-
-def _packed(rows: pd.DataFrame, occasion: list[str], lines: int) -> list[Array]:
     rows = rows[rows["value"].notna()]
     rows = rows.assign(seed=pd.factorize(rows["seed"])[0] + 1)
-    slot = ["machine", "task", "instance", *occasion, "seed", "worker", "round"]
+    slot = ["machine", "task", "instance", "order", "case", "race", "seed", "worker", "round"]
     rows = rows.assign(slot=rows.groupby(slot, sort=False).ngroup())
     # Another program's rows may number no samples, and then nothing is known of their order.
     rows = rows.drop_duplicates(["line", "slot"], keep=False).sort_values("line", kind="stable")

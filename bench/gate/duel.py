@@ -17,7 +17,7 @@ from .. import text
 from ..analysis.comparison import Times, total_log_ratio, verdict
 from ..analysis.statistics import Interval
 from ..sampling import remembering
-from ..sampling.outcome import FINISHED, Message
+from ..sampling.outcome import FINISHED, Message, Outcome
 from ..sampling.sampler import (
     ENOUGH_BYTES,
     PEAK_INSTRUMENTS,
@@ -42,6 +42,7 @@ COLD_SECONDS = 5e-5  # two first calls may differ this much through cold caches 
 SEED_THRESHOLD = 0.50  # for one seed, which the case's total could hide
 
 FEWEST_SETS, ENOUGH_SETS, MOST_SETS = 3, 12, 64  # of one measuring
+SETS_AT_THE_LIMIT = 7  # in all of which a cost must be worse, where noise has a part in it
 SPARE_SECONDS = 120.0  # for a measuring's sets past enough
 MOST_CONFIRMATIONS = 3  # noise can lift a real 1.5% over a threshold of 2% twice, but seldom more
 QUOTA = Quota(fewest=1, most=20, seconds=0.1, sample_seconds=0.002)  # of a side, over all seeds
@@ -96,13 +97,22 @@ class Duel(Race):
         finding = self.finding
         if not (pairs := (yield from self._meet())):
             return
-        self._compare_nodes(pairs)
-        if self._options.instructions:
-            yield from self._count(pairs)
+        if at_limit := any(trial.first.at_limit for pair in pairs for trial in pair):
+            finding.remark("it runs to its time limit, so what it finds by then is compared")
+        else:
+            self._compare_nodes(pairs)
+            if self._options.instructions:
+                yield from self._count(pairs)
         self.doing = "timing"
         if not (found := (yield from self._measure(pairs))):
             return
-        self._compare_costs(pairs)
+        while at_limit and self._worse_cost(pairs) and self._sets < SETS_AT_THE_LIMIT:
+            if not (more := (yield from self._meet())):
+                return
+            pairs += more
+        if worse := self._worse_cost(pairs):
+            finding.verdict = None  # this outranks more nodes
+            finding.decide("broken", worse)
         if found.verdict == "slower" and not finding.verdict and found is not self._counted:
             self.doing, self._is_suspected = "confirming", True
             for _ in range(MOST_CONFIRMATIONS * self._confirm):
@@ -238,22 +248,22 @@ class Duel(Race):
             if new > old * (1 + finding.threshold):
                 finding.decide("slower", f"more nodes: {old:,} before, {new:,} now")
 
-    def _compare_costs(self, pairs: list[Pair]) -> None:
-        """It is worse only if in every set the new best is worse than the old worst."""
+    def _worse_cost(self, pairs: list[Pair]) -> str:
+        """It is worse only if in every set the new best is worse than the old worst. At a time
+        limit, the old side has less time by the threshold."""
         totals: dict[int, tuple[float, float]] = {}
         for pair in pairs:
             old, new = (
-                [o.figures["cost"] for o in t.outcomes if "cost" in o.figures] for t in pair
+                [_cost_of(o, share) for o in trial.outcomes if "cost" in o.figures]
+                for trial, share in zip(pair, (1 / (1 + self.finding.threshold), 1), strict=True)
             )
             if old and new:
                 before, after = totals.get(pair[0].worker, (0, 0))
                 totals[pair[0].worker] = before + max(old), after + min(new)
         if totals and all(b > a and not math.isclose(a, b) for a, b in totals.values()):
             before, after = totals[min(totals)]
-            self.finding.verdict = None  # this outranks more nodes
-            self.finding.decide(
-                "broken", f"its cost is worse: {before:,.10g} before, {after:,.10g} now"
-            )
+            return f"its cost is worse: {before:,.10g} before, {after:,.10g} now"
+        return ""
 
     def examine(self, trial: Trial) -> None:
         if self.doing not in ("checking", "timing") or trial.first.status not in ANSWERED:
@@ -396,6 +406,13 @@ def judge(
     if later.verdict == "unsure" and not counted:
         later = later._replace(note="the interval is too wide")
     return later, any(part.ratio.middle > math.log1p(part.threshold) for part in parts)
+
+
+def _cost_of(outcome: Outcome, share: float) -> float:
+    """If it ran to its limit, what it had offered by this share of that."""
+    earlier = (cost for at, cost in outcome.curve if at <= outcome.seconds * share)
+    final = outcome.figures["cost"]
+    return min(earlier, default=final) if outcome.at_limit else final
 
 
 def _seconds(times: Sequence[Times]) -> tuple[float, float]:

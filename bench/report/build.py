@@ -12,7 +12,7 @@ from ..analysis.cases import cases, figures
 from ..analysis.scopes import Analysis, Scope
 from ..store.reader import Results
 from ..text import counted
-from . import charts, notices, svg, tables
+from . import charts, gaps, notices, svg, tables
 from .axes import Palette
 from .document import MAX_ROWS, Drawing, Report, Section
 from .findings import finding, headlines, history_finding, is_contest, same_algorithm
@@ -99,7 +99,8 @@ class _Maker:
     def _introduced(self, scope: Scope, subtitle: str) -> Section:
         """A section that says what the task and the solvers are, and who wins."""
         prefix = "race-" * bool(scope.race)
-        section = self._section(scope.race or scope.task, scope.rows, subtitle, prefix)
+        title = scope.titled(clipped(scope.race or scope.task, 100))
+        section = self._section(title, scope.rows, subtitle, prefix)
         section.about = clipped(scope.rows["task_description"].iloc[-1], 300)
         section.solvers = tables.descriptions(scope.cases)
         section.finding = finding(scope.cases, scope.fields)
@@ -129,6 +130,9 @@ class _Maker:
             warmups = rows.groupby("solver")["warmup_seconds"].max()
             section.tables.append(tables.costs(table, shown, warmups))
             self._add_charts(section, scope, shown)
+        if table["cost"].notna().any():
+            section.tables.append(gaps.table(answers := gaps.found(rows, table)))
+            section.drawings[:0] = self._within_room(gaps.charts(answers, self.palette))
         section.tables.append(tables.figures(table, figures(rows)))
         section.tables.append(tables.every_case(table, min(max_lines, MAX_ROWS)))
         section.tables = [each for each in section.tables if each.rows]

@@ -178,12 +178,15 @@ def _by_cost(leader: Any, second: Any, tied: str) -> list[str]:
     ours, theirs = words.cost(second.their_cost), words.cost(second.shared_cost)
     costs = f"{mean}cost is {ours}, against {theirs} for {rival}"
     if second.rank == 1:
-        verdict = f"{tied} are too close to call: {name}'s {costs}, which luck could explain."
+        doubt = "over too few seeds to rule luck out; it takes six"
+        doubt = doubt if second.few_seeds else "which luck could explain"
+        verdict = f"{tied} are too close to call: {name}'s {costs}, {doubt}."
     elif second.their_cost < second.shared_cost:
         verdict = f"{name} wins: its {costs}."
     else:
         verdict = f"{name} wins: over all cases, its costs are nearer the best than {rival}'s."
-    return [verdict, *[f"In time, {_speeds(leader, second)}."] * bool(second.timed)]
+    is_timed = second.timed and (second.low, second.high) != (1, 1)  # or both took their limit
+    return [verdict, *[f"In time, {_speeds(leader, second)}."] * bool(is_timed)]
 
 
 def _least_ratio(cases: pd.DataFrame, winner: str, loser: str) -> list[str]:

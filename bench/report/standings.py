@@ -16,12 +16,13 @@ KEYS = [
     *("race", "task", "solver", "rank", "ratio", "low", "high"),
     *("success", "cost", "verified", "first_failure"),
 ]
-HEADER = f"(submission,)?{','.join(KEYS)}(,machine)?,calls_lab,note"  # of any sheet, as a pattern
+HEADER = f"(submission,)?{','.join(KEYS)}(,machine)?(,time_limit)?,calls_lab,note"  # a pattern
 Record = dict[str, Any]
 
 
 def keys(analysis: Analysis) -> list[str]:
-    return [*KEYS, *["machine"] * analysis.several_machines]
+    by_limit = any(scope.time_limit is not None for scope in (*analysis.races, *analysis.tasks))
+    return [*KEYS, *["machine"] * analysis.several_machines, *["time_limit"] * by_limit]
 
 
 def standings(analysis: Analysis) -> list[Record]:
@@ -63,7 +64,7 @@ def _cause(row: Any) -> Record:
 
 
 def _where(scope: Scope) -> Record:
-    return {"race": scope.race, "task": scope.task, "machine": scope.machine}
+    return {name: getattr(scope, name) for name in ("race", "task", "machine", "time_limit")}
 
 
 def _lines(scope: Scope) -> Iterator[Record]:

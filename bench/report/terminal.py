@@ -1,6 +1,5 @@
 """What a run ends with: the verdicts and the warnings on one screen, and the tables if asked."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -59,8 +58,11 @@ def _item(title: str, colour: str, lines: Iterable[str], bullet: str = "• ") -
 
 
 def _title(scope: Scope, analysis: Analysis) -> str:
-    namesakes = Counter(race.race for race in analysis.races)[scope.race] > 1
-    title = clipped(scope.race or scope.task, 100) + f" ({clipped(scope.task)})" * namesakes
+    namesakes = len({race.task for race in analysis.races if race.race == scope.race}) > 1
+    title = (
+        scope.titled(clipped(scope.race or scope.task, 100))
+        + f" ({clipped(scope.task)})" * namesakes
+    )
     return title + f", on {clipped(scope.machine, 200)}" * analysis.several_machines
 
 

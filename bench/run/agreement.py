@@ -1,4 +1,4 @@
-"""Settling the answers that no checker could: by a trusted solver, else by the rivals' votes."""
+"""Settling the answers that no checker could: by a trusted solver, or by all agreeing."""
 
 import json
 from collections import defaultdict
@@ -79,16 +79,15 @@ class _Hearing:
                 voices[claim.says].add(claim.voice)
         if not trusted and not self.is_ours and voices.keys() == {"impossible"}:
             return  # that nobody found an answer proves nothing
-        right = {claim.says for claim in trusted} or _most_backed(voices)
-        heard = dict.fromkeys(f"{c.rival.label} says {c.says}" for c in [*trusted[:1], *claims])
+        heard = dict.fromkeys(f"{c.rival.label} says {c.says}" for c in claims)
         for claim in standing:
-            if claim.says not in right and trusted:
+            if not trusted and len(voices) > 1:  # a majority may be copies of one mistake
+                claim.outcome.message = f"the solvers disagree: {'; '.join(heard)}"
+            elif trusted and claim.says not in {each.says for each in trusted}:
                 by = trusted[0]
                 _reject(
                     claim.outcome, f"it says {claim.says}, but {by.rival.label} finds {by.says}"
                 )
-            elif claim.says not in right:
-                _reject(claim.outcome, f"the solvers disagree: {'; '.join(heard)}")
             elif len(voices[claim.says]) > 1 or self._is_reference(claim.rival):
                 claim.outcome.verified = "agreement"
         self._follow_up([claim for claim in standing if claim.outcome.status != "wrong"])
@@ -147,13 +146,6 @@ class _Hearing:
                 elif (ruling := rulings[0]).says != expected:
                     finds = f"{ruling.rival.label} finds {ruling.says}"
                     _reject(outcome, f"the answer implies {expected} one step on, where {finds}")
-
-
-def _most_backed(voices: dict[str, set[tuple[Source, str]]]) -> set[str]:
-    """The answer that has more solvers behind it than any other, if there is one."""
-    most = max(map(len, voices.values()), default=0)
-    leading = {says for says, backers in voices.items() if len(backers) == most}
-    return leading if len(leading) == 1 else set()
 
 
 def _reject(outcome: Outcome, why: str) -> None:

@@ -9,10 +9,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from solverlab.solvers.interface import ANSWERED
 
 from .. import machine, text
-from ..analysis import comparison
+from ..analysis import comparison, luck
 from ..sampling import remembering
 from ..sampling.outcome import FINISHED, Outcome
 from ..sampling.pool import WorkerPool
@@ -46,6 +48,9 @@ CLOSE_SECONDS = 3.0  # of solving, for each rival in all further sets
 CLOSE_WALL_SECONDS = 60.0  # for all further sets, whose workers may be slow to start
 CALL_SECONDS = 2e-6  # rivals this quick differ by their calls, not by their work
 
+MOST_SEEDS = 48  # where luck could explain a lead in cost; they are doubled up to this
+SEEDS_WALL_SECONDS = 30.0  # for those past the fewest that can decide
+
 SLOW_SECONDS = 0.5  # from here on, one way of seeing the peak is enough if it sees any
 COLD_SECONDS = 0.005  # what loading kernels, or any start, leaves on a first solve
 
@@ -54,6 +59,7 @@ COLD_SECONDS = 0.005  # what loading kernels, or any start, leaves on a first so
 class Measured:
     rows: list[Row] = field(default_factory=list)
     pictures: dict[str, str] = field(default_factory=dict)  # by solver
+    answers: list[tuple[Row, str]] = field(default_factory=list)  # each rival's best, as JSON
 
 
 @dataclass
@@ -87,16 +93,17 @@ class CaseRace(Race):
         learnt = _learnt.setdefault(sampler.pool, _Learnt())
         self.sampler, self.contest, self.learnt = sampler, contest, learnt
         self.long_seconds, self.unranked = LONG_SECONDS, learnt.remembering
+        if contest.case.has_cost:  # a first call that uses up a long limit is a sample too
+            limit = contest.case.settings.time_limit
+            self.long_seconds = min(LONG_SECONDS, max(limit, SLOW_SECONDS))
+        self.seeds = [*contest.seeds]
         self.trials: dict[Rival, list[Trial]] = {rival: [] for rival in contest.rivals}
         self.peaks: dict[Rival, int | None] = {}
         self.calling_lab: set[Rival] = set()
         self._sets: dict[tuple[int, int], int] = {}  # their numbers, by hash seed and copy
 
     def visits(self) -> Iterator[Visit]:
-        by_hash = defaultdict(list)  # the seeds that can share a worker
-        for seed in self.contest.seeds:
-            by_hash[seed % HASH_SEEDS].append(seed)
-        groups, asked = list(by_hash.values()), self.contest.case.settings.samples
+        groups, asked = _by_worker(self.seeds), self.contest.case.settings.samples
         copies = math.ceil(FEWEST_SETS / len(groups)) if len(self.trials) > 1 else 1
         copies = max(1, min(copies, asked // SAMPLES_WORTH_A_SET)) if asked else copies
         parts = copies * len(self.contest.seeds)
@@ -104,6 +111,8 @@ class CaseRace(Race):
         for copy, seeds in itertools.product(range(copies), groups):
             share = len(range(copy, asked or 0, copies))
             yield from self._visit([*self.trials], seeds, copy, Quota(share, 0) if asked else quota)
+        if self.contest.case.has_cost and not self.contest.case.settings.seeds:
+            yield from self._more_seeds(Quota(asked or 1, 0))
         spent: defaultdict[Rival, float] = defaultdict(float)
         ends_at = self._deadline()
         for copy, seeds in itertools.product(range(copies, 0 if asked else MOST_SETS), groups):
@@ -118,6 +127,49 @@ class CaseRace(Race):
     def _deadline(self) -> float:
         """For the further sets of a close race, which are about to begin."""
         return time.monotonic() + CLOSE_WALL_SECONDS
+
+    def _more_seeds(self, quota: Quota) -> Iterator[Visit]:
+        """Until luck cannot explain the order of the cheapest. All take part, since a mean cost
+        depends on the seeds."""
+        ends_at, pace = time.monotonic() + SEEDS_WALL_SECONDS, 1e-9
+        while (count := len(self.seeds)) < MOST_SEEDS and self._could_be_luck():
+            began = time.monotonic()
+            more = min(count, MOST_SEEDS - count, int((ends_at - began) / pace))
+            if more < count / 3:
+                return
+            self.seeds += range(count, count + more)
+            for seeds in _by_worker(self.seeds[count:]):
+                yield from self._visit([*self.trials], seeds, 0, quota)
+            pace = max(time.monotonic() - began, 1e-9) / more
+
+    def _could_be_luck(self) -> bool:
+        costs = {
+            rival: own
+            for rival in self.trials
+            if rival not in self.unranked and (own := self._costs(rival))
+        }
+        top = sorted(costs, key=lambda r: (-len(costs[r]), statistics.mean(costs[r].values())))
+        if len(top := top[:CLOSE_PLACES]) < 2:
+            return False
+        table = np.array([[costs[rival].get(seed, np.nan) for rival in top] for seed in self.seeds])
+        varies = [r.random or self._varies(r) or len({*costs[r].values()}) > 1 for r in top]
+        draws, scale = np.arange(len(table)), np.nanmax(abs(table)) or 1
+        found = luck.leads(table / scale, draws * 0, draws, np.array([varies]))
+        differ = (abs(np.diff(table / scale)) > luck.EQUAL).any(axis=0)
+        return bool((differ & ~found.clear.diagonal(1)).any())
+
+    def _costs(self, rival: Rival) -> dict[int, float]:
+        """The mean on each seed that it answered."""
+        found: defaultdict[int, list[float]] = defaultdict(list)
+        for trial in (trial for trial in self.trials[rival] if not trial.failure):
+            found[trial.seed] += [o.figures.get("cost", 0) for o in trial.samples.values()]
+        return {seed: statistics.fmean(costs) for seed, costs in found.items()}
+
+    def _varies(self, rival: Rival) -> bool:
+        """Does the seed change its input, or a repeat its cost?"""
+        seen = [(t.seed, o) for t in self.trials[rival] for o in t.outcomes if o.curve]
+        costs = {(seed, f"{outcome.figures['cost']:.10g}") for seed, outcome in seen}
+        return any(outcome.input_varies for _, outcome in seen) or len(costs) > len(dict(costs))
 
     def _visit(
         self, rivals: list[Rival], seeds: list[int], copy: int, quota: Quota
@@ -169,23 +221,21 @@ class CaseRace(Race):
         times = dict(zip(sound, times_of([*sound.values()])[0], strict=True))
         seconds = {rival: statistics.median(own.values()) for rival, own in times.items()}
         # Where rivals rank by cost, time only parts those that tie on it.
-        cost = {
-            rival: sum({t.seed: t.first.figures.get("cost", 0) for t in own}.values())
-            for rival, own in sound.items()
-        }
+        cost = {rival: float(f"{sum(self._costs(rival).values()):.10g}") for rival in sound}
         top = sorted(times, key=lambda rival: (cost[rival], seconds[rival]))[:CLOSE_PLACES]
         close = [
             (a, b)
             for a, b in itertools.combinations(top, 2)
             if cost[a] == cost[b]
             and seconds[b] > CALL_SECONDS
+            and not (sound[a][0].first.at_limit and sound[b][0].first.at_limit)
             and comparison.is_close(times[a], times[b])
         ]
         return list(dict.fromkeys(itertools.chain(*close)))
 
     def examine(self, trial: Trial) -> None:
         """Once for each rival: its peak memory, and why its first solve took longer."""
-        if (rival := trial.rival) in self.peaks:
+        if (rival := trial.rival) in self.peaks or any(o.was_killed for o in trial.outcomes):
             return
         source, is_slow = trial.source, min(o.seconds for o in trial.outcomes) > SLOW_SECONDS
         instruments = ["traced"] if source.is_built_in and is_slow else PEAK_INSTRUMENTS
@@ -236,7 +286,10 @@ class CaseRace(Race):
                 and rival.source.tests
             ):
                 continue  # it skips
-            measured.rows += self._rows(rival, by_cpu)
+            rows = [*self._rows(rival, by_cpu)]
+            measured.rows += [row for row, _ in rows]
+            if answers := [(r, o.full_answer) for r, o in rows if r.curve and o.full_answer]:
+                measured.answers.append(min(answers, key=lambda each: each[0].figures["cost"]))
             if picture := next(filter(None, (t.first.picture for t in trials)), None):
                 measured.pictures[rival.label] = picture
         for row in measured.rows:
@@ -251,9 +304,10 @@ class CaseRace(Race):
             len(trials) > 1 and remembering.is_always_suspect(firsts, statistics.median(repeats))
         )
 
-    def _rows(self, rival: Rival, by_cpu: bool) -> Iterator[Row]:
+    def _rows(self, rival: Rival, by_cpu: bool) -> Iterator[tuple[Row, Outcome]]:
         """By seed: each sample with its number and its round, or one failure in place of them."""
         case, own, remembers = self.contest.case, self.trials[rival], self._remembers(rival)
+        varies = self._varies(rival)
         unwarmed = [t.first.setup_seconds for t in own if t.failure and not rival.source.library]
         for seed in dict.fromkeys(trial.seed for trial in sorted(own, key=self._place_of)):
             trials = [trial for trial in own if trial.seed == seed]
@@ -262,7 +316,7 @@ class CaseRace(Race):
             for index, (trial, round_, outcome) in enumerate(failures[:1] or samples):
                 was_timed = outcome.status in FINISHED
                 seconds = outcome.cpu_seconds if by_cpu and not failures else outcome.seconds
-                yield Row(
+                row = Row(
                     race=case.settings.race,
                     case=case.number,
                     task=rival.task,
@@ -296,8 +350,19 @@ class CaseRace(Race):
                     unit=rival.unit,
                     description=rival.description,
                     task_description=case.task_description,
+                    varies=varies,
+                    curve=outcome.curve or None if outcome.status == "solved" else None,
                     **machine.facts(rival.source.python),
                 )
+                yield row, outcome
 
     def _place_of(self, trial: Trial) -> int:
-        return self.contest.seeds.index(trial.seed)
+        return self.seeds.index(trial.seed)
+
+
+def _by_worker(seeds: list[int]) -> list[list[int]]:
+    """Those that can share one."""
+    by_hash = defaultdict(list)
+    for seed in seeds:
+        by_hash[seed % HASH_SEEDS].append(seed)
+    return list(by_hash.values())

@@ -215,7 +215,7 @@ def program_rivals(suite: Suite, tasks: Source, build: bool) -> Brought:
             row = absent_row(folder, program.submission, "error", failures[program])
             brought.absent.append(replace(row, instance=program.name, solver=program.name))
         else:
-            rival = Rival.of_program(source)
+            rival = Rival.of_program(source, suite.grids)
             origin = portable(folder) if folder != Path.cwd() else ""
             brought.rivals.append(replace(rival, plugin=origin, submission=program.submission))
     return brought

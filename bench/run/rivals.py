@@ -5,7 +5,7 @@ import itertools
 import json
 import shlex
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -21,6 +21,7 @@ from ..sampling.outcome import Message
 from ..sampling.source import Source
 
 if TYPE_CHECKING:  # a worker that is asked for its rivals need not import these
+    from ..programs import Program
     from ..suite import Case, Grid, Settings, Suite
 
 DEFAULT_SEEDS = (0, 1, 2)
@@ -40,14 +41,28 @@ class Sweeps(NamedTuple):
         for grid in filter(None, grids):
             axes = {name: values for name, values in grid if name in sweeps.parameters}
             sweeps.points[grid] = []
-            for values in itertools.product(*axes.values()):
-                point = dict(zip(axes, map(json.loads, values), strict=True))
+            for point in _points(axes):
                 try:
                     point = plain(solver.with_params(point).params)
                 except InputError as error:
                     sweeps.faults.setdefault(grid, f"for {solver.name}, {error}")
                 sweeps.points[grid].append(point)
         return sweeps
+
+    @classmethod
+    def of_program(cls, program: "Program", grids: Iterable["Grid"]) -> "Sweeps":
+        sweeps = cls(tuple(program.parameters), {}, {})
+        for grid in grids:
+            axes = {name: values for name, values in grid if name in sweeps.parameters}
+            sweeps.points[grid] = [*_points(axes)]
+            for name in {*sweeps.parameters} - axes.keys() - json.loads(program.defaults).keys():
+                sweeps.faults[grid] = f"a case's `params` gives {program.name} no {{{name}}}"
+        return sweeps
+
+
+def _points(axes: dict[str, tuple[str, ...]]) -> Iterator[Keys]:
+    for values in itertools.product(*axes.values()):
+        yield dict(zip(axes, map(json.loads, values), strict=True))
 
 
 @dataclass(frozen=True)
@@ -77,10 +92,11 @@ class Rival:
         )
 
     @classmethod
-    def of_program(cls, source: Source) -> "Rival":
+    def of_program(cls, source: Source, grids: Iterable["Grid"] = ()) -> "Rival":
         program = source.program
         line = f"The program {shlex.join(program.words)}"
-        return cls(program.task, program.name, program.name, False, source, description=line)
+        facts = program.task, program.name, program.name, program.random, source
+        return cls(*facts, description=line, sweeps=Sweeps.of_program(program, grids))
 
 
 @dataclass(frozen=True)
@@ -98,6 +114,7 @@ class Contest:
         """What a worker is asked for a sample, but for the seed."""
         settings, keys = self.case.settings, self.case.keys
         request = {"time_limit": settings.time_limit, "memory_bytes": settings.memory_bytes}
+        request |= {"has_cost": True} if self.case.has_cost else {}
         if rival.source.tests:
             return request | {"test": keys[rival.name]}
         if rival.source.program:
@@ -105,6 +122,7 @@ class Contest:
                 "task": rival.task,
                 "keys": keys,
                 "program": asdict(rival.source.program),
+                "params": rival.params,
             }
         return request | {
             "task": rival.task,

@@ -118,6 +118,8 @@ def run(
             watch(results.path, done, len(contests), contest)
             case = next(measured)
             add(case.rows, case.pictures)
+            for row, answer in case.answers:
+                results.keep_answer(stamped(row), answer)
         watch(results.path, len(contests), len(contests), None)
         remove_note(results.path)
         return Finished(results.path, results.row_count)

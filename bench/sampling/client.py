@@ -42,9 +42,10 @@ _KEEPER_SECONDS = 5.0
 class Lost(Exception):
     """The worker died or had to be killed. `status` says what that makes of the solve."""
 
-    def __init__(self, status: Status, message: str) -> None:
+    def __init__(self, status: Status, message: str, by_signal: bool = False) -> None:
         super().__init__(message)
         self.status = status
+        self.was_killed = by_signal or status != "error"  # and did not crash
 
 
 class Stuck(Exception):
@@ -213,7 +214,7 @@ class Worker:
         try:
             outcome = Outcome.from_reply(self._ask(request | {"do": "sample"}, watch))
         except Lost as lost:
-            return Outcome(status=lost.status, message=str(lost))
+            return Outcome(status=lost.status, message=str(lost), was_killed=lost.was_killed)
         outcome.started_at = started_at
         if is_resident and watch.peak_bytes > RESIDENT_NOISE_BYTES:
             outcome.peak_bytes = max(outcome.peak_bytes or 0, watch.peak_bytes)
@@ -221,7 +222,7 @@ class Worker:
             return outcome  # pytest has seen to a failure
         if outcome.status in ("memory", "error"):
             self.close()  # whatever went wrong may have leaked or broken something
-        elif outcome.status in ("timeout", "wrong") and self._has_children():
+        elif (outcome.at_limit or outcome.status in ("timeout", "wrong")) and self._has_children():
             self.close()  # they may be searching still
         return outcome
 
@@ -256,7 +257,8 @@ class Worker:
                 with contextlib.suppress(queue.Empty):
                     return json.loads(self._replies.get(timeout=watch.poll_seconds))
                 if has_ended:
-                    raise Lost("error", self._cause_of_death())
+                    killed = self._process.returncode in (-9, keeper.SIGNALLED + 9)
+                    raise Lost("error", self._cause_of_death(), killed)
                 with contextlib.suppress(psutil.Error, ValueError):  # closed by another thread
                     phase, resident_before, pid = GAUGE.unpack(self._gauge)
                     watch.look(self._process.pid, pid, phase, resident_before)

@@ -39,6 +39,12 @@ class Outcome:
     figures: dict[str, int | float] = field(default_factory=dict)
     follow_up: tuple[dict[str, Any], str] | None = None
     picture: str | None = None
+    was_killed: bool = False  # with its worker
+    # In a task with a cost:
+    at_limit: bool = False  # it searched until it was stopped, and its time is its limit
+    input_varies: bool = False  # with the seed
+    curve: list[tuple[float, float]] = field(default_factory=list)  # seconds and cost
+    full_answer: str = ""  # as JSON
 
     @classmethod
     def from_reply(cls, reply: Message) -> "Outcome":

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 from solverlab.solvers.errors import InputError
 from solverlab.solvers.runtime.free_memory import free_bytes
 
-from ..targets.solvers import pack, unpack
+from ..scratch import scratch_folder
+from ..targets.solvers import OFFERS, pack, unpack
 from .client import Worker
 from .outcome import Message, Outcome
 from .source import Source
@@ -87,8 +88,16 @@ class WorkerPool:
         """Within the request's limits and this pool's share of memory."""
         if "refused" in (reply := (worker := self.start(source)).loaded()):
             return Outcome.from_reply(reply)
-        memory_bytes = min(request["memory_bytes"], self._memory_bytes)
-        return worker.sample(request | {"memory_bytes": memory_bytes})
+        request = request | {"memory_bytes": min(request["memory_bytes"], self._memory_bytes)}
+        if not request.get("has_cost"):
+            return worker.sample(request)
+        with scratch_folder() as folder:
+            outcome = worker.sample(request := request | {"offers": str(folder)})
+            if outcome.was_killed and (folder / OFFERS).exists() and "instrument" not in request:
+                salvaged = self.worker(source).sample(request | {"killed": outcome.message})
+                salvaged.was_killed = True
+                return outcome if salvaged.status == "timeout" else salvaged
+        return outcome
 
     def call(
         self,

@@ -241,7 +241,7 @@ class _Table:
         table = np.empty((len(self.lines), len(COLUMNS)), object)
         for place, name in enumerate(COLUMNS):
             parse, dtype = _KINDS.get(name, (str, "str"))
-            is_text = dtype == "str" and parse is not _json_object
+            is_text = dtype == "str" and parse not in (_json_object, _curve)
             missing = _MISSING if not is_text or (says_na and name not in _REQUIRED) else ()
             values = []
             for cell in self.spellings[name]:
@@ -350,6 +350,17 @@ def _json_object(cell: str) -> str:
     raise ValueError("is not a JSON object")
 
 
+def _curve(cell: str) -> str:
+    """The text of a list of [seconds, cost], once it is known to be one."""
+    with contextlib.suppress(ValueError, TypeError, OverflowError, RecursionError):
+        points = json.loads(cell or "[]")
+        if type(points) is list and all(
+            at >= 0 and math.isfinite(at + cost) for at, cost in points
+        ):
+            return cell
+    raise ValueError("is not a JSON list of [seconds, cost]")
+
+
 # Each column's parser and dtype. The rest are text.
 _KINDS: dict[str, tuple[Callable[[Any], Any], str]] = {
     **dict.fromkeys(("format", "case", "case_rows", "sample"), (_whole, "int64")),
@@ -359,12 +370,13 @@ _KINDS: dict[str, tuple[Callable[[Any], Any], str]] = {
     **dict.fromkeys(("seconds", "time_limit"), (_seconds, "float64")),
     **dict.fromkeys(("warmup_seconds", "startup_seconds"), (_seconds, "float64")),
     **dict.fromkeys(("keys", "figures", "params"), (_json_object, "str")),
-    **dict.fromkeys(("remembers", "calls_lab", "random"), (_truth, "bool")),
+    **dict.fromkeys(("remembers", "calls_lab", "random", "varies"), (_truth, "bool")),
     **dict.fromkeys(("task", "solver"), (_name, "str")),
     "nodes": (functools.partial(_whole, limit=10**100), "Int64"),
     "seed": (functools.partial(_whole, limit=2**64), "UInt64"),
     "status": (_status, "str"),
     "answer": (_answer, "str"),
+    "curve": (_curve, "str"),
     "dirty": (_truth, "boolean"),
 }
 _NUMBERS = [name for name, (_, dtype) in _KINDS.items() if dtype.endswith("64")]

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-FORMAT = 2
+FORMAT = 3
 PLUGIN_TASK = "plug-in"  # in the row of a file that brought no solver
 MAX_PLAIN_DIGITS = 15  # pandas and spreadsheets round longer integers
 # A spreadsheet would run a cell that starts like a formula, so that gets an apostrophe first.
@@ -74,13 +74,16 @@ class Row:
     random: bool = False  # the solver says that its outcome depends on the seed
     suite_digest: str = ""  # names the suite's cases and settings, for --resume
     code_digest: str = ""  # names the lab's code and, after a "+", the user's solver's
+    # Added by format 3:
+    varies: bool = False  # its cost is a draw: the seed changes the input, or a repeat the cost
+    curve: list[tuple[float, float]] | None = None  # seconds and cost of each better answer
 
     def cells(self) -> list[str]:
         return [cell(getattr(self, name), is_answer=name == "answer") for name in COLUMNS]
 
 
 COLUMNS = tuple(column.name for column in fields(Row))
-VERSION_1_COLUMNS = COLUMNS[: COLUMNS.index("params")]
+OLDER_LAYOUTS = [COLUMNS[: COLUMNS.index(first_new)] for first_new in ("params", "varies")]
 BLANK = Row(task="", instance="", solver="", status="", case_rows=0)  # what an empty cell means
 
 
@@ -93,6 +96,8 @@ def cell(value: object, is_answer: bool = False) -> str:
     if isinstance(value, dict):
         finite = {k: v for k, v in value.items() if not isinstance(v, float) or math.isfinite(v)}
         return _escaped_json(json.dumps(finite, separators=(",", ":")))
+    if isinstance(value, list):
+        return json.dumps([[float(f"{at:.6g}"), cost] for at, cost in value], separators=(",", ":"))
     text = str(value)
     if (is_answer or isinstance(value, int)) and text.isdigit() and len(text) > MAX_PLAIN_DIGITS:
         first = len(text) % 3 or 3
@@ -105,12 +110,13 @@ def unescaped(text: str, version: int = FORMAT) -> str:
 
 
 def upgraded(cells: dict[str, str]) -> dict[str, str]:
-    """A version 1 row's cells as this version spells them."""
-    respelt = {
-        name: _escaped_json(text) if name in ("keys", "figures") else cell(unescaped(text, 1))
-        for name, text in cells.items()
-    }
-    return dict(zip(COLUMNS, BLANK.cells(), strict=True)) | respelt | {"format": str(FORMAT)}
+    """An older row's cells as this version spells them."""
+    if "params" not in cells:
+        cells = {
+            name: _escaped_json(text) if name in ("keys", "figures") else cell(unescaped(text, 1))
+            for name, text in cells.items()
+        }
+    return dict(zip(COLUMNS, BLANK.cells(), strict=True)) | cells | {"format": str(FORMAT)}
 
 
 def _escaped_json(text: str) -> str:

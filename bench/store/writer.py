@@ -5,7 +5,9 @@ import csv
 import functools
 import hashlib
 import io
+import json
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -16,7 +18,7 @@ from solverlab.solvers.errors import InputError
 from solverlab.solvers.io import outputs
 from solverlab.solvers.io.files import reason, replacing, writing
 
-from .row import COLUMNS, VERSION_1_COLUMNS, Row, upgraded
+from .row import COLUMNS, OLDER_LAYOUTS, Row, upgraded
 
 MAX_PICTURES = 500  # of one run
 PICTURED_SIZES = 6  # of one solver, so that a long sweep leaves room for the cases after it
@@ -35,8 +37,7 @@ class ResultsFile:
     def __init__(self, path: Path, resume: bool = False) -> None:
         self.path = path
         self.earlier: list[dict[str, str]] = []  # the rows found on resuming
-        self.from_version_1 = False  # then it is rewritten, but not before the first `add`
-        self._old_layout = False
+        self._is_stale = False  # then it is rewritten, but not before the first `add`
         self._pictures: set[str] = set()
         self._pictured: defaultdict[tuple[str, str], set[int | None]] = defaultdict(set)
         try:
@@ -55,7 +56,7 @@ class ResultsFile:
             self._take_lock()
             if resume:
                 self._read_earlier()
-            if not self._file.tell():
+            else:
                 self._append([COLUMNS])
         except BaseException:
             self.close()
@@ -63,8 +64,8 @@ class ResultsFile:
         self.row_count = len(self.earlier)
 
     def add(self, rows: list[Row], pictures: dict[str, str]) -> None:
-        if self._old_layout:
-            self._migrate()
+        if self._is_stale:
+            self._rewrite()
         for row in rows:
             sizes = self._pictured[row.task, row.solver]
             drawn = row.solver in pictures and row.status == "solved" and row.seed == rows[0].seed
@@ -73,6 +74,28 @@ class ResultsFile:
                 row.picture = self._save_picture(pictures[row.solver])
         self._append(row.cells() for row in rows)
         self.row_count += len(rows)
+
+    def keep_answer(self, row: Row, answer: str) -> None:
+        """`answer` is JSON. It replaces a worse one of this run, as under a shorter limit."""
+        who = row.task, row.instance, row.solver
+        words = re.sub(r"[^A-Za-z0-9=]+", "-", f"{row.solver[:40]} {row.instance[:60]}").strip("-")
+        name = f"{words}-{hashlib.sha256(ascii(who).encode()).hexdigest()[:8]}.json"
+        told = ("run", "task", "instance", "solver", "seed", "time_limit")
+        kept = {key: getattr(row, key) for key in told} | {"cost": row.figures["cost"]}
+        try:
+            path = self._answer_folder / name
+            with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
+                earlier = json.loads(path.read_bytes())
+                if earlier["run"] == row.run and earlier["cost"] <= kept["cost"]:
+                    return
+            with replacing(path) as file:
+                file.write(json.dumps(kept | {"answer": json.loads(answer)}).encode() + b"\n")
+        except OSError as error:
+            raise InputError(f"cannot keep an answer beside {self.path}: {reason(error)}") from None
+
+    @functools.cached_property
+    def _answer_folder(self) -> Path:
+        return outputs.derived_folder(self.path.with_suffix(".answers"))
 
     def close(self) -> None:
         self._file.close()
@@ -119,11 +142,11 @@ class ResultsFile:
             pass  # some network file systems have no locks
 
     def _read_earlier(self) -> None:
-        """Read the whole lines, and drop a last one that a crash cut."""
+        """Read the whole lines, and not a last one that a crash cut."""
         data = self._file.readall()
         header = csv_bytes([COLUMNS])
-        self.from_version_1 = self._old_layout = data.startswith(csv_bytes([VERSION_1_COLUMNS]))
-        if not self.from_version_1 and not header.startswith(data[: len(header)]):
+        is_older = data.startswith(tuple(csv_bytes([layout]) for layout in OLDER_LAYOUTS))
+        if not is_older and not header.startswith(data[: len(header)]):
             raise InputError(
                 f"cannot resume {self.path}: it was edited, or written by another version"
             )
@@ -132,17 +155,14 @@ class ResultsFile:
         self.earlier = list(csv.DictReader(io.StringIO(whole.decode(errors="replace"))))
         if any(None in cells or None in cells.values() for cells in self.earlier):
             raise InputError(f"cannot resume {self.path}: it was edited, and a row lost its shape")
-        if self.from_version_1:
-            self.earlier = list(map(upgraded, self.earlier))
-        else:
-            self._file.truncate(len(whole))
-        self._file.seek(0, os.SEEK_END)
+        self.earlier = list(map(upgraded, self.earlier))
+        self._is_stale = is_older or whole != data or not data
 
-    def _migrate(self) -> None:
+    def _rewrite(self) -> None:
         """The old file stands until the new one is whole."""
         self._file.close()  # Windows replaces no open file
         with writing(self.path, outputs.ANY_CSV) as file:
             file.write(csv_bytes([COLUMNS, *(cells.values() for cells in self.earlier)]))
         self._file = self.path.open("r+b", buffering=0)
         self._file.seek(0, os.SEEK_END)
-        self._old_layout = False
+        self._is_stale = False

@@ -6,8 +6,9 @@ requests `cases` and `sample`, and what they use of the worker, as they are.
     load     plugins, task_files, no_tasks, peers, pickled, and work to do `before` -> solvers
     cases    suite, users_only -> cases
     sample   task, keys, seed, time_limit, memory_bytes, solver and params or else program,
-             picture (the seed whose answer is drawn), and what `Stopwatch.sample` takes
-             -> the fields of an `Outcome`
+             picture (the seed whose answer is drawn), and what `Stopwatch.sample` takes;
+             for a task with a cost, offers (a folder for them) and killed (why the solve that
+             left them there was, so that they are only judged) -> the fields of an `Outcome`
     call     work -> result: both packed, so only within one installation
 """
 
@@ -28,10 +29,11 @@ from typing import TYPE_CHECKING, Any
 
 from solverlab.solvers import registry
 from solverlab.solvers.errors import InputError, TaskError, describe
-from solverlab.solvers.interface import ANSWERED, Result, Solver
+from solverlab.solvers.interface import ANSWERED, Result, Solver, course_of, with_offers
 from solverlab.solvers.judge import judge
 from solverlab.solvers.runtime import clock
-from solverlab.solvers.runtime.budget import Budget
+from solverlab.solvers.runtime.budget import Budget, offers_of
+from solverlab.solvers.runtime.offers import frozen, kept_in
 
 from .. import peers, plugins
 
@@ -42,6 +44,7 @@ if TYPE_CHECKING:
 Message = dict[str, Any]
 Lap = Callable[[Any, Budget, int, "Sample"], Result]  # one solve of a problem, with a seed
 
+OFFERS = "offers"  # their file, in their folder
 MOST_ANSWERS = 32  # different ones in a batch, since each must be checked
 
 
@@ -103,7 +106,7 @@ def _sample(request: Message, stopwatch: "Stopwatch") -> Message:
         from .programs import runner_of
 
         runner = runner_of(json.dumps(request["program"]), stopwatch)
-        lap, extras = runner.lap, runner.extras
+        lap, extras = functools.partial(runner.lap, request), runner.extras
     else:
         if peers.library_of(request["solver"]):
             peers.load()
@@ -113,7 +116,10 @@ def _sample(request: Message, stopwatch: "Stopwatch") -> Message:
     question = request["task"], json.dumps(request["keys"])
     _problem(*question)  # a refusal is no crash
     try:
-        return _batch(lap, _prepared(*question, request["seed"]), request, stopwatch) | extras
+        varies = {"input_varies": _input_varies(*question)} if "offers" in request else {}
+        problem = _prepared(*question, request["seed"])
+        take = _salvaged if "killed" in request else functools.partial(_batch, lap)
+        return take(problem, request, stopwatch) | extras | varies
     except MemoryError as error:
         return {"status": "memory", "message": str(error) or "out of memory"}
     except TaskError as error:
@@ -130,6 +136,16 @@ def _problem(task: str, keys: str) -> Any:
 @functools.lru_cache(maxsize=1)
 def _prepared(task: str, keys: str, seed: int) -> Any:
     return registry.task_named(task).prepare(_problem(task, keys), seed)
+
+
+@functools.lru_cache(maxsize=1)
+def _input_varies(task: str, keys: str) -> bool:
+    """A `prepare` may only read a file."""
+    prepare, problem = registry.task_named(task).prepare, _problem(task, keys)
+    with contextlib.suppress(Exception):
+        first = frozen(prepare(problem, 0))
+        return any(frozen(prepare(problem, seed)) != first for seed in (1, 2))
+    return True
 
 
 def _lap_of(solver: Solver, request: Message, extras: Message) -> Lap:
@@ -178,20 +194,23 @@ def _batch(lap: Lap, problem: Any, request: Message, stopwatch: "Stopwatch") -> 
     # Under valgrind the watchdog's thread would be counted; the parent keeps the limit.
     seconds = None if request.get("instrument") == "counted" else request["time_limit"]
     budget, earlier = Budget(seconds, request["memory_bytes"]), dict[object, bytes | Result]()
-    with stopwatch.sample(request) as sample:
+    offers = offers_of(budget, Path(request["offers"], OFFERS)) if "offers" in request else None
+    with contextlib.ExitStack() as stack:
+        stack.callback(offers.close if offers else lambda: None)
+        sample = stack.enter_context(stopwatch.sample(request))
         while True:
             result = None  # two huge answers need not fit at once
             result = lap(problem, budget, request["seed"], sample)
             is_over = not sample.is_short() or len(earlier) >= MOST_ANSWERS
-            if is_over or result.status not in ANSWERED:
+            if is_over or budget.expired or result.status not in ANSWERED:
                 break
             _keep(result, earlier)
-    reply = sample.reading() | {"status": result.status, "message": str(result.message)}
+    reply: Message = sample.reading()
+    reply |= {"status": result.status, "message": str(result.message)}
     if not request.get("instrument"):
         with stopwatch.checking():
-            reply |= _judged(
-                problem, _different(earlier, result), request.get("picture") == request["seed"]
-            )
+            reply |= _judged(problem, _different(earlier, result), request)
+        reply |= _of_course(problem, result, request, reply["seconds"])
     if not sample.min_seconds:  # what a first solve imported and compiled need not be walked again
         del result
         gc.collect()
@@ -199,22 +218,48 @@ def _batch(lap: Lap, problem: Any, request: Message, stopwatch: "Stopwatch") -> 
     return reply
 
 
+def _salvaged(problem: Any, request: Message, stopwatch: "Stopwatch") -> Message:
+    """What a solve had offered when its worker was killed."""
+    offers = kept_in(Path(request["offers"], OFFERS).read_bytes())
+    with stopwatch.checking():
+        if "program" in request:
+            from .programs import printed
+
+            offers = printed(problem, Path(request["offers"]), offers)
+        result = Result("timeout", message=request["killed"], seconds=request["time_limit"])
+        reply = _judged(problem, [with_offers(result, offers, at_limit=True)], request)
+    return reply | _of_course(problem, result, request, result.seconds)
+
+
+def _of_course(problem: Any, result: Result, request: Message, seconds: float) -> Message:
+    """The time of a solve that was stopped is its limit, however long the stopping took."""
+    if not (course := course_of(result)).curve:
+        return {}
+    seconds = request["time_limit"] if course.at_limit else seconds
+    reply: Message = {"curve": [(min(at, seconds), cost) for at, cost in course.curve]}
+    with contextlib.suppress(RecursionError):
+        reply["full_answer"] = json.dumps(registry.task_of(problem).plain(result.answer))
+    if course.at_limit:
+        reply |= {"at_limit": True, "seconds": seconds, "cpu_seconds": seconds}
+    return reply
+
+
 def _keep(result: Result, earlier: dict[object, bytes | Result]) -> None:
     """A pickle tells equal answers, and holds one still that the next solve would overwrite."""
     try:
-        frozen = pickle.dumps((result.status, result.answer), pickle.HIGHEST_PROTOCOL)
+        pickled = pickle.dumps((result.status, result.answer), pickle.HIGHEST_PROTOCOL)
     except Exception:
         earlier[len(earlier)] = result
     else:
-        earlier[frozen] = frozen
+        earlier[pickled] = pickled
 
 
 def _different(earlier: dict[object, bytes | Result], last: Result) -> Iterator[Result]:
     """Every different result of a batch, with the last one last."""
     if earlier:
         _keep(last, known := dict[object, bytes | Result]())
-        if last.status in ANSWERED and isinstance(frozen := known.popitem()[1], bytes):
-            earlier.pop(frozen, None)
+        if last.status in ANSWERED and isinstance(pickled := known.popitem()[1], bytes):
+            earlier.pop(pickled, None)
     for kept in earlier.values():
         try:
             yield Result(*pickle.loads(kept)) if isinstance(kept, bytes) else kept
@@ -223,13 +268,14 @@ def _different(earlier: dict[object, bytes | Result], last: Result) -> Iterator[
     yield last
 
 
-def _judged(problem: Any, results: Iterable[Result], picture: bool) -> Message:
+def _judged(problem: Any, results: Iterable[Result], request: Message) -> Message:
     """The first fault stands for the batch; without one, its last answer does."""
     task, unchecked, reply = registry.task_of(problem), set(), {}
     for result in results:
-        if isinstance(result.figures, dict) and "cost" in result.figures:  # only the task's ranks
+        if isinstance(result.figures, dict):  # only the task's own cost ranks
             result.figures = {
-                "solver_" * (k == "cost") + str(k): v for k, v in result.figures.items()
+                "solver_" * (k in ("cost", "best_known")) + str(k): v
+                for k, v in result.figures.items()
             }
         judge(problem, result)
         told = ("status", "message", "nodes", "verified", "figures")
@@ -244,6 +290,6 @@ def _judged(problem: Any, results: Iterable[Result], picture: bool) -> Message:
         return reply | {"status": "wrong", "answer": "", "message": message}
     if result.status == "solved" and result.verified == "none":
         reply["follow_up"] = task.follow_up(problem, result.answer)
-    if result.status == "solved" and picture:
+    if result.status == "solved" and request.get("picture") == request["seed"]:
         reply["picture"] = task.picture(problem, result.answer)
     return reply

@@ -10,9 +10,11 @@ import socket
 import threading
 import weakref
 from array import array
+from pathlib import Path
 from typing import Any
 
 from . import clock
+from .offers import Offers
 
 _SURELY_FREE_BYTES = 2**26  # asking the system takes longer than a solve this small
 
@@ -23,13 +25,14 @@ class Budget:
     `seconds` and `memory_bytes` are None where there is no limit.
     """
 
-    __slots__ = ("__weakref__", "_flag", "memory_bytes", "seconds", "word")
+    __slots__ = ("__weakref__", "_flag", "_offers", "_word", "memory_bytes", "seconds")
 
     def __init__(self, seconds: float | None = None, memory_bytes: int | None = None) -> None:
         self.seconds = seconds
         self.memory_bytes = memory_bytes
-        self.word = array("q", [0])  # 1 once it is time to stop
+        self._word = array("q", [0])  # 1 once it is time to stop
         self._flag: Any = None
+        self._offers: Offers | None = None
 
     @property
     def flag(self) -> Any:
@@ -37,21 +40,27 @@ class Budget:
         if self._flag is None:
             import numpy as np
 
-            self._flag = np.frombuffer(self.word, np.int64)
+            self._flag = np.frombuffer(self._word, np.int64)
         return self._flag
 
     @flag.setter
     def flag(self, shared: Any) -> None:
-        self._flag = self.word = shared
+        self._flag = self._word = shared
 
     @property
     def expired(self) -> bool:
         """Is it time to stop?"""
-        return bool(self.word[0])
+        return bool(self._word[0])
 
     def stop(self) -> None:
         """End the solve now, from any thread."""
-        self.word[0] = 1
+        self._word[0] = 1
+
+    def offer(self, answer: object) -> None:
+        """Hand in a copy of a better answer, which counts if the search is cut short. Only a task
+        with a `cost` takes offers."""
+        if self._offers is not None:
+            self._offers.add(answer)
 
     def reserve(self, needed_bytes: int) -> None:
         """Raise MemoryError, which becomes the status `memory`, unless this much fits."""
@@ -71,6 +80,13 @@ class Budget:
     def __exit__(self, *_: object) -> None:
         if self.seconds is not None:
             _watchdog().deadlines.pop(self, None)
+
+
+def offers_of(budget: Budget, file: Path | None = None) -> Offers:
+    """From the first call on, the budget takes offers."""
+    if budget._offers is None:
+        budget._offers = Offers(file)
+    return budget._offers
 
 
 def available_bytes(budget: Budget) -> int:

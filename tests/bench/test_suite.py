@@ -131,3 +131,12 @@ def test_a_suite_as_json_and_one_pasted_from_a_web_page(tmp_path):
     path.write_text('[[case]]\n\xa0task = "tour"', encoding="utf-8")
     with pytest.raises(InputError, match=r"line 2.*no-break spaces"):
         suite.load(path)
+
+
+def test_a_list_of_time_limits_gives_a_case_for_each():
+    case = {"task": "count", "board": ["3x4", "3x5"], "time_limit": [0.5, 2, 2.0]}
+    found = [(each.instance, each.settings.time_limit) for each in suite.load({"case": case}).cases]
+    assert found == [("3x4", 0.5), ("3x4", 2), ("3x5", 0.5), ("3x5", 2)]
+    for bad in ([], [1, 0], [[1]]):
+        with pytest.raises(InputError, match="time_limit"):
+            suite.load({"case": case | {"time_limit": bad}})

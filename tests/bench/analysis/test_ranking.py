@@ -153,7 +153,7 @@ def costing(name, seconds, costs, instance="small", **facts):
 @pytest.mark.parametrize("best", [100, 0, -100])
 def test_success_then_cost_then_time(best):
     rows = costing("exact", 9, [best] * 2) + costing("quick", 3, [best] * 2)
-    rows += costing("greedy", 1, [best, best + 1]) + failed("idle", "timeout")
+    rows += costing("greedy", 1, [best + 1] * 2) + failed("idle", "timeout")
     assert ranks(rows) == [{"quick": 1, "exact": 2, "greedy": 3, "idle": 4}]
 
 
@@ -164,9 +164,9 @@ def test_instances_weigh_alike_whatever_their_costs():
 
 
 def test_random_solvers_costs_need_more_than_luck():
-    a = costing("a", 1, [100, 220, 290], random=True)
-    assert ranks(a + costing("b", 1, [110, 200, 330], random=True)) == [{"a": 1, "b": 1}]
-    assert ranks(a + costing("b", 1, [130, 252, 321], random=True)) == [{"a": 1, "b": 2}]
+    a = costing("a", 1, [100, 220, 290] * 2, random=True)
+    assert ranks(a + costing("b", 1, [110, 200, 330] * 2, random=True)) == [{"a": 1, "b": 1}]
+    assert ranks(a + costing("b", 1, [130, 252, 321] * 2, random=True)) == [{"a": 1, "b": 2}]
 
 
 def test_a_rival_that_the_leader_never_met_makes_no_winner():

@@ -86,11 +86,11 @@ def scattered(ratios, scatter):
     ("ratios", "verdict", "sets"),
     [
         ([1.0], "same", 3),
-        ([1.05, 1.05], "slower", 6),
+        ([1.05, 1.05], "slower", 7),
         ([1.05, 1.0], "same", 15),
         ([1.021, 1.021, 1.013], "same", 27),
-        ([1.021, 1.021, 1.05], "slower", 18),
-        ([1.021, 1.021, 1.021, 1.021], "slower", 39),
+        ([1.021, 1.021, 1.05], "slower", 19),
+        ([1.021, 1.021, 1.021, 1.021], "slower", 40),
     ],
 )
 def test_an_alarm_near_the_threshold_has_to_repeat_more_often(run, ratios, verdict, sets):
@@ -224,3 +224,27 @@ def test_what_passes(verdicts, statuses):
 
 def test_unbuilt_native_sources_fail_only_a_strict_check():
     assert outcome("same", unbuilt=True) == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("pace", "verdict", "sets"),
+    [
+        (lambda sets: 1.0, "same", 3),
+        (lambda sets: 0.99, "same", 3),
+        (lambda sets: 0.8, "broken", 7),
+        (lambda sets: 0.8 if sets < 4 else 1.0, "same", 5),
+    ],
+)
+def test_a_solver_that_runs_to_its_limit_is_judged_by_its_cost(run, pace, verdict, sets):
+    def searching(race):
+        def sample(source, _):
+            steps = round(1000 * (pace(pool.sets) if source.tenant == "new" else 1))
+            curve = [(step / steps, -step) for step in range(steps + 1)]
+            found = {"curve": curve, "figures": {"cost": -steps}, "nodes": 2000 - steps}
+            return Outcome(status="solved", seconds=1, cpu_seconds=1, at_limit=True, **found)
+
+        pool = race._sampler.pool
+        pool.sample = sample
+
+    finding, taken = run(None, change=searching)
+    assert (finding.verdict, taken) == (verdict, sets)

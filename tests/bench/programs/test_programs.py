@@ -2,14 +2,19 @@
 
 import sys
 from dataclasses import asdict
+from types import SimpleNamespace
 
 import pytest
 
 from solverlab import Carve, Count, Game, InputError, Route, Tour, solve
 from solverlab.bench import programs, suite
+from solverlab.bench.run import planning
+from solverlab.bench.run.plan import Plan
 from solverlab.bench.sampling.pool import WorkerPool
 from solverlab.bench.sampling.source import Source
+from solverlab.bench.worker.stopwatch import Sample
 from solverlab.solvers.registry import task_of
+from solverlab.solvers.runtime.clock import Clock
 from tests.bench.runs import bench, statuses, write
 
 PYTHON = f"'{sys.executable}' -S"
@@ -93,6 +98,8 @@ def test_every_family_can_be_answered(tmp_path):
         ('name = "a"\nrun = ["a"]', "must be text"),
         ('name = "a"\nrun = "a"\nbuidl = ""', "did you mean 'build'"),
         ('name = "pruned"\nrun = "a"', "built-in"),
+        ('name = "a"\nrun = "a"\nrandom = "yes"', "true or false"),
+        ('name = "a"\nrun = "a {w}"\nparams = { w = [1, 2] }', "sweep in a"),
         ('folder = "none/*"\nrun = "a"', "no folder matches"),
     ],
 )
@@ -100,6 +107,17 @@ def test_a_bad_table_is_refused(tmp_path, table, words):
     text = f'[[program]]\ntask = "count"\n{table}\n[[case]]\ntask = "count"'
     with pytest.raises(InputError, match=f"program 1: .*{words}"):
         suite.load(write(tmp_path / "suite.toml", text))
+
+
+def test_a_case_sweeps_a_programs_parameters():
+    program = {"task": "count", "name": "a", "run": "a {width}", "random": True}
+    case = {"task": "count", "solvers": "a"}
+    swept = case | {"params": {"width": [1, 2]}}
+    [contest] = planning.schedule(Plan({"program": program, "case": swept}), POOL).contests
+    assert {rival.label for rival in contest.rivals if rival.random} == {"a(width=1)", "a(width=2)"}
+    assert contest.request(contest.rivals[1])["params"] == {"width": 2}
+    with pytest.raises(InputError, match=r"gives a no \{width}"):
+        planning.schedule(Plan({"program": program, "case": [swept, case]}), POOL)
 
 
 def test_a_build_runs_once_and_a_failed_one_is_one_row(tmp_path):
@@ -116,3 +134,12 @@ def test_a_build_runs_once_and_a_failed_one_is_one_row(tmp_path):
     assert "status 3 (main.c:1: error: no semicolon)" in cause
     assert (ran.status, (tmp_path / "log").read_text().split()) == (1, ["built"])
     assert frame.query("solver == 'good'").startup_seconds.gt(0).all()
+
+
+def test_a_programs_wait_for_a_core_is_taken_out_of_its_time():
+    """A made-up second, of which its process ran for 0.2 and waited for the rest."""
+    children, clock = iter([(0.0, 0.0), (0.2, 0.8)]), Clock()
+    watch = SimpleNamespace(clock=clock, of_children=children.__next__, is_coarse=False)
+    sample = Sample(watch, 0.0, SimpleNamespace(found=lambda _: {}))
+    sample.calls, sample.seconds = 1, 1.0
+    assert sample.reading()["seconds"] == pytest.approx(0.2)

@@ -55,13 +55,14 @@ def settled(outcomes, task="theirs", reference=None):
     ("answers", "expected"),
     [
         ("1", ["none"]),
-        ("12", ["wrong", "wrong"]),
+        ("12", ["none", "none"]),
         ("11", ["agreement", "agreement"]),
-        ("1123", ["agreement", "agreement", "wrong", "wrong"]),
+        ("112", ["none", "none", "none"]),
     ],
 )
-def test_without_a_referee_the_rivals_vote(task, answers, expected):
-    assert settled([says(answer) for answer in answers], task) == expected
+def test_without_a_referee_all_must_agree(task, answers, expected):
+    assert settled(outcomes := [says(answer) for answer in answers], task) == expected
+    assert ("s0 says 1" in outcomes[-1].message) == (len({*answers}) > 1)
 
 
 def test_a_reference_outweighs_any_number_of_rivals():

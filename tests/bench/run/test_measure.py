@@ -79,3 +79,58 @@ def test_a_solver_that_is_wrong_on_a_repeat_is_told_so():
     _, frame = race({"a": 0.001, "half-wrong": 0.001})
     [message] = frame[frame.solver == "half-wrong"].message
     assert message == "its first solve was right, but not a repeat: it counts 0"
+
+
+class Drawing(Pretended):
+    """`cost(name, seed)` gives an answer's cost."""
+
+    def sample(self, source, request):
+        cost = self.seconds(request["solver"], request["seed"])
+        found = {"figures": {"cost": cost}, "curve": [(1, cost)], "full_answer": f"[{cost}]"}
+        return Outcome(status="solved", seconds=1.0, at_limit=True, **found)
+
+
+def drawn(cost, seeds=None):
+    rivals = tuple(Rival("pick", name, name, False, Source(("one.py",))) for name in "ab")
+    settings = Settings("", "pick", None, 1.0, 2**30, seeds, None)
+    case = Case(1, settings, {}, "", 1, {}, False, has_cost=True)
+    return measure(Drawing(cost, 0), [Contest(case, rivals)])[0]
+
+
+@pytest.mark.parametrize(
+    ("cost", "given", "seeds"),
+    [
+        (lambda name, _: ord(name), None, 3),
+        (lambda _, seed: seed, None, 3),
+        (lambda name, seed: ord(name) + seed, None, 6),
+        (lambda name, seed: ord(name) + seed, (4, 5), 2),
+        (lambda name, seed: 9 + (ord(name) + seed) % 2, None, 48),
+    ],
+)
+def test_seeds_are_added_while_luck_could_explain_the_costs(cost, given, seeds):
+    measured = drawn(cost, given)
+    assert Counter(solver for solver, _ in {(r.solver, r.seed) for r in measured.rows}) == {
+        "a": seeds,
+        "b": seeds,
+    }
+    assert not any(row.varies for row in measured.rows)
+
+
+def test_a_cost_that_varies_on_one_seed_is_marked_and_the_best_answer_kept():
+    costs = iter(range(1000, 0, -1))
+    measured = drawn(lambda name, _: next(costs) if name == "a" else 5, seeds=(0,))
+    assert {(row.solver, row.varies) for row in measured.rows} == {("a", True), ("b", False)}
+    assert [answer for _, answer in measured.answers] == [f"[{next(costs) + 1}]", "[5]"]
+
+
+@pytest.mark.parametrize(("sleep", "seconds"), [(0, {1.0}), (1, {1.01, 2.01})])
+def test_all_rivals_are_held_to_one_clock(sleep, seconds):
+    class Sleepy(Pretended):
+        def sample(self, source, request):
+            wall = 1.01 + sleep * (request["solver"] == "b")
+            return Outcome(status="solved", verified="published", seconds=wall, cpu_seconds=1.0)
+
+    rivals = tuple(Rival("count", name, name, False, Source(("one.py",))) for name in "ab")
+    case = Case(1, Settings("", "count", None, 10.0, 2**30, (0,), 1), {}, "", 1, {}, False)
+    [measured] = measure(Sleepy({}, 0), [Contest(case, rivals)])
+    assert {row.seconds for row in measured.rows} == seconds

@@ -1,6 +1,7 @@
 """--resume adds to a run only what that run would have measured."""
 
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -70,3 +71,12 @@ def test_a_run_of_version_1_resumes_with_a_note(tmp_path):
     frame = pd.read_csv(tmp_path / "run.csv")
     assert frame.answer.tolist() == [16, 16, 104, 104]
     assert (frame.seconds[0], frame.run.nunique()) == (2.85003e-05, 1)
+
+
+def test_a_run_of_another_release_is_refused_and_left_as_it_is(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(ROOT / "tests/stored/format-2", tmp_path / "old"))
+    cut = (file := Path("results.csv")).read_bytes()[:-50]
+    file.write_bytes(cut)
+    ran = spawn("bench", "suite.toml", "--resume", "--out", "results.csv", cwd=Path.cwd())
+    assert ran.refused("Solverlab's own code has changed")
+    assert file.read_bytes() == cut

@@ -105,7 +105,7 @@ def test_a_last_line_cut_anywhere_is_left_out_with_a_note(clean, tmp_path):
 @pytest.mark.parametrize(
     ("column", "cell", "cause"),
     [
-        ("format", "3", "format version 3 is newer"),
+        ("format", "4", "format version 4 is newer"),
         ("seconds", "fast", "seconds 'fast' is not a number"),
         ("seconds", "-1", "not a number"),
         ("seconds", "inf", "not a number"),
