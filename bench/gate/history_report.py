@@ -13,7 +13,7 @@ from ..report import formats, svg, verdict_table
 from ..report.document import MAX_ROWS, Cell, Drawing, Line, Report, Section, Table, left_out
 from .finding import FAILING, Finding
 from .history import Commit, History
-from .show import case_as_json, names_of
+from .show import case_as_json, explanation, print_explanation
 
 LINES_A_CHART = 8
 MOST_CHARTS = 12
@@ -29,10 +29,7 @@ def as_json(history: History) -> dict[str, object]:
         {"commit": commit.id, "cases": [*map(case_as_json, commit.findings)], "note": commit.note}
         for commit in history.commits
     ]
-    steps = [
-        {"commit": commit.id} | names_of(step) | {"ratio": step.ratio}
-        for commit, step in _steps(history)
-    ]
+    steps = [{"commit": commit.id} | case_as_json(step) for commit, step in _steps(history)]
     return {"commits": commits, "steps": steps, "against": history.start.id, "notes": history.notes}
 
 
@@ -88,6 +85,7 @@ def print_history(history: History, console: Console) -> None:
         line = f"{commit.id[:7]} made {step.title} {step.verdict}: {step.ratio:.3f} {step.note}"
         style = verdict_table.STYLES[step.verdict or ""]
         console.print(Text(text.one_line(line), style), soft_wrap=True)
+        print_explanation(step, console)
     for line in _summary(history):
         console.print(Text(text.one_line(line)), soft_wrap=True)
 
@@ -112,7 +110,12 @@ def write(history: History, out: Path) -> None:
     section = Section(
         f"{measure} by commit",
         "history",
-        finding=_summary(history),
+        finding=_summary(history)
+        + [
+            f"{commit.id[:7]}: {'; '.join(lines)}. Repeat it with: {step.command}"
+            for commit, step in _steps(history)
+            if (lines := explanation(step))
+        ],
         tables=tables,
         drawings=list(_charts(history, measure)),
     )

@@ -79,17 +79,12 @@ def print_table(checked: Checked, strict: bool, console: Console) -> None:
         console.print(Text(headline(checked, strict), style), soft_wrap=True)
 
 
-def names_of(finding: Finding) -> dict[str, object]:
-    return {key: finding.case[key] for key in ("task", "instance", "solver")}
-
-
 def case_as_json(finding: Finding) -> dict[str, object]:
-    measures = {name: getattr(finding, name) for name in _MEASURES}
-    return names_of(finding) | measures | why_as_json(finding)
-
-
-def why_as_json(finding: Finding) -> dict[str, object]:
-    return {"why": [each._asdict() for each in finding.why], "command": finding.command or None}
+    return {
+        **{key: finding.case[key] for key in ("task", "instance", "solver")},
+        **{name: getattr(finding, name) for name in _MEASURES},
+        **{"why": [each._asdict() for each in finding.why], "command": finding.command or None},
+    }
 
 
 def as_json(checked: Checked, strict: bool) -> dict[str, object]:

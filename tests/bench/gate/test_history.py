@@ -27,6 +27,7 @@ def test_creep_shows_against_the_first_and_only_a_jump_is_a_step(tmp_path, monke
     ]
     assert "SyntaxError" in commits[2]["note"]
     assert [(step["commit"], step["ratio"]) for step in ran.json["steps"]] == [(ids[3], 2.0)]
+    assert f"suite.toml {ids[1][:10]}..{ids[3][:10]} --only" in ran.json["steps"][0]["command"]
     page = (tmp_path / ran.json["report"]).read_text(encoding="utf-8")
     assert "<svg" in page
     assert "&lt;mine&gt;" in page
