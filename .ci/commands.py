@@ -45,7 +45,7 @@ SOLVES = (
     "count 5x5",
     "maze --width 12 --pacman --out maze.txt",
     "route maze.txt --trace replay.html",
-    "game 4x4 --k 4",
+    "game 4x4 --k 4 --proof proof.gz",
     "move --position x../.o./...",
     "pathfind tiles.txt",
     "solve count board=3x4 --plugin mine.py --solver mine",

@@ -32,6 +32,7 @@ Edit = tuple[str, str, str]  # a file, old text, new text
 FOLDER = Path("tools/calibration")
 SAVED_LIMITS = (2, 5)  # per cent, for --benchmark-compare-fail=mean:N%
 INSTRUCTIONS_THRESHOLD = 0.005
+REAL_PROJECT, REAL_SUITE, REAL_TEST = "attrs==26.1.0", "bench/test_benchmarks.py", "astuple_atomic"
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Scenario:
     harmless: bool = False
     share: float = 1.0  # of the trials asked for
     instructions: bool = False
+    is_real: bool = False  # is it a pytest benchmark of REAL_PROJECT?
 
     @property
     def is_plain(self) -> bool:
@@ -91,6 +93,19 @@ SCENARIOS = {
     "plain-heavier": Scenario(
         "One case of plain Python: 5% more work", "plain.toml", _plain("S = 100", "S = 105")
     ),
+    "real-harmless": Scenario(
+        "A benchmark of attrs: a harmless edit",
+        REAL_SUITE,
+        (("src/attr/_funcs.py", "def astuple(", "def unused():\n    pass\n\n\ndef astuple("),),
+        harmless=True,
+        is_real=True,
+    ),
+    "real-heavier": Scenario(
+        "A benchmark of attrs: 5% more work",
+        REAL_SUITE,
+        ((REAL_SUITE, "ROUNDS = 1_000", "ROUNDS = 1_050"),),
+        is_real=True,
+    ),
     "instructions-harmless": Scenario(
         "`--instructions` at 0.5%: a harmless edit",
         "plain.toml",
@@ -112,8 +127,14 @@ SCENARIOS = {
 def commit_scenario(scenario: Scenario, folder: Path) -> tuple[Path, Path]:
     """A plain copy of the project, and a repository whose last commit is the scenario's edit."""
     before, after = folder / "before", folder / "after"
-    for part in (FOLDER,) if scenario.is_plain else ("solvers", "bench", "solverlab", "tools"):
+    parts = (FOLDER,) if scenario.is_plain else ("solvers", "bench", "solverlab", "tools")
+    for part in () if scenario.is_real else parts:
         shutil.copytree(ROOT / part, before / part, ignore=shutil.ignore_patterns("__pycache__"))
+    if scenario.is_real:
+        download = ["download", "--quiet", "--no-deps", "--no-binary", "attrs", REAL_PROJECT]
+        subprocess.run([sys.executable, "-m", "pip", *download], cwd=folder, check=True)
+        shutil.unpack_archive(archive := next(folder.glob("*.tar.gz")), folder, filter="data")
+        (folder / archive.name.removesuffix(".tar.gz")).rename(before)
     shutil.copytree(before, after)
     (after / ".gitignore").write_text("__pycache__/\n")
     git(after, "init")
@@ -137,6 +158,8 @@ def gate_trial(scenario: Scenario, repo: Path) -> tuple[bool, int, float]:
         threshold=INSTRUCTIONS_THRESHOLD if scenario.instructions else DEFAULT_THRESHOLD,
         instructions=scenario.instructions,
     )
+    if scenario.is_real:
+        options = Options(repo, scenario.suite, arguments=("-k", REAL_TEST))
     started = time.monotonic()
     checked = check(options, "HEAD~1")
     if checked.count("added", "removed"):
@@ -202,7 +225,9 @@ def measure(scenario: Scenario, count: int, with_saved: bool) -> str:
     with tempfile.TemporaryDirectory() as folder, spinning():
         before, after = commit_scenario(scenario, Path(folder))
         gates = repeat(count, lambda: gate_trial(scenario, after))
-        saved_count = max(1, count // 5) if with_saved and not scenario.is_plain else 0
+        saved_count = (
+            max(1, count // 5) if with_saved and not (scenario.is_plain or scenario.is_real) else 0
+        )
         saved = repeat(saved_count, lambda: saved_timing_trial(scenario, before, after))
     print(file=sys.stderr)
     alarms, unsure, seconds = zip(*gates, strict=True)
