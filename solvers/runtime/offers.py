@@ -15,6 +15,7 @@ import os
 import pickle
 import struct
 import threading
+import weakref
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,8 @@ class Offers:
     """In `file`, or else in memory. Of those that come close together, it keeps the last."""
 
     def __init__(self, file: Path | None = None) -> None:
-        self._file, self._pid, self._lock = file, os.getpid(), threading.RLock()
+        self._file, self._lock = file, threading.RLock()
+        _everyones.add(self)
         self._buffer: Any = bytearray()
         self.begin(float, 0.0)
 
@@ -51,7 +53,7 @@ class Offers:
 
     def add(self, answer: object) -> None:
         seconds = self._now() - self._started
-        if seconds > self._limit or os.getpid() != self._pid:
+        if seconds > self._limit:
             return
         data = frozen(answer)
         size = _RECORD.size + len(data)
@@ -85,6 +87,18 @@ class Offers:
     def kept(self) -> list[Offer]:
         with self._lock:
             return kept_in(self._buffer)
+
+
+def _disown() -> None:
+    """A fork shares the file, and must not write to it."""
+    for offers in _everyones:
+        offers._file, offers._buffer, offers._lock = None, bytearray(), threading.RLock()
+        offers.begin(float, -1.0)
+
+
+_everyones = weakref.WeakSet[Offers]()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_disown)
 
 
 def kept_in(written: bytes) -> list[Offer]:

@@ -1,6 +1,8 @@
 import copy
+import os
 import pickle
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -46,3 +48,19 @@ def test_a_budget_can_still_be_copied_and_takes_offers_in_any_task():
 def test_the_grace_leaves_out_a_wait_for_a_core():
     assert [last_moment(0.5), last_moment(10), last_moment(1, 0.5)] == [0.55, 10.5, 1.1]
     assert last_moment(1, 1) == 1.3
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="no fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_fork_leaves_the_offers_alone(tmp_path):
+    offers = Offers(tmp_path / "offers")
+    offers.begin(float, None)
+    offers.add(1)
+    if not (child := os.fork()):
+        try:
+            offers.add(2)
+        finally:
+            os._exit(0)
+    os.waitpid(child, 0)
+    assert [pickle.loads(answer) for _, answer in offers.kept()] == [1]
+    offers.close()
