@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from solverlab.solvers.errors import InputError
+from solverlab.solvers.errors import InputError, shown
 from solverlab.solvers.io.files import StrPath
 
 from .sampling.outcome import Message
@@ -34,7 +34,8 @@ def is_suite(name: StrPath, here: Path = Path()) -> bool:
 
 def refuse_options(python: str | None, arguments: tuple[str, ...]) -> None:
     if python or arguments:
-        raise InputError("--python and the words after -- are for a suite of pytest benchmarks")
+        what = "--python" if python else f"the extra word {shown(arguments[0])}"
+        raise InputError(f"{what} can only be for pytest, but this suite is not of its benchmarks")
 
 
 def interpreter(tests: Path, named: str | None) -> str:

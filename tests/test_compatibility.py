@@ -95,22 +95,26 @@ PARAMETERS = {
 }
 
 SOLVING = " --solver --seed --time-limit --memory-limit --plugin --json --param --trace"
-CHECKING = " --build --keep --instructions --memory-threshold"
+CHECKING = " --build --keep --instructions --memory-threshold --python --install"
 FLAGS = {
     "tour": "BOARD --board --start --closed --played --out --verify" + SOLVING,
-    "count": "BOARD --board --start --closed --threads" + SOLVING,
+    "count": "BOARD --board --start --closed --threads --checkpoint" + SOLVING,
     "maze": "CONFIG --config --width --height --entry --exit --pacman --perfect --pattern "
     "--no-pattern --out" + SOLVING,
     "route": "FILE --file --entry --exit --out --shortest --no-shortest" + SOLVING,
     "inspect": "FILE --file --config --entry --exit --json --program --time-limit",
-    "game": "BOARD --board --k --position --to-move --all-moves --threads" + SOLVING,
+    "game": "BOARD --board --k --position --to-move --all-moves --threads --proof --verify"
+    " --checkpoint" + SOLVING,
     "move": "BOARD --board --level --k --position --to-move" + SOLVING,
-    "bench": "SUITE --only --plugin --out --resume --jobs --cluster --json --baseline --dry-run",
+    "bench": "SUITE ARGUMENTS --only --plugin --out --resume --jobs --cluster --json --baseline"
+    " --dry-run --python --verbose",
     "race": "COMMANDS --shell --no-check --time-limit --out --json",
     "report": "CSV --out --json --baseline",
     "compare": "OLD NEW --fail-on-time --json",
-    "check": "SUITE --against --only --plugin --threshold --strict --json" + CHECKING,
-    "history": "SUITE COMMITS --only --plugin --threshold --strict --out --json" + CHECKING,
+    "check": "SUITE ARGUMENTS --against --only --plugin --threshold --strict --json --accept"
+    " --markdown" + CHECKING,
+    "history": "SUITE COMMITS ARGUMENTS --only --plugin --threshold --strict --out --json"
+    + CHECKING,
     "list": "--plugin --json",
     "play": "--port --no-browser --plugin",
     "solve": "TASK KEYS" + SOLVING,
@@ -152,7 +156,8 @@ JSON_KEYS = {
     "bench suite.toml --dry-run": within("cases", "task instance solver"),
 }
 BENCH_KEYS = STANDINGS + "csv rows report"
-CHECK_KEYS = CASES + "cases.old_nodes cases.new_nodes cases.note against passed notes"
+CHECK_KEYS = CASES + "cases.old_nodes cases.new_nodes cases.note against passed notes "
+CHECK_KEYS += "cases.old_seconds cases.new_seconds cases.accepted cases.why cases.command"
 HISTORY_KEYS = within("commits", "commit cases note") + "steps against notes report"
 EXAMINER_KEYS = within("failures", "rule count config") + "configs passed"
 TRACE_KEYS = "task instance seed solver status unit nodes truncated events"

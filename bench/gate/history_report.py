@@ -112,9 +112,9 @@ def write(history: History, out: Path) -> None:
         "history",
         finding=_summary(history)
         + [
-            f"{commit.id[:7]}: {'; '.join(lines)}. Repeat it with: {step.command}"
+            f"{commit.id[:7]}: {'; '.join(causes)}. Repeat it with: {step.command}"
             for commit, step in _steps(history)
-            if (lines := explanation(step))
+            if (causes := explanation(step))
         ],
         tables=tables,
         drawings=list(_charts(history, measure)),

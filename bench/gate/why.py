@@ -1,8 +1,10 @@
 """Where a slower case's time went: both sides under a profiler, after the verdict is in."""
 
+import itertools
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from statistics import median
 
 from ..layout import BENCH
 from ..sampling.sampler import Quota, Trial
@@ -10,7 +12,7 @@ from .finding import Growth
 from .side import Side
 
 REQUEST = {"instrument": "profiled", "time_limit": 120.0}
-QUOTA = Quota(fewest=1, most=8, seconds=0.2, sample_seconds=0.01)
+QUOTA = Quota(fewest=1, most=25, seconds=0.3, sample_seconds=0.005)
 MOST_FUNCTIONS = 5
 LEAST_SHARE = 0.1  # of the largest growth
 _INSTALLED = re.compile(r".*/(?:site-packages|dist-packages|Lib|lib/python3\.\d+|\w+\.site)/")
@@ -36,14 +38,16 @@ def grown(
 def _own_times(
     side: Side, trials: list[Trial], lines: dict[tuple[str, str], int | None]
 ) -> Counter[tuple[str, str]]:
-    """By function and file, over all seeds, from each seed's least disturbed profile."""
+    """By function and file, over all seeds. Each is the median of a seed's profiles."""
     own: Counter[tuple[str, str]] = Counter()
     for trial in trials:
         profiles = [outcome.profile for outcome in trial.outcomes if outcome.profile]
-        least = min(profiles, key=lambda each: sum(entry[3] for entry in each), default=[])
-        for function, file, line, seconds in least:
+        seen = defaultdict(list)
+        for function, file, line, seconds in itertools.chain(*profiles):
+            seen[function, file, line].append(seconds)
+        for (function, file, line), times in seen.items():
             if not file.startswith(str(BENCH)):
                 place = function, _INSTALLED.sub("", side.tidied(file).replace(os.sep, "/"))
-                own[place] += seconds  # type: ignore[assignment]
+                own.update({place: median(times + [0.0] * (len(profiles) - len(times)))})
                 lines[place] = line
     return own

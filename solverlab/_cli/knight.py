@@ -89,6 +89,7 @@ def count(
     ] = "1",
     checkpoint: Annotated[
         Path | None,
+        Output(),
         Parameter(help="Save the count here as it goes, and resume from it. For `frontier`."),
     ] = None,
     options: Options = _DEFAULTS,

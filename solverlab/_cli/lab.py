@@ -26,7 +26,7 @@ Python = Annotated[
     ),
 ]
 PytestArguments = Annotated[
-    str, Parameter(name="-- ARGS", help="For pytest, as in `-- -k parse --run-slow`.")
+    str, Parameter(name="args", help="After `--`: for pytest, as in `-- -k parse --run-slow`.")
 ]
 
 

@@ -28,7 +28,7 @@ LINES = {
     "race": ("race --shell 'cat g.json'", {"out": ".html"}),
     "solve": ("solve tour board=5x5", {"trace": ".json"}),
     "tour": ("tour 5x5", {"out": ".csv", "trace": ".json"}),
-    "count": ("count 3x4", {"trace": ".json"}),
+    "count": ("count 3x4", {"trace": ".json", "checkpoint": ".zip"}),
     "maze": ("maze --width 4", {"out": ".txt", "trace": ".json"}),
     "route": ("route maze.txt", {"out": ".svg", "trace": ".json"}),
     "pathfind": ("pathfind g.json --start 0,0 --goal 1,1", {"out": ".json", "trace": ".json"}),
@@ -36,6 +36,7 @@ LINES = {
     "move": ("move 3x3 --level random", {"trace": ".json"}),
     "bench": ("bench suite.toml", {"out": ".csv"}),
     "report": ("report run.csv", {"out": ".csv"}),
+    "check": ("check suite.toml", {"markdown": ".md"}),
     "history": ("history suite.toml HEAD~1..HEAD", {"out": ".md"}),
 }
 NEVER_REPLACE = {"bench"}
@@ -145,6 +146,7 @@ def test_an_input_or_another_output_is_refused(command, flag):
         for command, flag in OUTPUTS
         if command not in NEVER_REPLACE | NEED_A_REPOSITORY
         and (flag != "trace" or command == "tour")
+        and (command, flag) != ("count", "checkpoint")  # it goes when the count is done
     ],
 )
 def test_a_command_replaces_its_own_earlier_output(command, flag):

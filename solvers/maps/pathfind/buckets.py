@@ -151,5 +151,5 @@ def _limits(problem: Pathfind) -> str | None:
 
 @solver("pathfind", "buckets", limits=_limits, unit="tile expanded")
 def buckets(problem: Pathfind, budget: Budget, seed: int) -> Result:
-    """A* with a ring of buckets in place of the heap, for costs within a bounded ratio."""
+    """A* with a ring of buckets for its heap, for costs within a bounded ratio."""
     return answer_by_wave(problem, budget, functools.partial(_search_all, new_ring()))

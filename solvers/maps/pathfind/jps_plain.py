@@ -136,6 +136,6 @@ def _search_all(board: Board, tree: Tree, batch: Batch) -> None:
 
 @solver("pathfind", "jps-plain", limits=needs_even_ground, unit="jump point expanded")
 def jps_plain(problem: Pathfind, budget: Budget, seed: int) -> Result:
-    """Jump point search as in the paper: prune the neighbours, then jump a tile at a time."""
+    """The paper's jump point search: prune neighbours, then jump tile by tile."""
     board = new_board(problem)
     return answer_all(problem, budget, 64 * board.opens.size, functools.partial(_search_all, board))
