@@ -169,6 +169,7 @@ class Sample:
         cpu = self._own_cpu + max(0.0, threads_cpu) * self.counts_threads
         cpu += max(0.0, after[0] - cpu_before)
         queued = self._own_queued + max(0.0, after[1] - queued_before)
+        queued *= not self._watch.is_coarse
         wall, calls = waited(self.seconds, cpu, queued, _cores()), max(self.calls, 1)
         return {
             "seconds": wall / calls,

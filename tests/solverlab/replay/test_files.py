@@ -127,7 +127,7 @@ def test_the_page_of_a_sweep_shows_its_frontier(tmp_path, browser):
     assert cli("count", "3x4", "--solver", "frontier", "--trace", tmp_path / "a.html").status == 0
     address = (tmp_path / "a.html").as_uri()
     with open_page(address, browser=browser, reduced_motion="reduce") as visit:
-        visit.page.get_by_role("slider").fill("1")
+        button(visit.page, "Step forward").click()
         expect(visit.page.locator(".caption").first).to_contain_text("1 square swept. State 1")
     assert visit.problems == []
 
