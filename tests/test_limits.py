@@ -10,7 +10,7 @@ from solverlab import Count
 from solverlab.bench import suite, suite_file
 from solverlab.bench.peers.knight import ortools
 from solverlab.bench.peers.maps import tcod
-from solverlab.bench.programs import building, process
+from solverlab.bench.programs import process
 from solverlab.bench.run import cluster, runner
 from solverlab.bench.store import reader
 from solverlab.solvers import registry
@@ -71,7 +71,7 @@ LIMITS = {
     "A tile map or a scenario": map_files.MAX_BYTES,
     "The sets of parameter values of a case": suite.MAX_PARAMETER_SETS,
     "A program's output": process.MAX_OUTPUT_BYTES,
-    "A program's build": building.BUILD_SECONDS,
+    "A program's build": process.BUILD_SECONDS,
     "A program's folder, on a cluster": cluster.MAX_PROGRAM_BYTES,
     "A trace": trace.MAX_EVENTS,
     "The keys, or the parameters, that `load` makes columns of": reader.MAX_NAMES,

@@ -164,7 +164,8 @@ class Duel(Race):
     def _meet(self) -> Generator[Visit, None, list[Pair]]:
         """A set of samples. Returns the seeds that can be timed; none if the case is decided."""
         is_first, seeds = not self._sets, len(self._seeds)
-        longer = max(1, SMALL_SUITE // self._sampler.company) if self._sets > FEWEST_SETS else 1
+        spare = SMALL_SUITE if self._sets >= FEWEST_SETS else SMALL_SUITE // 2
+        longer = max(1, spare // min(self._sampler.company or self._cases, self._cases))
         share = longer / seeds * (len(self._requests) > 1)
         visit = self._visit(replace(QUOTA, most=QUOTA.most * share, seconds=QUOTA.seconds * share))
         yield visit

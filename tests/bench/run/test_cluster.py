@@ -107,7 +107,7 @@ def test_a_cluster_equals_a_local_run_though_a_worker_is_killed(project, tmp_pat
 
 
 def test_files_travel_with_their_case(project):
-    mine = rivals.Rival("route", "mine", "mine", False, rivals.Source(str(project / "mine.py")))
+    mine = rivals.Rival("route", "mine", "mine", False, rivals.Source((f"{project}/mine.py",)))
     parcel = pack(rivals.Contest(suite.load(project / "suite.toml").cases[-1], (mine,)), "", "")
     assert sorted(map(os.path.basename, parcel.files)) == ["mine.py", "neighbour.py", "tiny.txt"]
 
