@@ -195,6 +195,8 @@ def _batch(lap: Lap, problem: Any, request: Message, stopwatch: "Stopwatch") -> 
     seconds = None if request.get("instrument") == "counted" else request["time_limit"]
     budget, earlier = Budget(seconds, request["memory_bytes"]), dict[object, bytes | Result]()
     offers = offers_of(budget, Path(request["offers"], OFFERS)) if "offers" in request else None
+    with budget:  # starts the watchdog's thread, whose CPU time is not the solver's
+        pass
     with contextlib.ExitStack() as stack:
         stack.callback(offers.close if offers else lambda: None)
         sample = stack.enter_context(stopwatch.sample(request))

@@ -12,7 +12,7 @@ import sys
 import time
 import types
 from collections.abc import Callable, Iterator
-from time import process_time, thread_time
+from time import process_time, sleep, thread_time
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -31,6 +31,8 @@ IDLE, SOLVING, CHECKING = range(3)
 COARSE_TICK_SECONDS = 1e-3  # such a CPU clock, as on Windows, would read most samples as 0
 _NO_GAP_SECONDS = 2e-5
 _ALONE_SHARE = 0.95  # of the CPU time; with less, other threads or processes did part of the work
+_NAP_SECONDS, _MOST_NAPS = 0.005, 30
+_WAKING_SECONDS = 2e-4  # a thread of the lab's own may use this much CPU time in a sample
 
 _system: Any = types.SimpleNamespace(**vars(os))  # as it is before any mock
 
@@ -46,6 +48,7 @@ class Stopwatch:
         self.children = Children()
         self.is_coarse = _cpu_tick() > COARSE_TICK_SECONDS
         self._untimed_children = 0.0, 0.0
+        self._settled_modules = 0
         self._phase, self._pid = SOLVING, os.getpid()
         with open(gauge_file, "r+b") as file:
             self._gauge = mmap.mmap(file.fileno(), GAUGE.size)
@@ -97,6 +100,7 @@ class Stopwatch:
     def sample(self, request: dict[str, Any]) -> Iterator["Sample"]:
         """A request with `min_seconds` is for repeats, which pay for any compiling. One without is
         for a single call, such as the first. It may name an `instrument`."""
+        self._settle()
         kind = self._instruments[request.get("instrument", "")]
         sample = Sample(self, request.get("min_seconds", 0.0), kind(request))
         self.clock.excuses_compiling = not sample.min_seconds
@@ -108,6 +112,21 @@ class Stopwatch:
         finally:
             sample.instrument.close()
             self.clock.excuses_compiling = True
+
+    def _settle(self) -> None:
+        """An import may leave threads spinning for a while, as numpy's does, and their CPU time
+        would be taken for the target's."""
+        modules, self._settled_modules = self._settled_modules, len(sys.modules)
+        for _ in range(_MOST_NAPS if modules != self._settled_modules else 0):
+            before = _others_cpu()
+            sleep(_NAP_SECONDS)
+            if _others_cpu() - before < _WAKING_SECONDS:
+                return
+
+
+def _others_cpu() -> float:
+    """The CPU time of this process's other threads."""
+    return process_time() - thread_time()
 
 
 class Sample:
@@ -123,7 +142,7 @@ class Sample:
 
     def _usage(self) -> tuple[float, float]:
         """The CPU time of other threads, and the clock's pauses."""
-        return process_time() - thread_time(), self._watch.clock.paused_seconds
+        return _others_cpu(), self._watch.clock.paused_seconds
 
     def begin(self) -> None:
         self._totals, self._ends_at = self._usage(), self._real() + self.min_seconds
@@ -178,7 +197,7 @@ class Sample:
             "iterations": calls,
             "imported": len(sys.modules) > self._modules,
             "has_children": after[0] > cpu_before,
-            "threaded": self._own_cpu < _ALONE_SHARE * cpu,
+            "threaded": self._own_cpu < min(_ALONE_SHARE * cpu, cpu - _WAKING_SECONDS),
             **self.instrument.found(calls),
         }
 

@@ -214,3 +214,25 @@ def test_a_plain_solver_is_spared_numba(pool, tmp_path):
     outcome = pool.sample(Source((str(plugin(tmp_path / "plain.py", code)),)), request("a"))
     assert "'solverlab'" in outcome.message
     assert not any(f"'{name}'" in outcome.message for name in ("numba", "pandas", "psutil"))
+
+
+def test_the_labs_thread_and_those_that_an_import_left_spinning_are_not_the_solvers(tmp_path):
+    code = """
+        import threading
+
+        def spin(seconds):
+            until = time.monotonic() + seconds
+            while time.monotonic() < until:
+                pass
+
+        threading.Thread(target=spin, args=(0.04,)).start()
+
+        @solver("count", "alone")
+        def alone(*_):
+            time.sleep(0.01)
+            return 16
+    """
+    with WorkerPool() as pool:
+        first = pool.sample(Source((str(plugin(tmp_path / "alone.py", code)),)), request("alone"))
+    assert first.status == "solved"
+    assert not first.threaded
