@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-MOST_WORKERS = 10  # alive on a machine, each perhaps with its copy of numba
+MOST_WORKERS = 8  # alive on a machine, each perhaps with its copy of numba
 FEWEST_WORKERS = 4  # of one pool
 
 

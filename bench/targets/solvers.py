@@ -93,8 +93,11 @@ def _load(request: Message, stopwatch: "Stopwatch") -> Message:
         for solver in (each for each in registry.outsiders() if each.plugin in files):
             if owners.setdefault((solver.task, solver.name), solver.plugin) != solver.plugin:
                 raise InputError(f"two plug-ins have a {solver.task} solver {solver.name!r}")
-    gc.freeze()  # so that a collection inside a sample walks the solver's objects alone
     found = [solver for solver in registry.outsiders() if not peers.is_peer(solver)]
+    for solver in found:  # now, while other workers start too, and not in its turn
+        with contextlib.suppress(InputError):
+            registry.task_named(solver.task)
+    gc.freeze()  # so that a collection inside a sample walks the solver's objects alone
     told = ("task", "name", "description", "unit")
     return {"solvers": [{key: getattr(solver, key) for key in told} for solver in found]}
 
