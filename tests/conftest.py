@@ -1,3 +1,4 @@
+import os
 import signal
 
 import pytest
@@ -5,6 +6,10 @@ from hypothesis import HealthCheck, settings
 
 # A shell starts a background job with Ctrl-C ignored, which the tests' commands would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# The tests start thousands of processes. Each would compile our source again, and let numpy's
+# threads spin for 0.1 s.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 
 settings.register_profile(
     "seeded",
