@@ -79,6 +79,9 @@ def _hidden(*path: str) -> Any:
 def main() -> None:
     sys.path[:] = [entry for entry in sys.path if os.path.realpath(entry) != _HERE]
     sys.modules["__main__"] = types.ModuleType("__main__")
+    # glibc keeps twice as much freed memory as the largest block yet freed, up to this size. Left
+    # to chance, one worker faults its pages in for every call, and is five times as slow.
+    bytes(2**25 - 2**16)
     clocks = _hidden("..", "..", "solvers", "runtime", "clock.py")
     clocks.stop_for_compiling()
     instruments = _hidden("instruments.py").INSTRUMENTS

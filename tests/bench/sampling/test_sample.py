@@ -1,6 +1,7 @@
 """All of a solve is on the clock and under the limits."""
 
 import os
+import platform
 import sys
 from dataclasses import replace
 
@@ -236,3 +237,21 @@ def test_the_labs_thread_and_those_that_an_import_left_spinning_are_not_the_solv
         first = pool.sample(Source((str(plugin(tmp_path / "alone.py", code)),)), request("alone"))
     assert first.status == "solved"
     assert not first.threaded
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it is glibc's allocator")
+def test_a_repeat_does_not_fault_in_again_what_the_call_before_it_freed(tmp_path):
+    code = """
+        from resource import RUSAGE_SELF, getrusage
+        from solverlab.solvers.interface import Result
+
+        @solver("count", "blocks")
+        def blocks(*_):
+            before = getrusage(RUSAGE_SELF).ru_minflt
+            [b"x" * 2**20 for _ in range(16)]
+            return Result(answer=16, nodes=getrusage(RUSAGE_SELF).ru_minflt - before + 1)
+    """
+    with WorkerPool() as pool:
+        source = Source((str(plugin(tmp_path / "blocks.py", code)),))
+        first, *_, last = (pool.sample(source, request("blocks")) for _ in range(3))
+    assert last.nodes < first.nodes / 10
