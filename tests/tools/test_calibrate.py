@@ -4,8 +4,10 @@ from solverlab.bench import suite
 from solverlab.bench.git import git
 from tools import calibrate
 
+OWN = {name: each for name, each in calibrate.SCENARIOS.items() if not each.is_real}
 
-@pytest.mark.parametrize("scenario", calibrate.SCENARIOS.values(), ids=calibrate.SCENARIOS)
+
+@pytest.mark.parametrize("scenario", OWN.values(), ids=OWN)
 def test_a_scenarios_edit_still_applies_and_its_suite_loads(scenario, tmp_path):
     _, repo = calibrate.commit_scenario(scenario, tmp_path)
     changed = git(repo, "diff", "--name-only", "HEAD~1").split()

@@ -102,8 +102,10 @@ def test_a_pin_that_cannot_be_had_is_named(tmp_path):
 
 
 def test_a_dependency_that_was_dropped_is_not_borrowed_back(tmp_path):
-    commit(repo := tmp_path.resolve() / "repo", {"mine.py": "", "requirements.txt": "PyYAML"})
+    files = {"mine.py": "", "requirements.txt": "mypy-extensions"}
+    commit(repo := tmp_path.resolve() / "repo", files)
     write(repo / "requirements.txt", "")
+    code = "import psutil, mypy_extensions"
     with sides(repo, install=True) as (space, *both):
-        commands = ([space.build(side).source.python, "-c", "import psutil, yaml"] for side in both)
+        commands = ([space.build(side).source.python, "-c", code] for side in both)
         assert [subprocess.run(command).returncode for command in commands] == [0, 1]

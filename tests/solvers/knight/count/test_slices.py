@@ -91,5 +91,5 @@ def test_any_other_file_is_refused_and_kept(stopped):
         stopped.write_bytes(data)
         assert cli("count", "5x6", "--checkpoint", stopped).refused("damaged")
         assert stopped.read_bytes() == data
-    assert cli("count", "5x6", "--checkpoint", stopped.parent).refused("cannot resume")
+    assert cli("count", "5x6", "--checkpoint", stopped.parent).refused("it is a folder")
     assert cli("count", "5x6", "--checkpoint", stopped.parent / "no" / "x").refused("no folder")
