@@ -1,11 +1,10 @@
 """`make calibrate`: how often the speed check and `bench` are right on a busy machine.
 
 Each scenario is a real commit in a scratch repository. Twice as many trials as cores run at once,
-and a spinning process on each core takes whatever time they leave.
+which keeps every core busy.
 """
 
 import argparse
-import contextlib
 import os
 import shutil
 import statistics
@@ -13,7 +12,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+import venv
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +25,7 @@ from solverlab.bench.gate.finding import FAILING, Checked
 from solverlab.bench.gate.options import DEFAULT_THRESHOLD, Options
 from solverlab.bench.git import git
 from solverlab.bench.layout import ROOT
+from tools.calibrate_bench import winner
 
 T = TypeVar("T")
 Edit = tuple[str, str, str]  # a file, old text, new text
@@ -33,6 +34,7 @@ FOLDER = Path("tools/calibration")
 SAVED_LIMITS = (2, 5)  # per cent, for --benchmark-compare-fail=mean:N%
 INSTRUCTIONS_THRESHOLD = 0.005
 REAL_PROJECT, REAL_SUITE, REAL_TEST = "attrs==26.1.0", "bench/test_benchmarks.py", "astuple_atomic"
+REAL_NEEDS = ("pytest", "hypothesis")  # in its own environment
 
 
 @dataclass(frozen=True)
@@ -136,7 +138,11 @@ def commit_scenario(scenario: Scenario, folder: Path) -> tuple[Path, Path]:
         shutil.unpack_archive(archive := next(folder.glob("*.tar.gz")), folder, filter="data")
         (folder / archive.name.removesuffix(".tar.gz")).rename(before)
     shutil.copytree(before, after)
-    (after / ".gitignore").write_text("__pycache__/\n")
+    if scenario.is_real:
+        venv.create(after / ".venv", symlinks=True)
+        install = ["--python", str(after / ".venv"), "install", "--quiet", *REAL_NEEDS]
+        subprocess.run([sys.executable, "-m", "pip", *install], check=True)
+    (after / ".gitignore").write_text("__pycache__/\n.venv/\n")
     git(after, "init")
     for edits in ((), scenario.edits):
         for name, old, new in edits:
@@ -201,18 +207,6 @@ def saved_timing_trial(scenario: Scenario, before: Path, after: Path) -> list[bo
     return [f"> {limit}.0" in said for limit in SAVED_LIMITS]
 
 
-@contextlib.contextmanager
-def spinning() -> Iterator[None]:
-    code = "import os\nparent = os.getppid()\nos.nice(19)\nwhile os.getppid() == parent: pass"
-    spinners = [subprocess.Popen([sys.executable, "-c", code]) for _ in range(machine.cores())]
-    try:
-        yield
-    finally:
-        for spinner in spinners:
-            spinner.kill()
-            spinner.wait()
-
-
 def repeat(count: int, trial: Callable[[], T]) -> list[T]:
     pool = ThreadPoolExecutor(2 * machine.cores())
     try:
@@ -222,7 +216,7 @@ def repeat(count: int, trial: Callable[[], T]) -> list[T]:
 
 
 def measure(scenario: Scenario, count: int, with_saved: bool) -> str:
-    with tempfile.TemporaryDirectory() as folder, spinning():
+    with tempfile.TemporaryDirectory() as folder:
         before, after = commit_scenario(scenario, Path(folder))
         gates = repeat(count, lambda: gate_trial(scenario, after))
         saved_count = (
@@ -269,8 +263,11 @@ def main() -> None:
         print(measure(SCENARIOS[name], counts[name], arguments.saved), flush=True)
     if "bench" in counts:
         print(flush=True)
-        command = [sys.executable, "-m", "tools.calibrate_bench", str(counts["bench"])]
-        subprocess.run(command, cwd=ROOT, check=True)
+        count = counts["bench"]
+        false = count - repeat(count, lambda: winner(0.0)).count(None)
+        print(f"bench, identical solvers: a winner in {false} of {count} runs", flush=True)
+        found = repeat(count, lambda: winner(0.05)).count("a")
+        print(f"bench, 5% more work: found in {found} of {count} runs")
 
 
 if __name__ == "__main__":
