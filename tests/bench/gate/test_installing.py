@@ -62,7 +62,7 @@ def _wheels(tmp_path, monkeypatch):
     exec(WHEEL, space := {"zipfile": zipfile})
     for version in ("1", "2", "3"):
         space["wheel"](tmp_path, "some_dep", version, {"dep.py": f"VERSION = {version}"})
-    space["wheel"](tmp_path, "pyyaml", "1", {"yaml.py": ""})
+    space["wheel"](tmp_path, "mypy_extensions", "1", {"mypy_extensions.py": ""})
     for name in ("UV_CACHE_DIR", "SOLVERLAB_CACHE", "BUILDS", "SEEN"):
         monkeypatch.setenv(name, str(tmp_path / name))
     monkeypatch.setenv("UV_OFFLINE", "1")
