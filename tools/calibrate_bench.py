@@ -26,7 +26,9 @@ def winner(more_work: float) -> str | None:
         Path(folder, "pair.py").write_text("from solverlab import solver\n" + solvers)
         Path(folder, "pair.toml").write_text(SUITE)
         command = ["-m", "solverlab", "bench", "pair.toml", "--plugin", "pair.py", "--json"]
-        printed = subprocess.check_output([sys.executable, *command], cwd=folder)
-    standings = json.loads(printed)["standings"]
+        ran = subprocess.run([sys.executable, *command], cwd=folder, capture_output=True, text=True)
+    if ran.returncode:
+        raise SystemExit(ran.stderr)
+    standings = json.loads(ran.stdout)["standings"]
     leaders = [line["solver"] for line in standings if line["race"] == "r" and line["rank"] == 1]
     return leaders[0] if len(leaders) == 1 else None
