@@ -20,7 +20,7 @@ from .words import clipped
 Spec = dict[str, Any]
 
 PLOT_WIDTH, PLOT_HEIGHT = 270, 185
-TITLE_COLUMNS = 48
+TITLE_COLUMNS = 40  # fits in the wider font that a machine without Arial falls back on
 # Okabe and Ito's colour-blind safe set first, then Paul Tol's, without those that vanish on
 # white or on black. No sixteen colours are all distinct to everyone, so the markers differ too.
 COLOURS = (

@@ -4,6 +4,7 @@ import itertools
 import json
 import math
 import os
+import textwrap
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -37,6 +38,11 @@ _MEASURES = {  # the name of each, and how its axis is labelled
     "seconds": ("Time", axes.seconds_label),
     "nodes": ("Nodes", axes.count_label),
     "peak_bytes": ("Peak memory", axes.bytes_label),
+}
+_IN_LINES: Spec = {  # an axis whose labels hold line breaks
+    "labelExpr": r"split(datum.value, '\n')",
+    "labelLineHeight": 12,
+    "labelOffset": {"expr": r"6 - 6 * length(split(datum.value, '\n'))"},
 }
 Drawings = Iterator[Drawing]
 
@@ -146,7 +152,7 @@ def _memory_tells(points: pd.DataFrame) -> bool:
 
 def _richest(points: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
     """The series with the most points among those in which a solver has several sizes."""
-    sizes = points.groupby(["series", "solver"])["size"].transform("size")
+    sizes = points.groupby(["series", "solver"])["size"].transform("nunique")
     counts = points.loc[sizes > 1, "series"].value_counts().head(MAX_SERIES)
     for name in counts.index[: max(1, (counts.cumsum() <= MAX_SERIES_POINTS).sum())]:
         own = points[points["series"] == name]
@@ -191,7 +197,8 @@ def _by_case(cases: pd.DataFrame, palette: Palette) -> Drawings:
     few = few[few["success"].notna()]
     instances = list(few.sort_index().sort_values("size", kind="stable")["instance"].unique())
     same = os.path.commonprefix(instances).rfind(" ") + 1  # noqa: RUF071 (their shared words)
-    labels = distinct({name: clipped(name[same:], 40) for name in instances})
+    labels = distinct({name: textwrap.fill(clipped(name[same:]), 20) for name in instances})
+    lines = max(len(label.splitlines()) for label in labels.values())
     stops = few["time_limit"].where(few["status"] == "timeout")
     few = few.assign(instance=few["instance"].map(labels), stopped=stops)
     for measure in ("seconds", "nodes"):
@@ -200,14 +207,14 @@ def _by_case(cases: pd.DataFrame, palette: Palette) -> Drawings:
             continue
         rivals, (what, label) = Rivals(few["solver"], palette), _MEASURES[measure]
         x = log_axis(pd.concat([measured, stopped])[measure], None, label, most_ticks=5)
-        y = named_axis("instance", labels.values(), grid=True, labelLimit=110, minExtent=100)
+        y = named_axis("instance", labels.values(), grid=True, minExtent=130, **_IN_LINES)
         legend = sentences(
             f"{clipped(instances[0][:same], 24)}… " * (same > 0) + "Log axis.",
             "× is a timeout." * (not stopped.empty),
             "Units differ." * (measure == "nodes" and few["unit"].nunique() > 1),
         )
         layers = [rivals.markers(measured), rivals.crosses(stopped)]
-        height = max(axes.PLOT_HEIGHT, 18 * len(labels))
+        height = max(axes.PLOT_HEIGHT, (12 * lines + 6) * len(labels))
         yield framed(f"{what} by case", legend, layers, 220, height, x=x, y=y)
 
 
@@ -331,5 +338,5 @@ def verdict(title: str, cases: pd.DataFrame, field: pd.DataFrame, palette: Palet
         marks("text", points, text, align="left", dx=5, color=svg.INK),
     ]
     x = channel("length", axis=None, scale={"domain": [0, 2.2 if any(failures) else 1.35]})
-    y = named_axis("name", names.values(), labelColor=svg.INK, minExtent=125, labelLimit=119)
+    y = named_axis("name", names.values(), labelColor=svg.INK, minExtent=125, labelLimit=112)
     return framed(clipped(title, 140), legend, layers, 200, 20 * len(points), x=x, y=y)

@@ -120,6 +120,21 @@ def test_markdown_keeps_text_as_text_and_its_pictures_beside_it(tmp_path):
         assert not [each for each in sheet.iter() if each.tag.endswith("script")]
 
 
+def test_cases_of_one_size_are_charted_by_their_whole_names(tmp_path):
+    names = [f"{ground} ground, costs 1 to 10, {n} queries" for ground, n in ("a2", "a3", "b2")]
+    rows = [
+        row
+        for place, name in enumerate(names, start=1)
+        for solver in ("one", "two")
+        for row in timed(solver, place, name, size=100, keys={"file": name})
+    ]
+    assert cli("report", save(tmp_path / "run.csv", rows), "--out", tmp_path / "r.md").status == 0
+    texts = ET.parse(tmp_path / "r-sort.svg").iterfind(".//{*}text")
+    labels = [" ".join(text.itertext()).strip() for text in texts]
+    assert {*names, "Time by case"} <= set(labels)
+    assert not [label for label in labels if "against size" in label]
+
+
 def test_pictures_outside_the_folder_are_not_read(tmp_path):
     (tmp_path / "runs").mkdir()
     (tmp_path / "outside.svg").write_text(PICTURE)
