@@ -39,10 +39,11 @@ _MEASURES = {  # the name of each, and how its axis is labelled
     "nodes": ("Nodes", axes.count_label),
     "peak_bytes": ("Peak memory", axes.bytes_label),
 }
+_LINE_HEIGHT = 12
 _IN_LINES: Spec = {  # an axis whose labels hold line breaks
     "labelExpr": r"split(datum.value, '\n')",
-    "labelLineHeight": 12,
-    "labelOffset": {"expr": r"6 - 6 * length(split(datum.value, '\n'))"},
+    "labelLineHeight": _LINE_HEIGHT,
+    "labelOffset": {"expr": rf"{_LINE_HEIGHT / 2} * (1 - length(split(datum.value, '\n')))"},
 }
 Drawings = Iterator[Drawing]
 
@@ -196,14 +197,17 @@ def _by_case(cases: pd.DataFrame, palette: Palette) -> Drawings:
     few = cases[cases["instance"].isin(showcases(cases)["instance"].unique()[:MAX_CASES])]
     few = few[few["success"].notna()]
     instances = list(few.sort_index().sort_values("size", kind="stable")["instance"].unique())
+    if len(instances) < 2:
+        return
     same = os.path.commonprefix(instances).rfind(" ") + 1  # noqa: RUF071 (their shared words)
     labels = distinct({name: textwrap.fill(clipped(name[same:]), 20) for name in instances})
     lines = max(len(label.splitlines()) for label in labels.values())
+    height = max(axes.PLOT_HEIGHT, (_LINE_HEIGHT * lines + 6) * len(labels))
     stops = few["time_limit"].where(few["status"] == "timeout")
     few = few.assign(instance=few["instance"].map(labels), stopped=stops)
     for measure in ("seconds", "nodes"):
         measured, stopped = _measured_and_stopped(few, "instance", measure)
-        if measured.empty or len(instances) < 2:
+        if measured.empty:
             continue
         rivals, (what, label) = Rivals(few["solver"], palette), _MEASURES[measure]
         x = log_axis(pd.concat([measured, stopped])[measure], None, label, most_ticks=5)
@@ -214,7 +218,6 @@ def _by_case(cases: pd.DataFrame, palette: Palette) -> Drawings:
             "Units differ." * (measure == "nodes" and few["unit"].nunique() > 1),
         )
         layers = [rivals.markers(measured), rivals.crosses(stopped)]
-        height = max(axes.PLOT_HEIGHT, (12 * lines + 6) * len(labels))
         yield framed(f"{what} by case", legend, layers, 220, height, x=x, y=y)
 
 
