@@ -260,21 +260,24 @@ def _why(cases: pd.DataFrame, winner: str, loser: str) -> list[str]:
         ]
     one_solver = winner.partition("(")[0] == loser.partition("(")[0]  # with other parameters
     one_unit = (ours and theirs) or one_solver or duel["node_ratio"].eq(1).all()
-    return [_factors(duel, clipped(loser))] if one_unit else []
+    return [_factors(duel, winner, loser)] if one_unit else []
 
 
-def _factors(duel: pd.DataFrame, loser: str) -> str:
+def _factors(duel: pd.DataFrame, winner: str, loser: str) -> str:
     """The ratio of times as its two factors: nodes, and time a node."""
+    # Counts cannot tell better code from an algorithm that has less to do at each node.
+    are_twins = words.kinship(winner, loser) == "same algorithm"
+    per_node = "faster code" if are_twins else "faster code or simpler steps"
     if duel["node_ratio"].between(1 / LEAST_LEAD, LEAST_LEAD).all():
         about = "about " * bool((duel["node_ratio"] != 1).any())
-        return f"Both visit {about}the same number of nodes, so the gain comes from faster code."
+        return f"Both visit {about}the same number of nodes, so the gain comes from {per_node}."
     nodes = statistics.geometric_mean(duel["node_ratio"])
     each = statistics.geometric_mean(duel["ratio"]) / nodes
-    cause = "less search" if nodes > each else "faster code"
+    cause = "less search" if nodes > each else per_node
     search = f"{times(nodes)} as many nodes" if nodes >= 1 else f"{times(1 / nodes)} fewer nodes"
     pace = f"takes {times(each)} as long" if each >= 1 else f"is {times(1 / each)} as fast"
     # One case cannot tell dear nodes from a fixed cost that few nodes share.
     is_split = duel["pace_ratio"].notna().all() and (len(duel) > 1 or min(nodes, each) >= 1)
     rest = f", {'and' if min(nodes, each) >= 1 else 'but'} {pace} on each" * bool(is_split)
     mostly = "mostly " * (min(nodes, each) > 1.05)
-    return f"The gain comes {mostly}from {cause}: {loser} visits {search}{rest}."
+    return f"The gain comes {mostly}from {cause}: {clipped(loser)} visits {search}{rest}."

@@ -44,8 +44,17 @@ def test_other_units_are_counted_against_each_other():
     )
 
 
-def test_equal_nodes_mean_faster_code():
+def test_equal_nodes_put_the_gain_down_to_each_node():
     assert "from faster code" in said(timed("a", 1, nodes=10) + timed("b", 2, nodes=10))
+
+
+@pytest.mark.parametrize("nodes", [100, 110])
+def test_only_twins_are_said_to_differ_in_code_alone(nodes):
+    slow = timed("dfs", 9, nodes=nodes, unit="cell")
+    assert "or simpler steps" in said(timed("binary-tree", 1, nodes=100, unit="cell") + slow)
+    twins = said(timed("c:dfs", 1, nodes=100, unit="cell") + slow)
+    assert "from faster code" in twins
+    assert "simpler steps" not in twins
 
 
 def test_too_close_to_call():
