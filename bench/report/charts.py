@@ -231,7 +231,7 @@ def _time_per_node(cases: pd.DataFrame, palette: Palette) -> Drawings:
         layer = Rivals(own["solver"], palette).markers(own[["solver", "nodes", "node_seconds"]])
         x = log_axis(own["nodes"], f"nodes ({clipped(own['unit'].iloc[0], 30)})", axes.count_label)
         y = log_axis(own["node_seconds"], None, axes.seconds_label)
-        legend = "Further left is less search; lower is less time on each node."
+        legend = "Left is less search; lower is cheaper nodes."
         yield framed(titled("Time per node", own["instance"].iloc[0]), legend, [layer], x=x, y=y)
 
 
