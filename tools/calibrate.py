@@ -43,7 +43,6 @@ class Scenario:
     suite: str
     edits: tuple[Edit, ...]
     harmless: bool = False
-    share: float = 1.0  # of the trials asked for
     instructions: bool = False
     is_real: bool = False  # is it a pytest benchmark of REAL_PROJECT?
 
@@ -53,9 +52,16 @@ class Scenario:
         return self.suite == "plain.toml"
 
 
-def _guard(file: str, line: str, condition: str, result: str) -> Edit:
-    """An early return before a line. It runs once a solve, but moves all the code behind it."""
-    return f"solvers/{file}", line, f"if {condition}:\n        return {result}\n    {line}"
+def _guard(file: str, line: str) -> tuple[Edit, Edit]:
+    """A new kernel, and before this line of the solver an early return that it never allows.
+
+    That moves the other kernels in memory and leaves their instructions alone. A guard inside one
+    would not be harmless: it changes the registers of its loop, and with them its speed.
+    """
+    imported = "from ...core.jit import jit\n"
+    kernel = "@jit\ndef _is_negative(number: int) -> bool:\n    return number < 0\n"
+    guard = "if _is_negative(seed % 2):\n        return Result('gave-up')\n    "
+    return (f"solvers/{file}", imported, imported + kernel), (f"solvers/{file}", line, guard + line)
 
 
 def _plain(old: str, new: str) -> tuple[Edit, ...]:
@@ -65,16 +71,14 @@ def _plain(old: str, new: str) -> tuple[Edit, ...]:
 _UNUSED_FUNCTION = _plain("def _tours(", "def unused() -> None:\n    pass\n\n\ndef _tours(")
 SCENARIOS = {
     "harmless": Scenario(
-        "A harmless edit: five kernels gain a guard that never fires, 10 cases",
+        "A harmless edit: five compiled solvers gain a guard that never fires, 10 cases",
         "harmless.toml",
         (
-            _guard(
-                "knight/backtracking/iterative.py", "top, tours, nodes = 0", "square < 0", "0, 0"
-            ),
-            _guard("knight/tour/warnsdorff_roth.py", "cell, square = set_up", "rows < 1", "placed"),
-            _guard("maze/carve/dfs.py", "state, cell = plant", "size < 1", "0"),
-            _guard("maze/carve/kruskal.py", "count = list_walls", "size < 1", "0"),
-            _guard("maze/route/bfs.py", "head = 0", "stride < 1", "NOWHERE, 0, 0"),
+            *_guard("knight/backtracking/iterative.py", "return count_tours("),
+            *_guard("knight/tour/warnsdorff_roth.py", "return run_heuristic("),
+            *_guard("maze/carve/dfs.py", "grid = filled("),
+            *_guard("maze/carve/kruskal.py", "grid = filled("),
+            *_guard("maze/route/bfs.py", "return search_with_queue("),
         ),
         harmless=True,
     ),
@@ -87,7 +91,6 @@ SCENARIOS = {
         "A slower random number helper in the core",
         "core.toml",
         (("solvers/core/rng.py", "state, mix(state)", "state, mix(mix(mix(mix(mix(state)))))"),),
-        share=0.1,
     ),
     "plain-harmless": Scenario(
         "One case of plain Python: a harmless edit", "plain.toml", _UNUSED_FUNCTION, harmless=True
@@ -113,17 +116,16 @@ SCENARIOS = {
         "plain.toml",
         _UNUSED_FUNCTION,
         harmless=True,
-        share=0.2,
         instructions=True,
     ),
     "instructions-heavier": Scenario(
         "`--instructions` at 0.5%: 1% more work",
         "plain.toml",
         _plain("S = 100", "S = 101"),
-        share=0.2,
         instructions=True,
     ),
 }
+NAMES = (*SCENARIOS, "bench")
 
 
 def commit_scenario(scenario: Scenario, folder: Path) -> tuple[Path, Path]:
@@ -238,19 +240,18 @@ def measure(scenario: Scenario, count: int, with_saved: bool) -> str:
 def chosen(words: list[str]) -> dict[str, int]:
     """The trials of each scenario, from words such as `50`, `core` and `heavier=20`."""
     trials = next((int(word) for word in words if word.isdigit()), 100)
-    shares = {name: scenario.share for name, scenario in SCENARIOS.items()} | {"bench": 1.0}
     counts = {}
-    for word in [word for word in words if not word.isdigit()] or shares:
+    for word in [word for word in words if not word.isdigit()] or NAMES:
         name, _, count = word.partition("=")
-        if name not in shares or not (count or "1").isdigit():
-            raise SystemExit(f"give NAME or NAME=TRIALS, from {', '.join(shares)}; not {word}")
-        counts[name] = max(1, int(count) if count else round(trials * shares[name]))
+        if name not in NAMES or not (count or "1").isdigit():
+            raise SystemExit(f"give NAME or NAME=TRIALS, from {', '.join(NAMES)}; not {word}")
+        counts[name] = max(1, int(count or trials))
     return counts
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    names = ", ".join([*SCENARIOS, "bench"])
+    names = ", ".join(NAMES)
     parser.add_argument("words", nargs="*", help=f"TRIALS, NAME or NAME=TRIALS, from {names}")
     parser.add_argument("--saved", action="store_true", help="try a saved timing beside the check")
     arguments = parser.parse_args()

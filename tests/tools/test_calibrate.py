@@ -16,5 +16,5 @@ def test_a_scenarios_edit_still_applies_and_its_suite_loads(scenario, tmp_path):
 
 
 def test_scenarios_and_trials_are_chosen_by_words():
-    assert calibrate.chosen(["50", "core", "heavier=7"]) == {"core": 5, "heavier": 7}
+    assert calibrate.chosen(["50", "core", "heavier=7"]) == {"core": 50, "heavier": 7}
     assert calibrate.chosen([]).keys() == {*calibrate.SCENARIOS, "bench"}
