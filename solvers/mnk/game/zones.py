@@ -48,6 +48,8 @@ from .threats import forcing
 HOLDS, MAKER_WINS, PUT_OFF = range(3)
 _MAKER_BREAKER, _REAL_GAME = 2, 4  # questions in the table, and one more with the attacker to move
 _PROBES = 8  # replies tried for a pairing
+_PROBE_STEPS = 150  # pairs tried after each of those
+_LAST_STEPS = 2000  # and after the reply that is played, where a miss costs all the maker's moves
 _CANDIDATES = 4  # replies looked up in the table and compared by their strain
 _FIRST = 1 << 50  # a weight that no strain reaches
 
@@ -258,14 +260,14 @@ def probe_pairings(
     incident = edges[count:]
     unpaired = index_edges(edges, count, incident)
     if making:
-        paired, cells = find_pairing(edges, incident, unpaired, ZERO, avoid)
+        paired, cells = find_pairing(edges, incident, unpaired, ZERO, avoid, _LAST_STEPS)
         return Outcome(HOLDS if paired else MISSING, cells, ZERO)
     for _probe in range(_PROBES):
         if replies:
             reply = heaviest(weights, replies)
             descend(space, reply)
             enter_question(space, True)
-            paired, cells = find_pairing(edges, incident, unpaired, reply, avoid)
+            paired, cells = find_pairing(edges, incident, unpaired, reply, avoid, _PROBE_STEPS)
             ascend(space, DRAW if paired else ABSENT)
             if paired:
                 return Outcome(HOLDS, cells | reply, reply)

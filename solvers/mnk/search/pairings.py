@@ -14,7 +14,6 @@ from ..problems.board import Move
 from .width import CELL_BITS, CELLS
 
 EdgeSet = Bits
-_MAX_STEPS = 150  # pairs taken in one search
 _STEPS_LEFT, _LAST_CONFLICT = 0, 1  # the search's notes, kept behind `incident`
 _NO_PAIR = 1 << 40
 
@@ -48,14 +47,15 @@ def index_edges(edges: U64s, count: int, incident: U64s) -> Unpaired:
 
 @jit
 def find_pairing(
-    edges: U64s, incident: U64s, unpaired: Unpaired, block: Move, avoid: Bits
+    edges: U64s, incident: U64s, unpaired: Unpaired, block: Move, avoid: Bits, steps: int
 ) -> tuple[bool, Bits]:
-    """Is there a pairing once the breaker has played `block`, if any? It spares `avoid` if it can.
+    """Is there a pairing once the breaker has played `block`, if any? It spares `avoid` if it can,
+    and gives up when it has tried `steps` pairs.
 
     Returns the pairs' cells, or else the cells of the edges that could not all have a pair.
     A pairing uses `incident` up: each pair is left there, under its lower cell.
     """
-    incident[CELLS + _STEPS_LEFT] = _MAX_STEPS
+    incident[CELLS + _STEPS_LEFT] = steps
     left = _after(unpaired, incident[lsb(block)] if block else ZERO, ZERO)
     conflict, cells = _pair_up(edges, incident, left, ALL, avoid)
     if not conflict:

@@ -183,10 +183,10 @@ def test_each_rule_stands_in_the_way_of_a_false_draw(steps, cause):
 
 @jit
 def _forgetful(
-    edges: U64s, incident: U64s, unpaired: Unpaired, block: Bits, avoid: Bits
+    edges: U64s, incident: U64s, unpaired: Unpaired, block: Bits, avoid: Bits, steps: int
 ) -> tuple[bool, Bits]:
     """A pairing whose zone leaves out one of its pairs."""
-    paired, cells = find_pairing(edges, incident, unpaired, block, avoid)
+    paired, cells = find_pairing(edges, incident, unpaired, block, avoid, steps)
     return paired, cells & ~incident[lsb(cells)] if paired and cells else cells
 
 
