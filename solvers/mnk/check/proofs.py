@@ -13,8 +13,9 @@ from ...errors import WrongAnswer, shown
 
 FIRST_LINE = "solverlab proof 1"
 MAX_CELLS = 128
-MAX_STEPS = 20_000_000
+MAX_STEPS = 250_000_000
 MAX_LINE = 4096  # characters
+_KINDS = ("defence", "holds", "wins")
 
 Cells = int
 Lines = int
@@ -40,6 +41,9 @@ class Step(NamedTuple):
     covered: Lines
     needs: Cells = 0
     kind: str = "defence"  # or, for a plan, "holds" or "wins"
+
+
+_GIVEN = Step(zone=0, covered=0)
 
 
 def read_claim(file: TextIO) -> Claim:
@@ -91,14 +95,15 @@ class _Proof:
 
     def __init__(self, claim: Claim) -> None:
         self.claim, self.board = claim, _Board(claim.rows, claim.cols, claim.k)
-        self.steps = [Step(zone=0, covered=0)]
+        self.steps = _Steps(self.board)
+        self.steps.append(_GIVEN)
 
     def add(self, number: int, words: list[str]) -> None:
         if words[:1] != [str(number)]:
             raise WrongAnswer(f"it is missing, and {shown(' '.join(words))} stands in its place")
         match words[1:]:
             case "pairs", defence, *cells if cells and len(cells) % 2 == 0:
-                step = self.pairs(self.defence(defence), self.board.cells_named(cells))
+                step = self.pairs(self.defence(defence), cells)
             case "blocks", *answers:
                 step = self.blocks(self.answers(answers, self.defence))
             case "swap", defence, first, second:
@@ -112,11 +117,13 @@ class _Proof:
         self.steps.append(step)
 
     def step(self, word: str) -> Step:
-        if not (word.isdecimal() and word == str(int(word)) and int(word) < len(self.steps)):
+        if not (word.isdecimal() and word == str(n := int(word)) and n < self.steps.count):
             raise WrongAnswer(f"{shown(word)} is not the number of an earlier step")
-        return self.steps[int(word)]
+        return self.steps[n]
 
     def defence(self, word: str) -> Step:
+        if word == "0":  # the usual one, so not unpacked each time
+            return _GIVEN
         if (step := self.step(word)).kind != "defence":
             raise WrongAnswer(f"step {word} is a plan, where a defence is needed")
         return step
@@ -126,14 +133,20 @@ class _Proof:
             raise WrongAnswer("an answer needs both a step and a cell")
         return list(zip(map(read, words[::2]), self.board.cells_named(words[1::2]), strict=True))
 
-    def pairs(self, defence: Step, cells: list[Cells]) -> Step:
-        zone, covered, through = defence.zone, defence.covered, self.board.through
-        for first, second in zip(cells[::2], cells[1::2], strict=True):
-            if first == second or zone & (first | second):
-                raise WrongAnswer(f"cell {_name(zone & (first | second) or first)} is used twice")
-            zone |= first | second
-            covered |= through[first] & through[second]
-        return Step(zone, covered)
+    def pairs(self, defence: Step, words: list[str]) -> Step:
+        # Most steps are of this kind, so one pass gathers both the cells and the lines.
+        table, both, each = self.board.pairs, 0, iter(words)
+        try:
+            for first in each:
+                both |= table[first][next(each)]
+        except KeyError:
+            self.board.cells_named(words)  # which raises, and says why
+        zone = defence.zone | both & self.board.all_cells
+        if zone.bit_count() != defence.zone.bit_count() + len(words):
+            cells = self.board.cells_named(words)
+            twice = max(cell for cell in cells if cell & defence.zone or cells.count(cell) > 1)
+            raise WrongAnswer(f"cell {_name(twice)} is used twice")
+        return Step(zone, defence.covered | both >> self.board.size)
 
     def blocks(self, answers: list[tuple[Step, Cells]]) -> Step:
         zone, covered, unanswered = 0, self.board.all_lines, self.board.all_cells
@@ -149,8 +162,10 @@ class _Proof:
         def swapped(cells: Cells) -> Cells:
             return cells ^ first ^ second if bool(cells & first) != bool(cells & second) else cells
 
-        covered = 0
-        for line in _each(defence.covered):
+        # Each other line yields itself, and lines that it is in: the exchange touches none of them.
+        near = self.board.near[first] | self.board.near[second]
+        covered = defence.covered & ~(self.board.through[first] | self.board.through[second])
+        for line in _each(defence.covered & near):
             covered |= self.board.holding(swapped(self.board.lines[line] & defence.zone))
         return Step(swapped(defence.zone), covered)
 
@@ -214,12 +229,33 @@ class _Proof:
             raise WrongAnswer(f"step {for_other} does not prove it for the other side")
 
 
+class _Steps:
+    """A list of steps, packed into bytes, as a proof may have hundreds of millions."""
+
+    def __init__(self, board: "_Board") -> None:
+        self.board, self.data, self.count = board, bytearray(), 0
+        self.width = (2 + board.size + max(board.size, len(board.lines)) + 7) // 8
+
+    def append(self, step: Step) -> None:
+        zone, covered, needs, kind = step
+        rest = covered if kind == "defence" else needs  # the kind settles the other
+        bits = (rest << self.board.size | zone) << 2 | _KINDS.index(kind)
+        self.data += bits.to_bytes(self.width)
+        self.count += 1
+
+    def __getitem__(self, number: int) -> Step:
+        board, start = self.board, number * self.width
+        bits = int.from_bytes(self.data[start : start + self.width])
+        rest, zone, kind = bits >> 2 + board.size, bits >> 2 & board.all_cells, bits & 3
+        return Step(zone, board.all_lines, rest, _KINDS[kind]) if kind else Step(zone, rest)
+
+
 class _Board:
     """The cells, lines and symmetries. Its tables go from one bit, a cell or a line, to a set."""
 
     def __init__(self, rows: int, cols: int, k: int) -> None:
         at = {(row, col): 1 << row * cols + col for row in range(rows) for col in range(cols)}
-        self.all_cells = sum(at.values())
+        self.size, self.all_cells = len(at), sum(at.values())
         self.names = {str(_name(cell)): cell for cell in at.values()}
         self.runs = {
             sum(at[row + i * down, col + i * right] for i in range(k))
@@ -231,6 +267,19 @@ class _Board:
         self.all_lines = sum(self.lines)
         self.holding = functools.lru_cache(2**16)(self._holding)
         self.through = {cell: self.holding(cell) for cell in at.values()}
+        self.pairs = {  # by the names of two cells: their bits, and above them the lines with both
+            first: {
+                second: (self.through[a] & self.through[b]) << self.size | a | b
+                for second, b in self.names.items()
+            }
+            for first, a in self.names.items()
+        }
+        # The lines that share two cells with a line through a cell, or go through it themselves.
+        self.near = dict(self.through)
+        for line, run in self.lines.items():
+            for other in self.runs:
+                for cell in _each(other if (run & other).bit_count() > 1 else 0):
+                    self.near[cell] |= line
         self.mirrors = {}
         for symmetry in range(1, 8 if rows == cols else 4):
             cells = {}
@@ -243,7 +292,7 @@ class _Board:
 
     def cells_named(self, words: list[str]) -> list[Cells]:
         try:
-            return [self.names[word] for word in words]
+            return list(map(self.names.__getitem__, words))
         except KeyError as error:
             raise WrongAnswer(f"{shown(error.args[0])} is not a cell of this board") from None
 

@@ -17,7 +17,7 @@ from ..problems.game import Game, Verdict
 from ..search.sharing import SharedWorkspace
 from .plans import Writer
 
-MAX_BYTES = 2**31  # of text
+MAX_BYTES = 2**36  # of text
 _GZIP = b"\x1f\x8b"
 _CHUNK = 2**20
 
@@ -40,17 +40,19 @@ def save(
     progress: Progress,
 ) -> int:
     """Write a checked proof, and return its steps. Raises as `Writer.prove` does."""
-    with tempfile.TemporaryFile() as steps:
+    with files.writing(path) as file, tempfile.TemporaryFile() as steps:
         writer = Writer(
             game, workspace, best_first, steps, lambda n: progress(f"writing step {n:,}", 0, None)
         )
         writer.prove(verdict)
+        workspace.forget()  # the check needs about as much memory as the table had
         claim = header(game, verdict.value, writer.steps)
         steps.seek(0)
         text = io.TextIOWrapper(steps, "ascii")
         _check(read_claim(io.StringIO(claim)), text, progress)
+        progress("saving the proof", 0, None)
         steps.seek(0)
-        with files.writing(path) as file, _packing(file, path) as packed:
+        with _packing(file, path) as packed:
             packed.write(claim.encode())
             shutil.copyfileobj(steps, packed)
     return writer.steps

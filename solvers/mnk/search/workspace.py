@@ -53,8 +53,7 @@ class Workspace:
         self._images = images(board.rows, board.cols)
         frame_words = 3 * len(self._lines) + 4 * width.cells
         self._stack = np.empty((board.free.bit_count() + 3) * frame_words, width.dtype)
-        first_bytes = min(FIRST_TABLE_BYTES, 1 << (table or NO_LIMIT).bit_length() - 1)
-        self._table = np.zeros(first_bytes // width.dtype.itemsize, width.dtype)
+        self._table = self._first_table()
         self._busy = self._table[:0].copy()
         self._counters = np.array([0, NO_LIMIT, self._capacity // 2, 0, 0], np.int64)
 
@@ -69,6 +68,11 @@ class Workspace:
     def go_on_with(self, budget: Budget) -> None:
         """Search under another budget, with what the table has learnt."""
         self.budget, self._space = budget, None
+
+    def forget(self) -> None:
+        """Give the table's memory back."""
+        self._table, self._space = self._first_table(), None
+        self._counters[VACANCIES] = self._capacity // 2
 
     def entries(self, least_nodes: int) -> Any:
         """What the table knows of the positions that took this many nodes."""
@@ -94,6 +98,10 @@ class Workspace:
                 return found
             self._space = None  # which lets go of the old table
             self._grow()
+
+    def _first_table(self) -> Any:
+        size = min(FIRST_TABLE_BYTES, 1 << (self._most_bytes or NO_LIMIT).bit_length() - 1)
+        return np.zeros(size // self.width.dtype.itemsize, self.width.dtype)
 
     def _new_space(self) -> Space:
         self._space = Space(

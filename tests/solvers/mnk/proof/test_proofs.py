@@ -236,7 +236,7 @@ def test_no_proof_replaces_a_file_until_it_is_checked(monkeypatch, tmp_path):
         (EXAMPLE.replace("1 6 2 5", "1 6 3 5").encode(), "step 3: '3' is not"),
         (EXAMPLE.replace("value win", "value loss").encode(), "does not end the proof of a loss"),
         (EXAMPLE.replace("/..o", "/o..").encode(), "does not prove"),
-        (EXAMPLE.replace("steps 3", "steps 99999999999").encode(), "limit of 20,000,000"),
+        (EXAMPLE.replace("steps 3", "steps 99999999999").encode(), "limit of 250,000,000"),
         (EXAMPLE.replace("3x3", "99999x99999").encode(), "limit of 128"),
         (EXAMPLE.encode() + b"4 pairs 0 1 2\n", "goes on"),
         (gzip.compress(EXAMPLE.encode())[:-9], "compressed file is damaged"),
