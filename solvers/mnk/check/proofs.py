@@ -90,6 +90,10 @@ def check_steps(claim: Claim, file: TextIO, progress: Callable[[int], None] | No
         raise WrongAnswer(f"the end, after step {claim.steps}: {fault}") from None
 
 
+def missing(instead: list[str]) -> str:
+    return f"it is missing, and {shown(' '.join(instead))} stands in its place"
+
+
 class _Proof:
     """The steps so far, and the rules by which one more follows."""
 
@@ -100,7 +104,7 @@ class _Proof:
 
     def add(self, number: int, words: list[str]) -> None:
         if words[:1] != [str(number)]:
-            raise WrongAnswer(f"it is missing, and {shown(' '.join(words))} stands in its place")
+            raise WrongAnswer(missing(words))
         match words[1:]:
             case "pairs", defence, *cells if cells and len(cells) % 2 == 0:
                 step = self.pairs(self.defence(defence), cells)
@@ -144,7 +148,7 @@ class _Proof:
         zone = defence.zone | both & self.board.all_cells
         if zone.bit_count() != defence.zone.bit_count() + len(words):
             cells = self.board.cells_named(words)
-            twice = max(cell for cell in cells if cell & defence.zone or cells.count(cell) > 1)
+            twice = next(cell for cell in cells if cell & defence.zone or cells.count(cell) > 1)
             raise WrongAnswer(f"cell {_name(twice)} is used twice")
         return Step(zone, defence.covered | both >> self.board.size)
 
@@ -162,7 +166,7 @@ class _Proof:
         def swapped(cells: Cells) -> Cells:
             return cells ^ first ^ second if bool(cells & first) != bool(cells & second) else cells
 
-        # Each other line yields itself, and lines that it is in: the exchange touches none of them.
+        # A line that is not near the two cells yields only lines that miss both, and they stay.
         near = self.board.near[first] | self.board.near[second]
         covered = defence.covered & ~(self.board.through[first] | self.board.through[second])
         for line in _each(defence.covered & near):

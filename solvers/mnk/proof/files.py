@@ -12,7 +12,7 @@ from typing import BinaryIO, NamedTuple, TextIO
 
 from ...errors import InputError, WrongAnswer
 from ...io import files
-from ..check.proofs import FIRST_LINE, MAX_LINE, Claim, check_steps, read_claim
+from ..check.proofs import FIRST_LINE, MAX_LINE, Claim, check_steps, missing, read_claim
 from ..problems.game import Game, Verdict
 from ..search.sharing import SharedWorkspace
 from .plans import Writer
@@ -76,7 +76,7 @@ def verify(path: Path, progress: Progress, hold_to: Callable[[Claim], None]) -> 
             claim = read_claim(text)
             hold_to(claim)
             if file.seekable():
-                _check_length(claim, text)
+                _skim(claim, text)
                 text.seek(0)
                 read_claim(text)
             _check(claim, text, progress)
@@ -93,15 +93,21 @@ def _check(claim: Claim, text: TextIO, progress: Progress) -> None:
     check_steps(claim, text, lambda done: progress("checking the proof", done, claim.steps))
 
 
-def _check_length(claim: Claim, text: TextIO) -> None:
-    """Counting lines is far quicker than checking them, so a file that was cut is told at once."""
+def _skim(claim: Claim, text: TextIO) -> None:
+    """Counting lines is far quicker than checking them, so a file is told at once if it was cut,
+    is too long, or has lost or gained a line."""
     lines = size = 0
-    while chunk := text.read(_CHUNK):
-        lines, size = lines + chunk.count("\n"), size + len(chunk)
+    while chunk := text.read(_CHUNK) + text.readline(MAX_LINE + 1):
+        first, lines, size = lines + 1, lines + chunk.count("\n"), size + len(chunk)
         if size > min(MAX_BYTES, (lines + 2) * (MAX_LINE + 1)):
             raise WrongAnswer(f"after step {lines}, it is past the limits on a line and on a file")
         if lines > claim.steps + MAX_LINE:
             raise WrongAnswer(f"it has far more than the {claim.steps} steps that it announces")
+        if chunk[chunk.rfind("\n", 0, -1) + 1 :].split()[:1] != [str(lines)]:
+            steps = range(first, min(lines, claim.steps) + 1)
+            for number, line in zip(steps, chunk.split("\n"), strict=False):
+                if line.split()[:1] != [str(number)]:
+                    raise WrongAnswer(f"step {number}: {missing(line.split())}")
     if lines < claim.steps:
         raise WrongAnswer(f"step {lines + 1}: the file ends too soon")
 

@@ -159,7 +159,9 @@ FALSE_DRAW = "solverlab proof 1\nboard 1x4\nk 2\nposition ....\nto-move x\nvalue
     ("steps", "cause"),
     [
         (["pairs 0 0 1 1 2 2 3"], "step 1: cell 1 is used twice"),
-        (["pairs 0 0 1 2 3", "pairs 1 1 2"], "step 2: cell 2 is used twice"),
+        (["pairs 0 0 1 2 3", "pairs 1 1 2"], "step 2: cell 1 is used twice"),
+        (["pairs 0 0 0"], "step 1: cell 0 is used twice"),
+        (["pairs 0 0 1 2 4"], "step 1: '4' is not a cell"),
         (["pairs 0 0 1 2 3"], "step 1 does not prove it"),
         (["pairs 0 2 3", "blocks 1 1"], "step 2: a move on cell 3 has no answer"),
         (["pairs 0 2 3", "pairs 0 0 1", "blocks 1 1 2 2 0 0 0 3"], "step 3 does not prove it"),
@@ -179,6 +181,37 @@ def test_each_rule_stands_in_the_way_of_a_false_draw(steps, cause):
     numbered = "".join(f"{number} {step}\n" for number, step in enumerate(steps, 1))
     with pytest.raises(WrongAnswer, match=cause):
         checked(f"{FALSE_DRAW}steps {len(steps)}\n{numbered}end {len(steps)} 0 {len(steps)}\n")
+
+
+@pytest.mark.parametrize("game", [Game("4x4", 4), Game("6x7", 5), Game("2x5", 3)], ids=str)
+def test_a_swap_covers_just_the_lines_that_the_manual_says(game):
+    file, rng = io.StringIO(proof_of(game)), Random(1)
+    proof = proofs._Proof(claim := proofs.read_claim(file))
+    lines, cells = proof.board.lines, list(proof.board.through)
+    for number in range(1, claim.steps + 1):
+        proof.add(number, file.readline().split())
+    defences = [step for n in range(claim.steps) if (step := proof.steps[n]).kind == "defence"]
+    for _ in range(300):
+        defence, a, b = rng.choice(defences), rng.choice(cells), rng.choice(cells)
+        moved = {cell: {a: b, b: a}.get(cell, cell) for cell in cells if cell & defence.zone}
+        parts = [
+            sum(to for cell, to in moved.items() if cell & run)
+            for line, run in lines.items()
+            if line & defence.covered
+        ]
+        covered = sum(line for line, run in lines.items() if any(p & run == p for p in parts))
+        defences.append(swapped := proof.swap(defence, a, b))
+        assert swapped == (sum(moved.values()), covered, 0, "defence")
+
+
+@pytest.mark.parametrize("shape", [(1, 1, 2), (3, 3, 3), (8, 9, 5), (8, 16, 2), (8, 16, 16)])
+def test_the_fullest_steps_come_back_as_they_were_packed(shape):
+    steps = proofs._Steps(board := proofs._Board(*shape))
+    cells, lines = board.all_cells, board.all_lines
+    given = [(cells, lines, 0, "defence"), (cells, lines, cells, "wins"), (1, lines, 0, "holds")]
+    for step in given:
+        steps.append(proofs.Step(*step))
+    assert [steps[number] for number in range(3)] == given
 
 
 @jit
@@ -250,6 +283,16 @@ def test_a_damaged_file_is_refused_with_the_cause(tmp_path, data, cause):
     ran = cli("game", "--verify", path, "--json")
     assert (ran.status, ran.json["valid"]) == (1, False)
     assert cause in ran.json["message"]
+
+
+@pytest.mark.parametrize(
+    "lines", ["", "\n77777 pairs 0 0 0\n", "77776 pairs 0 0 0\n" * 2], ids=repr
+)
+def test_a_lost_or_extra_line_is_found_before_any_step_is_checked(tmp_path, lines):
+    steps = [f"{number} pairs 0 0 0\n" for number in range(1, 200_001)]
+    steps[77_776] = lines
+    (path := tmp_path / "proof").write_text(f"{FALSE_DRAW}steps 200000\n{''.join(steps)}end\n")
+    assert "step 77777: it is missing" in cli("game", "--verify", path).out
 
 
 def test_a_proof_as_windows_saves_it(tmp_path):
