@@ -283,9 +283,8 @@ def test_the_json_keys_of_check(folder):
 
 
 def test_the_json_keys_of_the_examiner_and_a_trace(folder):
-    assert keys(cli("inspect", "--program", "echo {config}", "--json").json) == set(
-        EXAMINER_KEYS.split()
-    )
+    examined = spawn("inspect", "--program", "echo {config}", "--json", TMPDIR=folder)
+    assert keys(examined.json) == set(EXAMINER_KEYS.split())
     assert spawn("game", "--position", "xo./xo./...", "--trace", "steps.json").status == 0
     assert {*TRACE_KEYS.split(), "events.kind"} <= keys(
         json.loads((folder / "steps.json").read_text())
